@@ -1,0 +1,25 @@
+"""What a detector returns."""
+
+from typing import NamedTuple
+
+
+class Hit(NamedTuple):
+    """A sensitive value at `text[start:end]`. The label names its kind and holds none of it."""
+
+    rule: str
+    start: int
+    end: int
+    label: str
+
+
+def without_overlaps(hits: list[Hit]) -> list[Hit]:
+    """Drop each hit that overlaps one kept earlier in the list, and sort the rest by position."""
+    if len(hits) < 2:
+        return hits
+    taken = bytearray(max(hit.end for hit in hits))
+    kept = []
+    for hit in hits:
+        if taken.find(1, hit.start, hit.end) < 0:
+            taken[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
+            kept.append(hit)
+    return sorted(kept, key=lambda hit: hit.start)

@@ -1,0 +1,79 @@
+"""Find phone numbers. A pattern proposes, and phonenumbers decides."""
+
+from functools import lru_cache
+
+from memlint.detect.hit import Hit
+from memlint.detect.search import Text, regex
+
+_GAP = "[ .\u00a0\u2011\u2013-]"
+_CANDIDATE = (
+    r"(?=[+(0-9])(?<![0-9A-Za-z+#$€£])(?<![0-9A-Za-z][-./_])"
+    rf"(?:\(?\+|\()?[0-9]{{1,15}}+(?:(?:{_GAP}?\(|\){_GAP}?|{_GAP}|/(?=[0-9]{{5}}))[0-9]{{1,12}}+){{0,7}}"
+    r"(?![0-9A-Za-z%]|[-.:,/_][0-9])"
+)
+# National forms that are recognisable with no keyword, and where they are dialled.
+_NATIONAL_FORMS = (
+    (r"(?:1[ -])?(?:\([2-9][0-9]{2}\) ?[0-9]{3}[ .-]|[2-9][0-9]{2}([.-])[0-9]{3}\1)[0-9]{4}", "US"),
+    (r"010-[0-9]{4}-[0-9]{4}", "KR"),
+    (r"0[789]0-[0-9]{4}-[0-9]{4}", "JP"),
+    (r"1[3-9][0-9]-[0-9]{4}-[0-9]{4}", "CN"),
+    (r"\([1-9]{2}\) ?9?[0-9]{4}-[0-9]{4}", "BR"),
+    (r"8 ?\([0-9]{3}\) ?[0-9]{3}-[0-9]{2}-[0-9]{2}", "RU"),
+)
+_KEYWORD = (
+    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|(?:call|text|reach)(?: \w+)?(?: at| on)|call|"
+    r"tel[eé]fono|telefone?|téléphone|tél|celular|m[oó]vil|handy|portable)(?:[ _]?(?:number|nummer|no))?"
+    r"|телефона?|тел|电话|電話|手机|手機|携帯|전화|휴대폰|핸드폰|연락처)(?:号码?|番号|번호)?"
+    r"(?: is| es| é| ist| est|[是为は는은])?[\W_]{0,8}$"
+)
+_REGIONS = ("US", "GB", "DE", "FR", "ES", "PT", "BR", "MX", "CN", "JP", "KR", "RU", "IN", "AU")
+_NOT_DIALLED = (
+    r"(?:19|20)[0-9]{2}([-./]?)[01][0-9]\1[0-3][0-9].*|[0-3]?[0-9]([-./])[0-3]?[0-9]\2(?:19|20)[0-9]{2}.*"  # date
+    r"|\+?[0-9]+\.[0-9]+|[0-9]{1,3}(?:\.[0-9]{1,3}){3}"  # decimal or IP address
+    r"|\+1[0-9]{9}|.*1234567.*"
+)
+_FEWEST_DIGITS = 9
+
+
+def find_phone_numbers(text: Text, start: int, end: int) -> list[Hit]:
+    hits = []
+    for candidate in regex(_CANDIDATE).finditer(text.chars, start, end):
+        number = candidate[0]
+        if len(number) < _FEWEST_DIGITS or not (regions := _regions(text, candidate.start(), number)):
+            continue
+        # The pattern may have taken in a number that merely follows, as in "+44 20 7946 0958 (9 to 5)".
+        for attempt in (number, number.rpartition(" ")[0]):
+            if _is_valid(attempt, regions):
+                offset = attempt.startswith("(") and ")" not in attempt
+                hits.append(
+                    Hit("phone-number", candidate.start() + offset, candidate.start() + len(attempt), "phone number")
+                )
+                break
+    return hits
+
+
+def _regions(text: Text, position: int, number: str) -> tuple[str, ...]:
+    """Where this could be a phone number, going by its form and the words before it."""
+    if number.lstrip("(").startswith("+"):
+        return ("ZZ",)
+    if regex(_KEYWORD).search(text.before(position, 40).lower()):
+        return _REGIONS
+    if number.isdecimal():
+        return ()
+    bare = number.removeprefix("(") if ")" not in number else number
+    return tuple(region for form, region in _NATIONAL_FORMS if regex(form + "(?: .*)?").fullmatch(bare))
+
+
+@lru_cache(maxsize=1024)
+def _is_valid(number: str, regions: tuple[str, ...]) -> bool:
+    if sum(map(str.isdigit, number)) < _FEWEST_DIGITS or regex(_NOT_DIALLED).fullmatch(number):
+        return False
+    import phonenumbers
+
+    for region in regions:
+        try:
+            if phonenumbers.is_valid_number(phonenumbers.parse(number, region)):
+                return True
+        except phonenumbers.NumberParseException:
+            continue
+    return False
