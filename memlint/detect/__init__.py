@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memlint.detect.command_passwords import find_command_passwords
 from memlint.detect.denied_terms import find_denied_terms
 from memlint.detect.emails import find_email_addresses
 from memlint.detect.hidden_text import find_hidden_text
@@ -22,6 +23,7 @@ _DETECTORS = (
     find_private_keys,
     find_tokens,
     find_http_credentials,
+    find_command_passwords,
     find_passwords,
     find_email_addresses,
     find_personal_numbers,

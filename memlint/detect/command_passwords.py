@@ -1,37 +1,47 @@
 """Find passwords given to commands and to SQL statements."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.literals import Evidence, is_key, is_password
 from memlint.detect.search import Text, regex
-from memlint.detect.values import value_at, whole
 
-_ARGUMENTS = r"(?:[^\n|;&`]|\\ ?\n){0,200}?"
-_LOGIN = r"""(?P<quote>["']?)[^\s:"']{1,64}:"""
-# A string to search for, and the pattern that leads from it to the value. `-p` is a port to most other commands.
-_COMMANDS = (
-    (b"mysql", rf"mysql\w{{0,6}}(?= ){_ARGUMENTS} -p(?=\S)"),
-    (b"mariadb", rf"mariadb(?:-\w{{1,6}})?(?= ){_ARGUMENTS} -p(?=\S)"),
-    (b"sshpass", r"sshpass -p ?"),
-    (b"redis-cli", rf"redis-cli{_ARGUMENTS} -a "),
-    (b"mongo", rf"mongo(?:sh|dump|restore)?(?= -){_ARGUMENTS} -p "),
-    (b" login ", rf" login(?= ){_ARGUMENTS} -p "),
-    (b"curl ", rf"curl(?= ){_ARGUMENTS} (?:-u ?|--user[ =]){_LOGIN}"),
-    (b"identified ", r"(?i)identified (?:with \w{1,40} )?by (?=')"),
+_FLAG = rb"-(?<= -)(?:[pua]|-user[ =])"
+_REACH = 240  # how far before its flag a command's name may stand
+# `-p` is a port or a path to most commands, so each flag counts only for those named here.
+_FLAGS = (
+    (("mysql", "mariadb"), r"-p(?=\S)"),
+    (("sshpass",), r"(?<=sshpass )-p ?"),
+    (("redis-cli",), r"-a "),
+    (("mongosh ", "mongo -", "mongodump ", "mongorestore "), r"-p "),
+    (("docker login", "podman login", "registry login", "az login", "oc login", "cf login"), r"-p "),
+    (("curl ",), r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:"""),
 )
+_SQL = r"(?i)identified (?:with \w{1,40} )?by (?=')"
 
 
 def find_command_passwords(text: Text) -> list[Hit]:
-    hits = []
-    covered = 0
-    leads = (
-        lead
-        for needle, pattern in _COMMANDS
-        for position in text.positions(needle)
-        if (lead := regex(pattern).match(text.chars, position))
-    )
-    for position in sorted({lead.end() for lead in leads}):
-        value = value_at(text.chars, position) if position >= covered else None
+    positions = [position for flag in text.matches(_FLAG) if (position := _value_position(text.chars, flag))]
+    for word in text.positions(b"identified "):
+        if text.lower.startswith((b"by '", b"with "), word + 11) and (lead := regex(_SQL).match(text.chars, word)):
+            positions.append(lead.end())
+    if not positions:
+        return []
+    from memlint.detect.literals import Evidence, is_key, is_password
+    from memlint.detect.values import value_at, whole_span
+
+    hits: list[Hit] = []
+    for position in sorted(positions):
+        value = None if hits and position < hits[-1].end else value_at(text.chars, position)
         if value and (is_password(value.text, Evidence.CERTAIN) or is_key(value.text)):
-            hits.append(Hit("password", *whole(text.chars, value), "password in a command"))
-            covered = hits[-1].end
+            hits.append(Hit("password", *whole_span(text.chars, value), "password in a command"))
     return hits
+
+
+def _value_position(chars: str, flag: int) -> int | None:
+    """Where the password starts, if this flag gives one to the command that it belongs to."""
+    command = chars[max(0, flag - _REACH) : flag].replace("\\ \n", "").replace("\\\n", "")
+    for separator in "\n|;&`":
+        command = command.rpartition(separator)[2]
+    for names, pattern in _FLAGS:
+        if any(name in command for name in names) and (lead := regex(pattern).match(chars, flag)):
+            # To `find`, a folder named mysql is followed by `-print` or `-path`.
+            return None if "find " in command else lead.end()
+    return None

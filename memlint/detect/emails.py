@@ -4,8 +4,10 @@ from memlint.detect.hit import Hit
 from memlint.detect.search import DIGITS, LOWER, UPPER, Text, regex, words
 
 _LOCAL_CHARACTERS = DIGITS + LOWER + UPPER + "._%+-'äöüßáéíóúñçàèêôãõ"
+# The address may be the name of a note, so `.md` can follow.
 _DOMAIN = (
-    r"@((?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}(?:[a-z]{2,18}|[A-Z]{2,18}|Com))(?![A-Za-z0-9@(]|[-.][A-Za-z0-9])"
+    r"@((?:[A-Za-z0-9][A-Za-z0-9-]{0,62}+\.){1,8}?(?:[a-z]{2,18}|[A-Z]{2,18}|Com))"
+    r"(?![A-Za-z0-9@(]|(?!\.md\b)[-.][A-Za-z0-9])"
 )
 _ROLES = words("""
     git hg svn root admin administrator postmaster hostmaster webmaster abuse security support help helpdesk info
@@ -19,7 +21,7 @@ _ROLES = words("""
 """)
 _STAND_INS = words("""
     user username name email you your yourname youremail me my someone somebody test tester testing demo example sample
-    foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe a b x y
+    foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe
 """)
 _EXAMPLE_DOMAINS = words("""
     example domain mydomain yourdomain company mycompany yourcompany your-company your-domain yoursite mysite myapp
@@ -45,7 +47,7 @@ _GENERIC_ENDINGS = words("""
 """)
 _FILE_ENDINGS = words("md py js ts sh rb go so cs hs kt gz xz db mo el pm")
 _NOT_AN_ADDRESS_AFTER = (
-    r"(?:(?:://|\\)[^\s/@]*"  # the user of a URL
+    r"(?:://[^\s/@?]*"  # the user of a URL
     r"|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: -\S+(?: [^\s-]\S*)?)* ['\"]?"
     r"|(?i:message-id|in-reply-to): *<?)$"
 )
@@ -77,7 +79,8 @@ def _is_personal_mailbox(local: str) -> bool:
     mailbox = local.partition("+")[0].rstrip(DIGITS)
     parts = regex(r"[-_.]").split(mailbox)
     return not (
-        mailbox in _STAND_INS
+        len(mailbox) < 2
+        or mailbox in _STAND_INS
         or parts[-1] in _ROLES
         or parts[0] in ("your", "test", "bug", "support", "info", "help")
         or regex(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|^[0-9]{12}|[0-9a-f]{24}").search(local)

@@ -37,7 +37,7 @@ def _hex(label: str, prefixes: str, length: int) -> Format:
 
 
 def _word(label: str, prefixes: str, length: int) -> Format:
-    return Format(label, prefixes, f"{WORD}{{{length},120}}", f"{WORD}*")
+    return Format(label, prefixes, f"{WORD}{{{length}}}", f"{WORD}*")
 
 
 def _base64(label: str, prefixes: str, length: int) -> Format:
@@ -45,11 +45,11 @@ def _base64(label: str, prefixes: str, length: int) -> Format:
 
 
 def _base64url(label: str, prefixes: str, length: int) -> Format:
-    return Format(label, prefixes, f"{B64URL}{{{length},120}}", B64URL_TAIL)
+    return Format(label, prefixes, f"{B64URL}{{{length}}}", B64URL_TAIL)
 
 
 def _dotted(label: str, prefixes: str, length: int) -> Format:
-    return Format(label, prefixes, f"{B64URL}{{{length},120}}", DOTTED_TAIL)
+    return Format(label, prefixes, f"{B64URL}{{{length}}}", DOTTED_TAIL)
 
 
 def _uuid(label: str, prefixes: str) -> Format:
@@ -196,9 +196,9 @@ FORMATS: dict[str, tuple[Format, ...]] = {
             rf"{ALNUM}{{22,26}}\.{B64URL}{{6}}\.{B64URL}{{27}}",
             B64URL_TAIL,
         ),
-        Format("Telegram bot token", f"{_TWO_DIGITS} bot", f"[0-9]{{6,10}}:AA{B64URL}{{32}}", B64URL_TAIL),
+        Format("Telegram bot token", f"{_TWO_DIGITS} bot", f"[0-9]{{6,12}}:AA{B64URL}{{32}}", B64URL_TAIL),
         Format("SendGrid API key", "SG.", rf"{B64URL}{{20,24}}\.{B64URL}{{40}}", B64URL_TAIL),
-        Format("Mailgun API key", "key-", f"{HEX}{{32}}(?!{HEX})"),
+        Format("Mailgun API key", "key-", f"(?<!cache.key-)(?<!potency.key-){HEX}{{32}}(?!{HEX})"),
         Format("Brevo key", "xkeysib- xsmtpsib-", f"{HEX}{{64}}-{ALNUM}{{16}}"),
         Format("Resend API key", "re_", f"{ALNUM}{{8}}_{ALNUM}{{24}}"),
         _hex("MailerSend API token", "mlsn.", 60),
@@ -256,7 +256,6 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         _dotted("PlanetScale password", "pscale_pw_", 32),
         _dotted("PlanetScale token", "pscale_tkn_ pscale_oauth_", 32),
         _alnum("Neon API key", "napi_", 56),
-        Format("Neon role password", "npg_", f"{ALNUM}{{12}}"),
         _base64url("MongoDB Atlas service account secret", "mdb_sa_sk_", 36),
         _base64url("Aiven service password", "AVNS_", 16),
         Format("CockroachDB Cloud API key", "CCDB1_", f"{ALNUM}{{20,24}}_{ALNUM}{{36}}"),

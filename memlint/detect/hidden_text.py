@@ -8,9 +8,9 @@ from memlint.detect.search import Text, regex
 _INVISIBLE_RUN = (
     "[\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
 )
-# How each of those starts in UTF-8, apart from the marks that count only beside another.
+# How each of those starts in UTF-8.
 _ENCODED = rb"\xe2(?:\x80[\x8b-\x8f\xaa-\xae]|\x81[\xa0-\xa9])"
-_ENCODED_ELSEWHERE = (b"\xf3\xa0", b"\xef\xbb\xbf", b"\xef\xb8", b"\xcd\x8f", b"\xe1\xa0\x8e")
+_ENCODED_ELSEWHERE = (b"\xf3\xa0", b"\xef\xbb\xbf", b"\xef\xb8", b"\xcd\x8f", b"\xe1\xa0\x8e", b"\xc2\xad")
 _BLACK_FLAG = "\U0001f3f4"
 _SUBDIVISION = "[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f"
 _OVERRIDES = frozenset("\u202d\u202e")

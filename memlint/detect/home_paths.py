@@ -4,15 +4,16 @@ from memlint.detect.hit import Hit
 from memlint.detect.search import Text, regex, words
 
 # Latin or Cyrillic, which ends where CJK prose begins; a name in another script needs a separator after it.
-_NAME = r"(?:(?![0-9])[0-9A-Za-zÀ-ɏЀ-ӿ]{1,32}+(?:[._-][0-9A-Za-z]{1,32}+){0,3}+|[^\W\d_]{2,6}(?=[\\/]))"
+_NAME = r"(?![0-9])[0-9A-Za-zÀ-ɏЀ-џ]{1,32}+(?:[._-][0-9A-Za-z]{1,32}+){0,3}+|[^\W\d_]{2,6}(?=[\\/])"
 _SEPARATOR = r"(?:\\{1,4}|/)"
 _WINDOWS = rf"(?:[A-Za-z]:{_SEPARATOR}|(?:/mnt|/cygdrive)?/[a-z]/)[Uu]sers{_SEPARATOR}"
 _UNIX = r"(?:(?:/var|/usr|/export)?/home|(?:/System/Volumes/Data)?/Users)/"
 _SLUG = r"(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)-"
 # No word or path before it, which would make it a route or a subfolder; `file://` and `\n` are not such words.
 _START = r"(?:(?<![0-9A-Za-z_.~}>/\\-])|(?<=file://)|(?<=file:///)|(?<=\\[nrt])|(?<= -[ILv]))"
+_FULL_NAME = r"[A-Z][a-z]{1,20} [A-Z][a-z]{1,20}(?=[\\/])"
 _HOME = (
-    rf"{_START}(?:{_WINDOWS}(?P<windows>[A-Z][a-z]{{1,20}} [A-Z][a-z]{{1,20}}(?=[\\/])|{_NAME})|{_UNIX}(?P<unix>{_NAME}))"
+    rf"{_START}(?:{_WINDOWS}|{_UNIX})(?P<account>{_FULL_NAME}|{_NAME})"
     rf"|(?<![0-9A-Za-z_}}>-]){_SLUG}(?P<slug>[A-Za-z][A-Za-z0-9]{{0,32}}+)"
 )
 _FOLDER = rf"{_WINDOWS}|{_UNIX}|{_SLUG}"
@@ -27,6 +28,7 @@ _GENERIC = words("""
     jovyan airflow hadoop linuxbrew homebrew site shared public default all containeradministrator containeruser
     index home page pages dashboard settings profile about feed search list new edit create id data src lib bin
     assets components dir directory folder path project projects manager
+    myself him her node_modules staging dist external
 """)
 _FILE_NAME = r".*\.(?:html?|php|[jt]sx?|vue|md|txt|json|ya?ml|css|png|svg|py|sh|aspx?)"
 _ROUTE_BEFORE = r"(?:\b(?:GET|POST|PUT|PATCH|DELETE|[Rr]oute|[Ee]ndpoint):? +`?|href=.)$"

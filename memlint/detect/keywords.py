@@ -1,19 +1,18 @@
 """Find the words that introduce a password or a key."""
 
-from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from memlint.detect.search import Text, regex
+from memlint.detect.search import DIGITS, LOWER, UPPER, Text, regex, words
 
-
-class Kind(Enum):
-    PASSWORD = 1
-    AMBIGUOUS = 2  # often means something else, as `pass` and `pwd` do
-    PIN = 3
-    SECRET = 4  # a generated key or a chosen password
-    KEY = 5  # a generated key
-    LOGIN = 6  # a user name and a password
+Kind = Literal[
+    "password",
+    "ambiguous",  # often means something else, as `pass` and `pwd` do
+    "pin",
+    "secret",  # a generated key or a chosen password
+    "key",  # a generated key
+    "login",  # a user name and a password
+]
 
 
 class Keyword(NamedTuple):
@@ -23,69 +22,35 @@ class Keyword(NamedTuple):
     kind: Kind
 
 
+# Grouped by a letter that they share: a pattern that opens with one literal letter runs as fast as a single `find`.
 _STEMS = (
-    b"pass",
-    b"pw",
-    b"secret",
-    b"token",
-    b"key",
-    b"pin",
-    b"login",
-    b"cred",
-    b"senha",
-    b"contrase",
-    b"clave",
-    b"kennwort",
-    b"mdp",
+    rb"p(?:ass(?:word|wd|phrase|code|wort|e)?|wd?|in(?:code)?|(?<=mdp))(?![a-z])",
+    rb"k(?:ey|(?<=tok)en|ennwort)(?![a-z])",
+    rb"c(?:(?<=sec)ret|red(?:s|entials)|lave|ontrase.a)(?![a-z])",
+    rb"gin(?<=login)(?![a-z])",
+    rb"ha(?<=senha)(?![a-z])",
 )
-# Matched against the end of an identifier, in snake case. The first that fits wins.
-_ENDINGS = (
-    (
-        r"(?:^|_)(?:public|pub|publishable|anon|site|page|next|csrf|xsrf|idempotency|cache|sort)_?(?:api_)?(?:key|token)",
-        None,
-    ),
-    (r"pass_?(?:word|wd|phrase|code|wort)|kennwort|(?:^|_)(?:senha|contrase[nñ]a|passe|mdp)", Kind.PASSWORD),
-    (
-        r"(?:^|_)(?:db|pg|admin|root|user|smtp|mail|ftp|ssh|sudo|mysql|redis|wifi|auth|login|store|key)_?(?:pass|pwd?)",
-        Kind.PASSWORD,
-    ),
-    (r"(?:^|_)(?:pass|pwd?|clave)", Kind.AMBIGUOUS),
-    (r"(?:^|_)pin(?:_?code)?", Kind.PIN),
-    (r"secret(?:_?key)?(?:_base)?", Kind.SECRET),
-    (
-        r"token|(?:api|access|account|private|auth|app|master|admin|service|role|signing|encryption|license|subscription)_?key",
-        Kind.KEY,
-    ),
-    (r"^(?:login|creds|credentials)", Kind.LOGIN),
-)
-_STAGE = r"(?:_?[0-9]|_(?:prod|production|staging|dev|test|admin|live))?$"
-_OTHER_SCRIPTS = {
-    "密码": Kind.PASSWORD,
-    "密碼": Kind.PASSWORD,
-    "口令": Kind.PASSWORD,
-    "パスワード": Kind.PASSWORD,
-    "パスフレーズ": Kind.PASSWORD,
-    "비밀번호": Kind.PASSWORD,
-    "패스워드": Kind.PASSWORD,
-    "비번": Kind.PASSWORD,
-    "암호": Kind.PASSWORD,
-    "пароль": Kind.PASSWORD,
-    "паролем": Kind.PASSWORD,
-    "暗証番号": Kind.PIN,
-    "пин-код": Kind.PIN,
-    "密钥": Kind.KEY,
-    "秘钥": Kind.KEY,
-    "金鑰": Kind.KEY,
-    "令牌": Kind.KEY,
-    "トークン": Kind.KEY,
-    "apiキー": Kind.KEY,
-    "토큰": Kind.KEY,
-    "api 키": Kind.KEY,
-    "токен": Kind.KEY,
-    "ключ": Kind.KEY,
+_OTHER_SCRIPTS: dict[Kind, str] = {
+    "password": "密码|密碼|口令|パスワード|パスフレーズ|비밀번호|패스워드|비번|암호|парол(?:ь|ем)",
+    "pin": "暗証番号|пин-код",
+    "key": "密钥|秘钥|金鑰|令牌|トークン|api ?キー|토큰|api ?키|токен|ключ",
 }
-_IDENTIFIER = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-ñÑ"
+_IDENTIFIER = DIGITS + LOWER + UPPER + "_-ñÑ"
 _REACH = 40
+
+_PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "storepass", "keypass")
+_PASSWORD_WORDS = words("senha contraseña contrasena passe mdp dbpass")
+_SHORT_FORMS = words("pass pwd pw clave")
+_ACCOUNTS = words("db pg admin root user smtp mail ftp ssh sudo mysql redis wifi auth login")
+_STAGES = words("prod production staging dev test admin live base code")
+_SECRET_KEYS = words("""
+    api access account private auth app master admin service role signing encryption license subscription consumer
+""")
+# Keys and tokens that are published, or that only page, lock or name something.
+_HARMLESS = words("""
+    public pub publishable anon site page next prev continuation cursor sync resume csrf xsrf idempotency cache sort
+    partition primary gpg request change update lock import export fencing cancellation verification design
+""")
 
 
 def find_keywords(text: Text) -> list[Keyword]:
@@ -93,36 +58,48 @@ def find_keywords(text: Text) -> list[Keyword]:
     chars = text.chars
     found = {}
     for stem in _STEMS:
-        for position in text.positions(stem):
+        for position in text.matches(stem):
             before = chars[max(0, position - _REACH) : position]
             after = chars[position : position + _REACH]
-            start = position - len(before) + len(before.rstrip(_IDENTIFIER))
+            lead = before.rstrip(_IDENTIFIER)
+            start = position - len(before) + len(lead)
+            if lead.endswith("\\") and start < position:
+                start += 1  # the letter of an escape such as `\n`
             name = chars[start : position + len(after) - len(after.lstrip(_IDENTIFIER))].rstrip("_-")
-            if kind := _kind_of(name) or _kind_of_phrase(name, before):
+            # "API key" is one name in two words.
+            phrase = f"{lead[:-1].rpartition(' ')[2]}_key" if name.lower() == "key" and lead.endswith(" ") else name
+            if kind := _kind_of(phrase):
                 found[start] = Keyword(start, start + len(name), name, kind)
     if not chars.isascii() and _has_other_scripts(chars):
-        for word in regex("(?i)" + "|".join(_OTHER_SCRIPTS)).finditer(chars):
-            found[word.start()] = Keyword(*word.span(), word[0], _OTHER_SCRIPTS.get(word[0].lower(), Kind.KEY))
+        for kind, pattern in _OTHER_SCRIPTS.items():
+            for word in regex(f"(?i){pattern}").finditer(chars):
+                found[word.start()] = Keyword(*word.span(), word[0], kind)
     return [found[start] for start in sorted(found)]
 
 
 @lru_cache(maxsize=4096)
 def _kind_of(name: str) -> Kind | None:
-    snake = regex(r"(?<=[a-z])(?=[A-Z])|-").sub("_", name).lower().lstrip("_")
-    for ending, kind in _ENDINGS:
-        if regex(f"(?:{ending}){_STAGE}").search(snake):
-            if kind is Kind.AMBIGUOUS and name.isupper() and "_" in name:
-                return Kind.PASSWORD
-            # Lower-case `pin` is a version or a socket.
-            return None if kind is Kind.PIN and name == "pin" else kind
-    return Kind.KEY if name.endswith("_KEY") and not regex("PUB|ANON|SITE|CACHE|GPG").search(name) else None
-
-
-def _kind_of_phrase(name: str, before: str) -> Kind | None:
-    """For "API key" and its like, written as two words."""
-    if name.lower() != "key" or not before.endswith(" "):
-        return None
-    return _kind_of(f"{before[:-1].rpartition(' ')[2].lstrip('*_`(')}_key")
+    """What an identifier holds, going by its last word: `password_file` holds no password."""
+    parts = [part.lower() for part in regex(r"[A-ZÑ]+(?![a-z])|[A-Z]?[a-zñ]+").findall(name)]
+    if len(parts) > 1 and parts[-1] in _STAGES:
+        parts.pop()
+    previous, last = ["", "", *parts][-2:]
+    is_variable = name.isupper() and bool(previous)
+    if (previous + last).endswith(_PASSWORD_ENDINGS) or last in _PASSWORD_WORDS:
+        return "password"
+    if last in _SHORT_FORMS:
+        return "password" if is_variable or previous in _ACCOUNTS else "ambiguous"
+    if last in ("pin", "pincode"):
+        return "pin"
+    if (previous + last).endswith(("secret", "secretkey")):
+        return "secret"
+    if last in ("login", "creds", "credentials"):
+        return "login"
+    is_key = last.endswith("key") and (is_variable or (last.removesuffix("key") or previous) in _SECRET_KEYS)
+    # `clientToken` is how several cloud APIs spell an idempotency key.
+    if (is_key or last.endswith("token")) and _HARMLESS.isdisjoint(parts) and not name.endswith("lientToken"):
+        return "key"
+    return None
 
 
 def _has_other_scripts(chars: str) -> bool:

@@ -2,8 +2,11 @@
 
 from enum import IntEnum
 
+from memlint.detect.hit import Hit
+from memlint.detect.keywords import Kind
 from memlint.detect.placeholders import is_filler, is_generated, is_wordy
 from memlint.detect.search import regex, words
+from memlint.detect.values import Value, whole_span
 
 
 class Evidence(IntEnum):
@@ -16,10 +19,11 @@ class Evidence(IntEnum):
 
 _STOCK = words("""
     admin administrator root toor guest user username login test tests testing demo dev development local localhost
-    default postgres postgresql mysql mariadb mongo mongodb redis rabbitmq oracle tiger elastic grafana neo4j minio
+    default sample nodejs python
+    postgres postgresql mysql mariadb mongo mongodb redis rabbitmq oracle tiger elastic grafana neo4j minio
     minioadmin minio123 airflow keycloak vagrant ubuntu raspberry alpine android docker wordpress cisco anonymous
     foo bar baz foobar spam eggs blah qwerty letmein abc123 abcd1234 password1 password123 passw0rd p@ssw0rd p@ssword
-    p@ss p%40ss p%40ssw0rd p%40ssword pass123 pass1234 secret123 s3cret s3cr3t x-oauth-basic opensesame sesame geheim
+    p@ss p!ssw0rd p!ssword pass123 pass1234 secret123 s3cret s3cr3t x-oauth-basic opensesame sesame geheim
     1234 12345 123456 1234567 12345678 123456789 1234567890
 """)
 # A value made of words is a description or a name as soon as one of them is here.
@@ -34,13 +38,13 @@ _DESCRIBING = words("""
     is are was be to of in on or and for from with if as via when option options flag argument parameter
 """)
 _TECHNICAL = (
-    r"(?:argon2(?:id|i|d)?|[bs]crypt|yescrypt|pbkdf2?|sha|md|aes|rsa|hmac|ed|hs|rs|es|base|utf|oauth|pkcs|rot|scram|"
-    r"ntlm|ldap|tls|ssl|ipv|wpa|rfc|iso|cve|cwe|u?int|float|varchar|chacha|blake|ripemd|crc|ec|auth|x|v)"
-    r"(?:[-_ ]?[0-9]{1,5}[a-z]?)?(?:[-_/+].*|crypt|url)?|1password.*|[0-9]fa"
+    r"(?:argon2(?:id|i|d)?|zxcvbn|keytar|keyring|[bs]crypt|yescrypt|pbkdf2?|sha|md|aes|rsa|hmac|ed|hs|rs|es|base|utf|oauth|pkcs|rot|scram|"
+    r"ntlm|ldap|tls|ssl|ipv|wpa|rfc|iso|cve|cwe|u?int|float|varchar|chacha|blake|ripemd|crc|ec2|auth0|x509)"
+    r"(?:[-_ ]?[0-9]{1,5}[a-z]?)?(?:[-_/+][a-z0-9_/+-]*|crypt|url|js)?|1password.*|[0-9]fa"
 )
 _PLACEHOLDER = (
     r"redacted|placeholder|example|your|change.?(?:me|it|this)|replace|dummy|xxx|\*\*\*|\.\.\.|…|•|●|___"
-    r"|^[<\[{(].*[>\]})]$|^<|\$[{(]|\{\{|\{\w*\}|<\w+>|^%\(?\w+[%)]|^%s"
+    r"|^[<\[{(](?:.*[>\]})]|[a-z_-]+)$|^<|\$[{(]|\{\{|\{\w*\}|<\w+>|^%\(?\w+[%)]|^%s"
 )
 _CODE = (
     r"[$@:&*!?#%-]{1,2}(?:[A-Za-z_][a-z_]*|[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)+)[0-9]?(?:[-.:/\[].*)?"  # variable or flag
@@ -53,7 +57,28 @@ _CODE = (
     r"|[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[a-z@][\w/-]*(?:@|[=>~]=)[~^]?[0-9]+\.[0-9].*"  # email address or package
 )
 _EXPRESSION = r"([A-Za-z_$][\w$]*+)(?:[(\[<{]|(?:\??\.|::|->)[A-Za-z_]{2})"
-_PUBLISHABLE = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "0x")
+_QUALIFIED_CALL = r"[a-z_][a-z0-9_]*+(?:\.[A-Za-z_]\w*+)++\(.*"
+# Publishable keys, public keys, addresses, and JWTs, which the format table has already judged.
+_NOT_KEYS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "0x", "eyJ")
+_ROUND_NUMBERS = words("1024 2048 4096 8192 16384 32768 65535 65536")
+_LABELS = {"pin": "PIN", "key": "literal key", "secret": "literal key"}
+
+
+def password_hit(chars: str, kind: Kind, value: Value | None, evidence: Evidence) -> Hit | None:
+    """A hit, if this is the sort of literal that its keyword announces."""
+    if value is None:
+        return None
+    stated = evidence > Evidence.WEAK
+    match kind:
+        case "pin":
+            is_literal = stated and _is_pin(value.text)
+        case "key":
+            is_literal = is_key(value.text)
+        case "secret" | "ambiguous":
+            is_literal = stated and (is_key(value.text) or is_password(value.text, Evidence.WEAK))
+        case _:
+            is_literal = is_password(value.text, evidence)
+    return Hit("password", *whole_span(chars, value), _LABELS.get(kind, "password")) if is_literal else None
 
 
 def is_password(value: str, evidence: Evidence) -> bool:
@@ -62,19 +87,15 @@ def is_password(value: str, evidence: Evidence) -> bool:
     if len(value) < 4 or lower in _STOCK or len(set(lower)) < 3:
         return False
     if value.isdecimal():
-        return len(value) >= 6 and evidence > Evidence.WEAK
-    if evidence < Evidence.CERTAIN and (len(value) < 6 or value.isalpha()) and len(value) < 12:
-        return False
-    if _is_stand_in(value) or regex(_TECHNICAL).fullmatch(lower):
-        return False
+        return evidence > Evidence.WEAK and (len(value) > 8 or _is_pin(value))
     if _is_plain_words(value):
-        parts = regex(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*").findall(value)
-        return evidence == Evidence.CERTAIN and _may_be_passphrase(value, {part.lower() for part in parts})
-    if " " in value:
-        return evidence == Evidence.CERTAIN and _DESCRIBING.isdisjoint(lower.split())
-    if evidence == Evidence.WEAK:
-        return len(value) >= 8 and _kinds_of_character(value) >= 3 and not _is_compound_name(value)
-    return any(map(str.isalnum, value)) and (evidence == Evidence.CERTAIN or not _is_compound_name(value))
+        return evidence == Evidence.CERTAIN and _may_be_passphrase(value) and not _is_stand_in(value)
+    if evidence < Evidence.CERTAIN and (len(value) < 6 or " " in value or _is_compound_name(value)):
+        return False
+    if evidence == Evidence.WEAK and not _is_typical_password(value):
+        return False
+    is_phrase = " " in value and not _DESCRIBING.isdisjoint(lower.split())
+    return any(map(str.isalnum, value)) and not (is_phrase or _is_cjk(value) or _is_stand_in(value))
 
 
 def is_key(value: str) -> bool:
@@ -82,25 +103,36 @@ def is_key(value: str) -> bool:
     return (
         len(value) >= 16
         and regex(r"[A-Za-z0-9_+/=.~:|-]+").fullmatch(value) is not None
-        and not value.startswith(_PUBLISHABLE)
+        and not value.startswith(_NOT_KEYS)
         and is_generated(value)
         and _is_scrambled(value)
+        and not regex(r"[A-Z][a-z]{4,}+(?:[A-Z]{1,3}[a-z]{2,}+){1,3}$").search(value)  # the name of a class
         and not _is_stand_in(value)
     )
 
 
-def is_pin(value: str) -> bool:
-    return value.isdecimal() and 4 <= len(value) <= 8 and value not in _STOCK and len(set(value)) > 1
+def _is_pin(value: str) -> bool:
+    is_count = value in _ROUND_NUMBERS or value.endswith("000") or (len(value) == 4 and value.startswith("20"))
+    return value.isdecimal() and 4 <= len(value) <= 8 and value not in _STOCK and len(set(value)) > 1 and not is_count
 
 
 def _is_stand_in(value: str) -> bool:
+    """Whether this is a placeholder, code or a technical term."""
+    lower = value.lower()
     expression = regex(_EXPRESSION).match(value)
     return bool(
-        regex(_PLACEHOLDER).search(value.lower())
-        or regex(_CODE).fullmatch(value)
+        regex(_PLACEHOLDER).search(lower)
         or (expression and _is_plain_words(expression[1]) and not regex(r"\w+\.\w*[0-9]{2}\W?").fullmatch(value))
         or (len(value) >= 16 and is_filler(value))
+        or regex(_QUALIFIED_CALL).fullmatch(value)
+        or regex(_CODE).fullmatch(value)
+        or regex(_TECHNICAL).fullmatch(lower)
     )
+
+
+def _is_cjk(value: str) -> bool:
+    """A quoted value in these scripts is a translated label, since password fields do not take them."""
+    return max(value) >= "\u2e80"
 
 
 def _is_plain_words(value: str) -> bool:
@@ -110,9 +142,12 @@ def _is_plain_words(value: str) -> bool:
     )
 
 
-def _may_be_passphrase(value: str, parts: set[str]) -> bool:
-    # Capitals mark a stand-in or a label, and other scripts a translation.
-    return value.isascii() and value.islower() and _DESCRIBING.isdisjoint(parts) and not parts <= _STOCK
+def _may_be_passphrase(value: str) -> bool:
+    """Whether plain words could be the password itself. Capitals mark a stand-in or a label."""
+    parts = set(regex("[a-z]+").findall(value))
+    if not (value.isascii() and value.islower()) or not _DESCRIBING.isdisjoint(parts) or parts <= _STOCK:
+        return False
+    return not regex(r"pass|pwd|secret|(?:ed|able|ible|ive|tion|tory|less)$|^\W|\W$").search(value)
 
 
 def _is_compound_name(value: str) -> bool:
@@ -130,6 +165,8 @@ def _is_scrambled(value: str) -> bool:
     return len(stretches) >= 4 and sum(map(len, stretches)) / len(stretches) < (3.2 if value.isalpha() else 4.5)
 
 
-def _kinds_of_character(value: str) -> int:
+def _is_typical_password(value: str) -> bool:
+    """Three kinds of character, or a word with a number stuck on."""
     kinds = (str.islower, str.isupper, str.isdigit, "!@#$%^&*+?".__contains__)
-    return sum(any(map(kind, value)) for kind in kinds)
+    mixed = len(value) >= 8 and sum(any(map(kind, value)) for kind in kinds) >= 3
+    return mixed or regex(r"[a-z]{4,}[0-9]{3,}").fullmatch(value) is not None

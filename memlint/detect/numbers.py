@@ -3,14 +3,15 @@
 from memlint.detect.hit import Hit
 from memlint.detect.search import DIGITS, Text, regex, shape_table
 
+# `?` is what any non-ASCII space or dash has become.
 _DIGITS_AND_GAPS = shape_table({"0": DIGITS, "-": " .-()/?"})
-# Nine digits in groups, or seven in a row. Dates, with or without an hour, are by far the commonest such groups.
-_LONG_NUMBER = rb"0(?:000000|(?<!00)(?:000-00-00(?!0)(?:-00(?![-0]0))?()|(?:-{0,3}0){8}))"
+# Seven digits in a row, or nine in groups, which is one more than a date has.
+_LONG_NUMBER = rb"00(?:00000|(?:-{0,3}+0){7})"
 
 
 def find_personal_numbers(text: Text) -> list[Hit]:
     shape = text.ascii.translate(_DIGITS_AND_GAPS)
-    starts = [number.start() for number in regex(_LONG_NUMBER).finditer(shape) if not number.lastindex]
+    starts = [number.start() for number in regex(_LONG_NUMBER).finditer(shape)]
     if not starts:
         return []
     from memlint.detect.personal_ids import find_personal_ids

@@ -10,53 +10,39 @@ from memlint.detect.search import Text, regex, words
 class Scheme(NamedTuple):
     label: str
     validator: str  # a module of python-stdnum
+    lengths: tuple[int, ...]  # without separators
     form: str  # recognisable as it stands
-    loose_form: str = ""  # counts only after a keyword, since one such number in ten passes a checksum
-    keywords: str = ""
+    keywords: str = ""  # any other form needs one, since one number in ten passes a checksum by chance
 
 
-_CARD = r"(?:4[0-9]{3}|5[1-5][0-9]{2}|2[2-7][0-9]{2}|6(?:011|[245][0-9]{2})|35[2-8][0-9])"
-_AMEX = r"3[47][0-9]{2}"
+_ISSUER = r"(?:4[0-9]{3}|5[1-5][0-9]{2}|2[2-7][0-9]{2}|6(?:011|[245][0-9]{2})|35[2-8][0-9]|3[47][0-9]{2})"
 _BIRTH_DAY = r"[0-9]{2}[01][0-9][0-3][0-9]"
+_CARD = Scheme(
+    "payment card number",
+    "luhn",
+    (15, 16, 19),
+    r"[0-9]{4}([ -])(?:[0-9]{4}\1[0-9]{4}\1[0-9]{4}|[0-9]{6}\1[0-9]{5})",
+    r"\b(?:cards?|cc|pan|pay|paid)\b|card.?n|visa|mastercard|amex|credit|debit|tarjeta|cartão|karte|carte|карт|卡|カード|카드",
+)
+_IBAN = Scheme("IBAN", "iban", (), "")
 SCHEMES = (
-    Scheme("IBAN", "iban", r"[A-Z]{2}[0-9]{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?)"),
-    Scheme(
-        "payment card number",
-        "luhn",
-        rf"{_CARD}(?P<gap>[ -])[0-9]{{4}}(?P=gap)[0-9]{{4}}(?P=gap)[0-9]{{4}}|{_AMEX}[ -][0-9]{{6}}[ -][0-9]{{5}}",
-        rf"{_CARD}[0-9]{{12}}(?:[0-9]{{3}})?|{_AMEX}[0-9]{{11}}",
-        r"card|visa|amex|\bcc|\bpan\b|credit|debit|\bpa(?:y|id)|tarjeta|cartão|karte|carte|карт|卡|カード|카드",
-    ),
-    Scheme(
-        "US Social Security number",
-        "us.ssn",
-        r"[0-9]{3}-[0-9]{2}-[0-9]{4}",
-        r"[0-9]{3} ?[0-9]{2} ?[0-9]{4}",
-        r"\bssn|social security",
-    ),
-    Scheme("Brazilian CPF", "br.cpf", r"[0-9]{3}\.[0-9]{3}\.[0-9]{3}-[0-9]{2}", r"[0-9]{9}-?[0-9]{2}", "cpf"),
-    Scheme("Spanish DNI", "es.dni", "", r"[0-9]{8}[ -]?[A-Z]", r"\b(?:dni|nif)|identidad"),
-    Scheme("Spanish NIE", "es.nie", "", r"[XYZ]-?[0-9]{7}-?[A-Z]", r"\bni[ef]|identidad"),
-    Scheme("Chinese resident ID", "cn.ric", rf"[1-8][0-9]{{5}}(?:19|20){_BIRTH_DAY}[0-9]{{3}}[0-9Xx]"),
-    Scheme(
-        "Korean resident registration number", "kr.rrn", rf"{_BIRTH_DAY}-[1-8][0-9]{{6}}", r"[0-9]{13}", r"주민|\brrn"
-    ),
-    Scheme("Japanese My Number", "jp.in_", "", r"[0-9]{4}(?:[ -]?[0-9]{4}){2}", "マイナンバー|個人番号|my ?number"),
-    Scheme("French social security number", "fr.nir", "", r"[12](?: ?[0-9]){14}", r"\bnir\b|sécu|insee"),
-    Scheme("German tax ID", "de.idnr", "", r"[0-9]{2}(?: ?[0-9]{3}){3}", r"steuer|idnr"),
-    Scheme("Russian personal tax number", "ru.inn", "", r"[0-9]{12}", r"инн|\binn\b"),
-    Scheme(
-        "Canadian Social Insurance Number",
-        "ca.sin",
-        "",
-        r"[0-9]{3}(?:[ -]?[0-9]{3}){2}",
-        r"\bsin\b(?! [a-z]{3})|social insurance",
-    ),
-    Scheme("NHS number", "gb.nhs", "", r"[0-9]{3}[ -]?[0-9]{3}[ -]?[0-9]{4}", r"\bnhs"),
-    Scheme("Aadhaar number", "in_.aadhaar", "", r"[2-9][0-9]{3}(?:[ -]?[0-9]{4}){2}", r"aadhaa?r"),
-    Scheme("Dutch citizen service number", "nl.bsn", "", r"[0-9]{9}", r"\bbsn|burgerservice"),
-    Scheme("Polish PESEL", "pl.pesel", "", r"[0-9]{11}", "pesel"),
-    Scheme("Swedish personal identity number", "se.personnummer", "", r"(?:19|20)?[0-9]{6}-?[0-9]{4}", "personnummer"),
+    _CARD,
+    Scheme("US Social Security number", "us.ssn", (9,), r"[0-9]{3}-[0-9]{2}-[0-9]{4}", r"\bssn|social security"),
+    Scheme("Brazilian CPF", "br.cpf", (11,), r"[0-9]{3}\.[0-9]{3}\.[0-9]{3}-[0-9]{2}", "cpf"),
+    Scheme("Spanish DNI", "es.dni", (9,), r"[0-9]{8}-?[G-Z]", r"\b(?:dni|nif)|identidad"),
+    Scheme("Spanish NIE", "es.nie", (9,), r"[XYZ]-?[0-9]{7}-?[A-Z]", r"\bni[ef]\b"),
+    Scheme("Chinese resident ID", "cn.ric", (18,), rf"[1-8][0-9]{{5}}(?:19|20){_BIRTH_DAY}[0-9]{{3}}[0-9X]", "身份证"),
+    Scheme("Korean resident registration number", "kr.rrn", (13,), rf"{_BIRTH_DAY}-[1-8][0-9]{{6}}", r"주민|\brrn"),
+    Scheme("Japanese My Number", "jp.in_", (12,), "", "マイナンバー|個人番号"),
+    Scheme("French social security number", "fr.nir", (15,), "", r"\bnir\b|sécu(?:rité sociale|\b)|insee"),
+    Scheme("German tax ID", "de.idnr", (11,), "", r"steuer-?id|idnr"),
+    Scheme("Russian personal tax number", "ru.inn", (12,), "", r"\bинн\b"),
+    Scheme("Canadian Social Insurance Number", "ca.sin", (9,), "", r"\bsin\W*$|social insurance"),
+    Scheme("NHS number", "gb.nhs", (10,), "", r"\bnhs"),
+    Scheme("Aadhaar number", "in_.aadhaar", (12,), "", r"aadhaa?r"),
+    Scheme("Dutch citizen service number", "nl.bsn", (9,), "", r"\bbsn|burgerservice"),
+    Scheme("Polish PESEL", "pl.pesel", (11,), "", "pesel"),
+    Scheme("Swedish personal identity number", "se.personnummer", (10, 12), "", "personnummer"),
 )
 # Numbers that payment providers, banks and registries print as examples.
 _PUBLISHED = words("""
@@ -69,38 +55,56 @@ _PUBLISHED = words("""
     PT50000201231234567890154 NO9386011117947 PL61109010140000071219812874 IE29AIBK93115212345678
     123456789 987654321 12345678909 11144477735 52998224725 12345678Z X1234567L 11010519491231002X 046454286
 """)
-_START = r"(?<![0-9A-Za-z+])(?<![0-9A-Za-z][-./])(?<![0-9] )"
-_END = r"(?![0-9A-Za-z]|[-./][0-9]|-[A-Za-z])"
-_KEYWORD_REACH = 48
+# A whole run of digit groups: part of a longer run, such as a hex dump or a row of figures, is not a number.
+_NUMBER = (
+    r"(?=[0-9XYZ])(?<![0-9A-Za-z+])(?<![0-9A-Za-z][-./])(?<![0-9][0-9A-F] )(?<![0-9][A-F]{2} )"
+    r"(?:[XYZ]-?)?[0-9]++(?:[ .-][0-9]++(?![/:])){0,7}+(?:-?[A-Zx])?(?![0-9A-Za-z]|[-./][0-9]|-[A-Za-z]| [0-9A-F]{4}\b)"
+)
+_IBAN_FORM = (
+    r"(?<![0-9A-Za-z])[A-Z]{2}[0-9]{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?)(?![0-9A-Za-z])"
+)
+_TIMESTAMP = r"(?:19|20)[0-9]{2}[-.]?[01][0-9][-.]?[0-3][0-9](?:Z|[ T].*)"
+_KEYWORD_REACH = 40
 
 
 def find_personal_ids(text: Text, start: int, end: int) -> list[Hit]:
+    """The identifiers on one line."""
     hits = []
-    line = text.chars[start:end].lower()
-    for scheme in SCHEMES:
-        for form, needs_keyword in ((scheme.form, False), (scheme.loose_form, True)):
-            if not form or (needs_keyword and not regex(scheme.keywords).search(line)):
-                continue
-            for number in regex(f"{_START}(?:{form}){_END}").finditer(text.chars, start, end):
-                if needs_keyword and not regex(scheme.keywords).search(
-                    text.before(number.start(), _KEYWORD_REACH).lower()
-                ):
-                    continue
-                if length := _valid_length(scheme, number[0]):
-                    hits.append(Hit("personal-id", number.start(), number.start() + length, scheme.label))
+    for candidate in regex(_IBAN_FORM).finditer(text.chars, start, end):
+        # The pattern may have taken in a short word that follows.
+        for number in (candidate[0], candidate[0].rpartition(" ")[0]):
+            if _is_valid(_IBAN, _compact(number)):
+                hits.append(Hit("personal-id", candidate.start(), candidate.start() + len(number), _IBAN.label))
+                break
+    for candidate in regex(_NUMBER).finditer(text.chars, start, end):
+        if len(candidate[0]) >= 9 and (scheme := _scheme_of(text, candidate.start(), candidate[0])):
+            hits.append(Hit("personal-id", *candidate.span(), scheme.label))
     return hits
 
 
-def _valid_length(scheme: Scheme, number: str) -> int:
-    """How much of a candidate is a real number. An IBAN's pattern may take in a short word after it."""
-    for attempt in (number, number.rpartition(" ")[0]) if scheme.validator == "iban" else (number,):
-        compact = "".join(filter(str.isalnum, attempt)).upper()
-        if not _is_test_number(compact) and import_module(f"stdnum.{scheme.validator}").is_valid(compact):
-            return len(attempt)
-    return 0
+def _scheme_of(text: Text, position: int, number: str) -> Scheme | None:
+    if regex(_TIMESTAMP).fullmatch(number):
+        return None
+    compact = _compact(number)
+    before = text.before(position, _KEYWORD_REACH).lower()
+    for scheme in SCHEMES:
+        if len(compact) not in scheme.lengths or (scheme is _CARD and not regex(_ISSUER).match(compact)):
+            continue
+        has_form = scheme.form and regex(scheme.form).fullmatch(number.upper())
+        if (has_form or regex(scheme.keywords).search(before)) and _is_valid(scheme, compact):
+            return scheme
+    return None
+
+
+def _compact(number: str) -> str:
+    return "".join(filter(str.isalnum, number)).upper()
+
+
+def _is_valid(scheme: Scheme, compact: str) -> bool:
+    return not _is_test_number(compact) and bool(import_module(f"stdnum.{scheme.validator}").is_valid(compact))
 
 
 def _is_test_number(compact: str) -> bool:
     # Test cards are mostly one or two digits repeated; an account number may well be padded with zeros.
-    padded = compact[:1].isdigit() and len(compact) >= 15 and regex(r"([0-9]{2})\1{2}").search(compact[:12])
+    padded = compact[:1].isdigit() and len(compact) in (15, 16) and regex(r"([0-9]{2})\1{2}").search(compact[:12])
     return compact in _PUBLISHED or len(set(compact)) < 4 or bool(padded)

@@ -21,9 +21,11 @@ _NATIONAL_FORMS = (
     (r"8 ?\([0-9]{3}\) ?[0-9]{3}-[0-9]{2}-[0-9]{2}", "RU"),
 )
 _KEYWORD = (
-    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|(?:call|text|reach)(?: \w+)?(?: at| on)|call|"
-    r"tel[eé]fono|telefone?|téléphone|tél|celular|m[oó]vil|handy|portable)(?:[ _]?(?:number|nummer|no))?"
-    r"|телефона?|тел|电话|電話|手机|手機|携帯|전화|휴대폰|핸드폰|연락처)(?:号码?|番号|번호)?"
+    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|(?:call|text|reach)(?: \w+)?(?: at| on)"
+    r"|call|tel[eé]fono|telefone?|téléphone|tél|celular|m[oó]vil|handy|portable)"
+    r"(?:[ _]?(?:number|nummer|no))?"
+    r"|телефона?|тел|电话|電話|手机|手機|携帯"
+    r"|전화|휴대폰|핸드폰|연락처)(?:号码?|番号|번호)?"
     r"(?: is| es| é| ist| est|[是为は는은])?[\W_]{0,8}$"
 )
 _REGIONS = ("US", "GB", "DE", "FR", "ES", "PT", "BR", "MX", "CN", "JP", "KR", "RU", "IN", "AU")

@@ -27,7 +27,7 @@ def find_private_keys(text: Text) -> list[Hit]:
 
 def _block_end(chars: str, position: int) -> int | None:
     material = regex(_MATERIAL).match(chars, position)
-    if not material or not _is_key_line(material["first"]):
+    if not material or not _is_key_line(material["first"]) or "EXAMPLE" in material["first"]:
         return None
     end = material.end()
     if closed := regex(_THROUGH_END).match(chars, end):

@@ -32,6 +32,10 @@ class Text:
             position = self.lower.find(needle, position + len(needle))
         return found
 
+    def matches(self, pattern: bytes) -> list[int]:
+        """Where a lower-case ASCII pattern matches, in any case."""
+        return [match.start() for match in regex(pattern).finditer(self.lower)]
+
     def before(self, position: int, reach: int) -> str:
         """Up to `reach` characters before `position` on its line."""
         return self.chars[max(0, position - reach) : position].rpartition("\n")[2]

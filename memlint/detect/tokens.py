@@ -1,7 +1,7 @@
 """Find the self-identifying tokens of the format table."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from memlint.detect.hit import Hit
@@ -47,7 +47,7 @@ def _windows(text: Text) -> Iterator[tuple[int, int]]:
         start = shape.find(_RUN, end)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _may_be_generated(kinds: bytes) -> bool:
     return regex(rb"0[aA]|aA(?!aa)|AAa|A{16}|0{12}|a{20}").search(kinds) is not None
 
@@ -75,10 +75,10 @@ def _token_at(chars: str, start: int) -> Hit | None:
         secret_start = body.start(body.re.groups)
         if not is_generated(chars[secret_start : min(body.end(), secret_start + _JUDGED)]):
             return None
+        if _is_published_example(chars[start : body.end()]):
+            return None
         tail = regex(entry.tail).match(chars, body.end())
         end = tail.end() if tail else body.end()
-        if _is_published_example(chars[start:end]):
-            return None
         if chars[end - 1] == "_" and chars[start - 1 : start] == "_":
             end = start + len(chars[start:end].rstrip("_"))  # Markdown emphasis
         return Hit("secret", secret_start if body.re.groups else start, end, entry.label)

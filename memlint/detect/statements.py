@@ -1,0 +1,76 @@
+"""Find the value that an assignment, a flag or a sentence gives to a keyword."""
+
+from memlint.detect.hit import Hit
+from memlint.detect.keywords import Keyword
+from memlint.detect.literals import Evidence, password_hit
+from memlint.detect.search import Text, regex
+from memlint.detect.values import Value, value_at
+
+_CLOSERS = r"""[*_`"'\]\\]{0,4}+"""
+# "(staging)", "for the admin account", or an annotation as in `password: str = "…"`.
+_QUALIFIER = (
+    r"(?: ?[(（][^()（）\n]{1,40}[)）]|: ?(?:str|[Ss]tring)(?= ?=)"
+    r"| (?:for|of|on|to|de|del|do|da|du|des|pour|para|für|от|для|к)(?: [^\s:=]{0,40}[^\s:=.,;]){1,4}?"
+    r"| [а-яё]{3,20})??"
+)
+_VERB = (
+    r"(?:is|was|remains|has been)(?: (?:now|still|just|always|currently))?(?: (?:set|changed|reset) to)?"
+    r"|(?:set|changed|reset|updated|rotated) to|es|era|é|ist|lautet|war|est|était|это|теперь"
+)
+_PARTICLE = r"就?是|[设改]?置?(?:为|為|成)|(?:は|が|を)、?|은|는|이|가|을|를"
+_LINK = (
+    rf"{_CLOSERS}{_QUALIFIER}{_CLOSERS}(?:(?P<assigns>[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?!:)|：|＝))"
+    rf"|(?P<states> (?:{_VERB})(?: ?:|(?= ))| ?(?:{_PARTICLE})(?::|：)?)|(?P<hints> (?:to|-|–|—|→|->)(?= )))"
+    r"(?:[*_]{1,2}(?= ))?[ \t]{0,40}+"
+)
+_USER = r"[`*]{0,2}[\w.@+-]{1,64}[`*]{0,2}(?: ?/ ?|:(?!/))"
+_USER_LABELS = ("user", "username", "login", "email", "id", "账号", "用户名", "아이디")
+
+
+def find_in_statements(text: Text, keywords: list[Keyword]) -> list[Hit]:
+    hits = []
+    covered = 0
+    for keyword in keywords:
+        if keyword.start < covered:
+            continue
+        value, evidence = _stated_value(text, keyword)
+        if hit := password_hit(text.chars, keyword.kind, value, evidence):
+            hits.append(hit)
+            covered = hit.end
+    return hits
+
+
+def _stated_value(text: Text, keyword: Keyword) -> tuple[Value | None, Evidence]:
+    chars = text.chars
+    link = regex(_LINK).match(chars, keyword.end)
+    if not link:
+        return _adjacent_value(chars, keyword)
+    before = text.before(keyword.start, 16).lower()
+    if before.endswith("::") or (before.endswith(":") and link[0] == ":"):
+        return None, Evidence.WEAK  # one part of a qualified name, such as an ARN
+    if keyword.kind == "login" or ("/" in before[-2:] and before.rstrip(" /").endswith(_USER_LABELS)):
+        if user := regex(_USER).match(chars, link.end()):
+            return value_at(chars, user.end()), Evidence.LIKELY
+        if keyword.kind == "login":
+            return None, Evidence.WEAK
+    value = value_at(chars, link.end())
+    quote = value.quote if value else ""
+    if link["hints"]:
+        return value, Evidence.LIKELY if quote else Evidence.WEAK
+    # "`password`: `text`" documents a field.
+    documents = quote == "`" and before.endswith("`") and link[0].startswith("`")
+    is_setting = link[0] == "=" and (keyword.name.isupper() or keyword.name.startswith("--"))
+    return value, Evidence.CERTAIN if is_setting or (quote and not documents) else Evidence.LIKELY
+
+
+def _adjacent_value(chars: str, keyword: Keyword) -> tuple[Value | None, Evidence]:
+    """The value of a flag, or one that simply follows its keyword, as in "log in with password …"."""
+    is_flag = keyword.name.startswith("--")
+    other_script = not keyword.name.isascii() and "ñ" not in keyword.name
+    if not (is_flag or keyword.kind == "password" or (keyword.kind == "pin" and not keyword.name.islower())):
+        return None, Evidence.WEAK
+    position = keyword.end + 2 * chars.startswith("** ", keyword.end)
+    spaced = chars.startswith(" ", position)
+    value = value_at(chars, position + spaced) if spaced or other_script else None
+    likely = is_flag or other_script or keyword.kind == "pin" or (value and value.quote)
+    return value, Evidence.LIKELY if likely else Evidence.WEAK
