@@ -1,0 +1,106 @@
+"""What rules produce: problems, and the fixes for them."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
+
+
+class Span(NamedTuple):
+    """Code-point offsets into a document's text, whose line ends are all LF. The end is exclusive."""
+
+    start: int
+    end: int
+
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+WHOLE_FILE = Span(0, 0)
+
+
+class Edit(NamedTuple):
+    path: str
+    span: Span
+    text: str
+
+
+class Move(NamedTuple):
+    source: str
+    target: str
+
+
+class NewFile(NamedTuple):
+    path: str
+    text: str
+
+
+class Fix(NamedTuple):
+    """Changes that are taken whole or not at all. Links follow a moved note by themselves."""
+
+    title: str
+    evidence: str
+    safe: bool
+    edits: tuple[Edit, ...] = ()
+    moves: tuple[Move, ...] = ()
+    removals: tuple[str, ...] = ()
+    new_files: tuple[NewFile, ...] = ()
+    cautions: tuple[str, ...] = ()
+    # Each `name:` that the fix introduces; two fixes of one round may not share one.
+    claims: tuple[str, ...] = ()
+
+    @property
+    def paths(self) -> list[str]:
+        """Every file that the fix touches."""
+        touched = [edit.path for edit in self.edits] + [move.source for move in self.moves]
+        return list(dict.fromkeys([*touched, *self.removals, *(new.path for new in self.new_files)]))
+
+
+class Withheld(NamedTuple):
+    """Why a fix that exists cannot be offered."""
+
+    reason: str
+
+
+class Related(NamedTuple):
+    path: str
+    offset: int
+    message: str
+
+
+class Growth(NamedTuple):
+    """A problem with this is new only when a measure that is over its limit grew."""
+
+    measures: Mapping[str, int]
+    over: Collection[str]
+
+
+class Problem(NamedTuple):
+    """One fault, as a rule sees it.
+
+    `advice` and `fix` may be costly, and most problems under the hook are old, so both can be deferred.
+    """
+
+    path: str
+    span: Span
+    subject: str
+    what: str
+    advice: str | Callable[[], str]
+    fix: Callable[[], Fix | Withheld | None] | None = None
+    related: tuple[Related, ...] = ()
+    severity: Severity | None = None
+    growth: Growth | None = None
+    # The notes that identify the problem, where that is not the one it is reported on.
+    parties: tuple[str, ...] | None = None
+    # Problems of one rule with the same cause collapse in text output.
+    cause: str = ""
+
+
+class Skip(NamedTuple):
+    """A rule, or a part of one, could not run."""
+
+    reason: str

@@ -1,0 +1,89 @@
+"""A file's content, parsed on demand. One Document serves every snapshot that holds the same bytes."""
+
+from functools import cached_property
+
+from memlint import detect
+from memlint.model import Span
+from memlint.parse.anchors import Anchors
+from memlint.parse.encoding import Encoding, decode
+from memlint.parse.frontmatter import read_frontmatter
+from memlint.parse.links import Link, find_links, may_hold_links
+from memlint.parse.markdown import Outline
+from memlint.parse.mentions import Layout
+from memlint.parse.spans import Lines
+from memlint.parse.suppressions import Suppression, find_suppressions
+from memlint.paths import nfc
+
+
+class Document:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        decoded = decode(data)
+        self.is_binary = decoded is None
+        self.text, self.encoding = decoded or ("", Encoding())
+        self.frontmatter = read_frontmatter(self.text)
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    @property
+    def body(self) -> str:
+        return self.text[self.frontmatter.end :]
+
+    @cached_property
+    def size(self) -> int:
+        """Bytes as UTF-8 with LF line ends, so that how a file was saved does not change a finding."""
+        return len(self.text) if self.text.isascii() else len(self.text.encode(errors="replace"))
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.text, self.frontmatter.end)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return find_links(self.text, self.frontmatter, self.outline) if may_hold_links(self.text) else []
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.text, self.frontmatter.end, self.outline, self.lines, self.links)
+
+    @cached_property
+    def anchors(self) -> Anchors:
+        return Anchors(self.text, self.outline)
+
+    @cached_property
+    def suppressions(self) -> list[Suppression]:
+        if "<!--" not in self.text or "memlint" not in self.text.lower():
+            return []
+        return find_suppressions(self.text, self.frontmatter.end, self.outline, self.lines)
+
+    @cached_property
+    def hits(self) -> list[detect.Hit]:
+        """Secrets, personal data and hidden text, before any `allow` or suppression."""
+        return detect.scan(self.text)
+
+    @property
+    def name(self) -> str:
+        field = self.frontmatter.top("name")
+        return nfc(" ".join((field.value or "").split())) if field else ""
+
+    @property
+    def description(self) -> str:
+        return self.frontmatter.value("description")
+
+    @property
+    def title(self) -> str:
+        """The first heading."""
+        return next((heading.text for heading in self.outline.headings if heading.text), "")
+
+
+class Documents(dict[bytes, Document]):
+    """Parses each distinct content once."""
+
+    def __missing__(self, data: bytes) -> Document:
+        self[data] = Document(data)
+        return self[data]

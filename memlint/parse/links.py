@@ -1,0 +1,217 @@
+"""Every link in a note, of every syntax, with the spans that a fix would rewrite."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memlint.model import Span
+from memlint.parse.frontmatter import Frontmatter
+from memlint.parse.markdown import Outline
+from memlint.parse.spans import SpanSet
+
+# "file" and "stem" are names that stand bare in an index; see mentions.py.
+Kind = Literal["wiki", "markdown", "definition", "mem", "file", "stem"]
+
+_WIKILINK = re.compile(r"\[\[([^\[\]]{1,1000})\]\]")
+_WIKI_TARGET = re.compile(r"\s*+([^|#]*+)(?:#([^|]*+))?(?:\|(.*))?", re.DOTALL)
+_NOT_A_WIKILINK = re.compile(
+    r"""^:\w+:$             # a POSIX class
+      | ^\s*\.\.\.          # a route parameter
+      | ^\s*[!-]\S{0,2}\s | \s(?:[=!]=?|=~|-[a-z]{2}|&&|\|\|)\s.*\s$ | ^\s*"?\$   # a shell test
+      | ^\s*["'].*["']\s*$ | ^[^a-zA-Z]*,[^a-zA-Z]*$(?<=[\d\s.])   # a nested list
+      | ^\s*[<{…]           # a placeholder
+      | \n\s*\n | \n.*\n""",
+    re.VERBOSE | re.DOTALL,
+)
+_DESTINATION = re.compile(r"[\s>]*+(?:<((?:[^>\\\n]|\\.)*+)>|(\S*))")
+_LINE_SUFFIX = re.compile(r":L?\d+(?:[:-]L?\d+)?$")
+_URL = re.compile(
+    r"[a-zA-Z][\w+.-]*+:|//|\\\\|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)|[\w.+-]+@[\w-]+\.[a-z]+$(?<!\.md)"
+)
+_PLACEHOLDER = re.compile(r"[{}$*<>|^…]|\.\.\.|^(?:url|link|href|path|todo|tbd)$|\bpath/to/", re.IGNORECASE)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_SPACED_LINK = re.compile(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
+_MEM = re.compile(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")
+_MEM_PLACEHOLDER = re.compile(
+    r"(?:.*/)?(?:(?:my|some|other|the|your)[-_])?(?:(?:memory|topic)[-_]?)?"
+    r"(?:name|memory|topic|path|slug|foo|bar|example|x+|\.\.\.)?|\d+[a-z]{0,3}",
+    re.IGNORECASE,
+)
+
+
+class Link(NamedTuple):
+    kind: Kind
+    span: Span
+    # Decoded, without anchor or alias. Empty for a link within the note.
+    target: str
+    target_span: Span
+    # The text that a reader sees.
+    label_span: Span
+    anchor: str = ""
+    anchor_span: Span = Span(0, 0)
+    # It may not be meant as a link, so it counts only if it resolves.
+    tentative: bool = False
+    # The frontmatter key that holds it.
+    key: str = ""
+    # Where a definition is used.
+    uses: tuple[Span, ...] = ()
+    # Serena's own checker ends a name at a dot or a non-ASCII letter; this is the name read on past it.
+    longer_target: str = ""
+
+
+def may_hold_links(text: str) -> bool:
+    """False spares the Markdown parse."""
+    return "](" in text or "[[" in text or "]:" in text or "mem:" in text
+
+
+def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Link]:
+    links: list[Link] = []
+    bracketed_labels = set()
+    for span, is_image in outline.inline_links:
+        label_start = span.start + 1 + is_image
+        label_end = text.rfind("](", label_start, span.end)
+        destination = _DESTINATION.match(text, label_end + 2, span.end - 1)
+        if label_end < 0 or not destination:
+            continue
+        written = Span(*destination.span(destination.lastindex or 0))
+        if text[label_start] == "[" and text[label_end - 1] == "]":
+            if not re.search(r"[/#]|\.\w+$", text[slice(*written)]):
+                continue  # `[[note]](remark)`
+            bracketed_labels.add(label_start - 1)
+        if text.startswith(("cite:", "link:"), label_start):
+            continue  # typed references of serena-indexed trees
+        if link := _path_link("markdown", text, span, written, Span(label_start, label_end)):
+            links.append(link)
+    if text.count("](") > len(outline.inline_links):
+        links += _spaced_links(text, frontmatter.end, outline)
+    links += _definitions(text, outline)
+    if "[[" in text:
+        links += (link for link in _wikilinks(text, frontmatter, outline) if link.span.start not in bracketed_labels)
+    if "mem:" in text:
+        links += _mem_references(text, frontmatter, outline)
+    links.sort(key=lambda link: link.span)
+    return links
+
+
+def _path_link(kind: Kind, text: str, span: Span, written: Span, label: Span) -> Link | None:
+    path, hashed, anchor = text[written.start : written.end].partition("#")
+    anchor_span = Span(written.start + len(path) + len(hashed), written.end)
+    path = path.partition("?")[0]
+    if ":" in path and "." in path:
+        path = _LINE_SUFFIX.sub("", path)
+    if _URL.match(path) or not (path or anchor):
+        return None
+    target = _decoded(path)
+    # `items[i](x)` is code that lacks its backticks.
+    is_call = span.start > 0 and text[span.start - 1].isalnum() and "." not in target and "/" not in target
+    tentative = bool(target) and (is_call or bool(_PLACEHOLDER.search(target)))
+    target_span = Span(written.start, written.start + len(path))
+    return Link(kind, span, target, target_span, label, _decoded(anchor), anchor_span, tentative)
+
+
+def _decoded(written: str) -> str:
+    if "\\" in written:
+        written = _ESCAPE.sub(r"\1", written)
+    if "&" in written and ";" in written:
+        from html import unescape
+
+        written = unescape(written)
+    if "%" in written:
+        from urllib.parse import unquote
+
+        written = unquote(written, errors="surrogateescape")
+    return written
+
+
+def _spaced_links(text: str, start: int, outline: Outline) -> Iterator[Link]:
+    """`[a](my note.md)` is no link in CommonMark, but an agent writes it and follows it."""
+    for match in _SPACED_LINK.finditer(text, start):
+        opening = text.rfind("[", max(start, match.start() - 1000), match.start())
+        label = Span(opening + 1, match.start())
+        if opening < 0 or " " not in match[1] or '"' in match[1] or match.start() in outline.verbatim:
+            continue
+        if "]" in text[slice(*label)] or "\n" in text[slice(*label)]:
+            continue
+        written = Span(match.start(1), match.end() - 1)
+        if link := _path_link("markdown", text, Span(opening, match.end()), written, label):
+            yield link._replace(tentative=True)
+
+
+def _definitions(text: str, outline: Outline) -> Iterator[Link]:
+    for span, label, uses in outline.definitions:
+        label_end = text.find("]:", *span)
+        destination = _DESTINATION.match(text, label_end + 2, span.end)
+        if label.startswith("^") or label_end < 0 or not destination:
+            continue
+        written = Span(*destination.span(destination.lastindex or 0))
+        if link := _path_link("definition", text, span, written, Span(span.start + 1, label_end)):
+            # `[user]: agreed` is a remark that happens to parse as a definition.
+            is_remark = not re.search(r"/|\.[A-Za-z]\w*$", link.target)
+            yield link._replace(uses=uses, tentative=link.tentative or is_remark)
+
+
+def _wikilinks(text: str, frontmatter: Frontmatter, outline: Outline) -> Iterator[Link]:
+    key_starts = [field.key_span.start for field in frontmatter.fields]
+    for match in _WIKILINK.finditer(text):
+        start, end = match.span()
+        before = text[start - 1 : start]
+        if before == "\\" or start in outline.verbatim or end - 1 in outline.verbatim:
+            continue
+        parts = _WIKI_TARGET.match(text, *match.span(1))
+        if not parts or _NOT_A_WIKILINK.search(match[1]):
+            continue
+        key = ""
+        if start < frontmatter.end:
+            at = bisect_right(key_starts, start) - 1
+            if at < 0 or text.count("`", key_starts[at], start) % 2:
+                continue
+            key = frontmatter.fields[at].key
+        target, anchor = _trimmed(parts[1]), _trimmed(parts[2] or "")
+        target_span = Span(parts.start(1), parts.start(1) + len(target))
+        anchor_span = Span(parts.start(2), parts.start(2) + len(anchor)) if anchor else Span(0, 0)
+        if alias := (parts[3] or "").strip():
+            label_start = parts.end(3) - len(parts[3].lstrip())
+            label = Span(label_start, label_start + len(alias))
+        elif target:
+            label = Span(target_span.start, target_span.end - (3 if target.lower().endswith(".md") else 0))
+        else:
+            label = anchor_span
+        if target or anchor:
+            # `x[[i]]` and `[[1]]` are subscripts and citations.
+            tentative = (
+                (before.isascii() and before.isalnum())
+                or target.isdigit()
+                or match[1] != match[1].strip()
+                and "," in target
+            )
+            span = Span(start - (before == "!"), end)
+            yield Link(
+                "wiki", span, " ".join(target.split()), target_span, label, anchor.strip(), anchor_span, tentative, key
+            )
+
+
+def _trimmed(part: str) -> str:
+    """In a table the pipe is escaped, which leaves a backslash on the part before it."""
+    return part.rstrip().removesuffix("\\").rstrip()
+
+
+def _mem_references(text: str, frontmatter: Frontmatter, outline: Outline) -> Iterator[Link]:
+    urls = SpanSet(match.span() for match in re.finditer(r"://\S++", text))
+    for match in _MEM.finditer(text):
+        if match.start() in outline.verbatim_blocks or match.start() in urls:
+            continue
+        longer = (match[1] + match[2]).rstrip(".").removesuffix(".md")
+        target = match[1] or longer
+        target_span = Span(match.start(1), match.start(1) + len(target))
+        is_pattern = text[match.end() : match.end() + 1] in ("<", "{", "$", "…") or match[2].startswith("...")
+        is_pattern = is_pattern or (target[-1:] in "/-_" and text.startswith("*", match.end()))
+        yield Link(
+            "mem",
+            Span(match.start(), target_span.end),
+            target,
+            target_span,
+            target_span,
+            tentative=is_pattern or match.start() < frontmatter.end or bool(_MEM_PLACEHOLDER.fullmatch(target)),
+            longer_target=longer if longer != target else "",
+        )

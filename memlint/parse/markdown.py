@@ -1,0 +1,187 @@
+"""The structure of a CommonMark text, as spans. The only module that uses pyromark."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import pyromark
+
+from memlint.model import Span
+from memlint.parse.spans import SpanSet
+
+_OPTIONS = pyromark.Options.ENABLE_TABLES
+_PARSER = pyromark.Markdown(options=_OPTIONS)
+_BLANKS_AFTER_FENCE = re.compile(r"(?<=[`~])[ \t]+")
+_RESTORE_QUESTION_MARKS = bytes.maketrans(b"?\0", b"%?")
+_COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
+_FENCE = re.compile(r"[ >]*(`{3,}|~{3,})")
+_INLINE_TAGS = frozenset(("Emphasis", "Strong", "TableCell"))
+
+
+class Heading(NamedTuple):
+    level: int
+    span: Span
+    text: str
+
+
+class InlineLink(NamedTuple):
+    span: Span
+    is_image: bool
+
+
+class Definition(NamedTuple):
+    span: Span
+    label: str
+    uses: tuple[Span, ...]
+
+
+class Block(NamedTuple):
+    kind: str
+    span: Span
+
+
+class Outline:
+    """One pass over the text from `start`, which is past any frontmatter."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._text, self._start = text, start
+        self.blocks: list[Block] = []
+        self.code_blocks: list[Span] = []
+        self.fences: list[Span] = []
+        self.code_spans: list[Span] = []
+        self.comments: list[Span] = []
+        self.block_comments: list[Span] = []
+        self.inline_links: list[InlineLink] = []
+        self.items: list[Span] = []
+        self.header_rows: list[Span] = []
+        self.rows: list[Span] = []
+        self._headings: list[tuple[int, Span]] = []
+        self._references: list[tuple[str, Span]] = []
+        self._read_events()
+
+    def _read_events(self) -> None:
+        shift, block_end = self._start, 0
+        events: Iterator[Any] = _PARSER.events_with_range(_parse_copy(self._text[shift:]))
+        for event, place in events:
+            if "Text" in event or "End" in event:
+                continue
+            if "Start" in event:
+                tag, detail = event["Start"], None
+                if type(tag) is dict:
+                    ((tag, detail),) = tag.items()
+                elif tag in _INLINE_TAGS:
+                    continue
+                span = Span(place["start"] + shift, place["end"] + shift)
+                if span.start >= block_end:
+                    block_end = span.end
+                    self.blocks.append(Block(tag, span))
+                self._open(tag, detail, span)
+            elif "Code" in event:
+                self.code_spans.append(Span(place["start"] + shift, place["end"] + shift))
+            elif "InlineHtml" in event and event["InlineHtml"].startswith("<!--"):
+                self.comments.append(Span(place["start"] + shift, place["end"] + shift))
+
+    def _open(self, tag: str, detail: Any, span: Span) -> None:
+        if tag == "Item":
+            self.items.append(span)
+        elif tag == "Heading":
+            self._headings.append((int(detail["level"][1]), span))
+        elif tag == "Link" or tag == "Image":
+            if detail["link_type"] == "Inline":
+                self.inline_links.append(InlineLink(span, tag == "Image"))
+            elif detail["id"]:
+                self._references.append((detail["link_type"], span))
+        elif tag == "TableRow":
+            self.rows.append(span)
+        elif tag == "TableHead":
+            self.header_rows.append(span)
+        elif tag == "CodeBlock":
+            self.code_blocks.append(span)
+            if detail != "Indented":
+                self.fences.append(span)
+        elif tag == "HtmlBlock":
+            found = [Span(*match.span()) for match in _COMMENT.finditer(self._text, *span)]
+            self.comments += found
+            self.block_comments += found
+
+    @cached_property
+    def verbatim_blocks(self) -> SpanSet:
+        """Code blocks and comments."""
+        return SpanSet([*self.code_blocks, *self.comments])
+
+    @cached_property
+    def verbatim(self) -> SpanSet:
+        """Everything that holds no links: code of any kind, and comments."""
+        return SpanSet([*self.code_blocks, *self.comments, *self.code_spans])
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return [Heading(level, span, _heading_text(self._text[slice(*span)])) for level, span in self._headings]
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        body = self._text[self._start :]
+        if "]:" not in body:
+            return []
+        uses: dict[str, list[Span]] = {}
+        for link_type, span in self._references:
+            if link_type == "Collapsed" and self._text.startswith("[]", span.end):
+                span = Span(span.start, span.end + 2)
+            label = self._text[slice(*span)].removesuffix("[]").rpartition("[")[2][:-1]
+            uses.setdefault(_label_key(label), []).append(span)
+        # Labels in other scripts would collide in the ASCII copy, so this pass reads the real text.
+        data = _spaces_for_tabs(body).encode(errors="replace")
+        found, byte, character = [], 0, self._start
+        for label, definition in pyromark.reference_definitions(data.decode(), options=_OPTIONS).items():
+            start, end = definition["span"]["start"], definition["span"]["end"]
+            character += len(data[byte:start].decode())
+            byte = start
+            span = Span(character, character + len(data[start:end].decode()))
+            found.append(Definition(span, label, tuple(uses.get(_label_key(label), ()))))
+        return found
+
+    @cached_property
+    def unclosed_fence(self) -> Span | None:
+        """The opening line of a fence that runs to the end of the text."""
+        if not self.fences or self._text[self.fences[-1].end :].strip():
+            return None
+        fence = self.fences[-1]
+        first, _, rest = self._text[slice(*fence)].rstrip().partition("\n")
+        opener, last = _FENCE.match(first), rest.rpartition("\n")[2].lstrip(" \t>")
+        if not opener or not rest or (last.startswith(opener[1]) and not last.strip(opener[1][0])):
+            return None
+        return Span(fence.start, fence.start + len(first))
+
+
+def plain_text(markdown: str) -> str:
+    """What a reader sees of a line of Markdown."""
+    events: Iterator[Any] = _PARSER.events("# " + markdown.encode(errors="replace").decode())
+    return "".join(event.get("Text") or event.get("Code") or "" for event in events if type(event) is dict)
+
+
+def _parse_copy(text: str) -> str:
+    """The same structure in ASCII, so that the parser's byte offsets are also character offsets."""
+    text = _spaces_for_tabs(text)
+    if text.isascii():
+        return text
+    # `%` stands in for other characters since it means nothing to Markdown, while `<?` opens an HTML block.
+    return text.replace("?", "\0").encode("ascii", "replace").translate(_RESTORE_QUESTION_MARKS).decode()
+
+
+def _spaces_for_tabs(text: str) -> str:
+    """The parser does not close a fence that a tab follows. Other tabs stay, since they indent code."""
+    return _BLANKS_AFTER_FENCE.sub(lambda blanks: " " * len(blanks[0]), text) if "\t" in text else text
+
+
+def _heading_text(source: str) -> str:
+    lines = source.strip().split("\n")
+    if len(lines) > 1:
+        return " ".join(line.strip() for line in lines[:-1])
+    text = lines[0].lstrip("#").strip()
+    unclosed = text.rstrip("#")
+    return unclosed.rstrip() if unclosed[-1:] in " \t" else text
+
+
+def _label_key(label: str) -> str:
+    return " ".join(label.split()).casefold()

@@ -1,0 +1,168 @@
+"""How an index is laid out: its items, rows and lines, and the notes that it names without a link."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memlint.model import Span
+from memlint.parse.links import Link
+from memlint.parse.markdown import Outline
+from memlint.parse.spans import Lines, SpanSet
+
+BULLET = re.compile(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
+# What may stand between a bullet and the name that opens its item: emphasis, an emoji, a quote.
+_DECORATION = re.compile(r"(?:[^\w`\[./\n]|_{1,2}(?=[\w`\[]))*+")
+_FILE_NAME = re.compile(r"(?<![\w./\\~$*<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)")
+_SPACED_NAME = re.compile(r"[^\n`*|:\[\]]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|\.\w)")
+_PATTERN = re.compile(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
+_SEE = re.compile(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
+_STEM = re.compile(
+    r"`([^`\n]{1,255})`|([^\n*`|]{1,255}?)(?=[*_]{0,2}(?:[ \t]*$|:|：|[ \t]*[—–(→]|[ \t]+-+[ \t])|\*)", re.MULTILINE
+)
+_FIRST_WORD = re.compile(r"[\w./-]{0,254}\w(?![\w'’])")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_TOKEN_COUNT = re.compile(r"\(\d+\)")
+
+
+class Holder(NamedTuple):
+    """What an entry stands in. The span is whole lines, without the last line end or any nested item."""
+
+    kind: Literal["item", "row", "pipe-row", "heading", "line"]
+    span: Span
+    # Where it ends with its nested items.
+    end: int
+
+
+class Layout:
+    def __init__(self, text: str, body_start: int, outline: Outline, lines: Lines, links: list[Link]) -> None:
+        self._text, self._body_start, self._outline, self._lines = text, body_start, outline, lines
+        self._links = SpanSet(link.span for link in links if link.kind != "mem" or not link.tentative)
+        self._not_names = SpanSet(
+            [*self._links, *(link.span for link in outline.inline_links), *outline.verbatim_blocks]
+        )
+        self._code_spans = SpanSet(outline.code_spans)
+        self.listings = self._items_and_rows()
+        self._starts = [holder.span.start for holder in self.listings]
+        self._heading_starts = {lines.around(heading.span.start).start for heading in outline.headings}
+
+    def _items_and_rows(self) -> list[Holder]:
+        text, lines, items = self._text, self._lines, self._outline.items
+        holders = {}
+        starts = [self._first_line(item).start for item in items]
+        for at, item in enumerate(items):
+            end = item.start + len(text[slice(*item)].rstrip())
+            nested = at + 1 < len(items) and starts[at] < starts[at + 1] < end
+            own_end = starts[at] + len(text[starts[at] : starts[at + 1]].rstrip()) if nested else end
+            holders[starts[at]] = Holder("item", Span(starts[at], lines.around(own_end).end), lines.around(end).end)
+        for row in self._outline.rows:
+            line = self._first_line(row)
+            holders[line.start] = Holder("row", line, line.end)
+        tables = SpanSet(block.span for block in self._outline.blocks if block.kind == "Table")
+        for match in re.compile(r"^\|(?![ :|-]*$).*", re.MULTILINE).finditer(text, self._body_start):
+            if match.start() not in tables and match.start() not in self._outline.verbatim_blocks:
+                holders[match.start()] = Holder("pipe-row", Span(*match.span()), match.end())
+        return sorted(holders.values(), key=lambda holder: holder.span)
+
+    def _first_line(self, span: Span) -> Span:
+        """After a tab, the parser starts an item on the line end before it."""
+        return self._lines.around(span.start + (self._text[span.start : span.start + 1] == "\n"))
+
+    def holder(self, offset: int) -> Holder:
+        at = bisect_right(self._starts, offset) - 1
+        if at >= 0 and offset <= self.listings[at].span.end:
+            return self.listings[at]
+        line = self._lines.around(offset)
+        return Holder("heading" if line.start in self._heading_starts else "line", line, line.end)
+
+    def opening(self, holder: Holder) -> int:
+        """Where the holder's words begin."""
+        bullet = BULLET.match(self._text, *holder.span)
+        decoration = _DECORATION.match(self._text, bullet.end() if bullet else holder.span.start, holder.span.end)
+        return decoration.end() if decoration else holder.span.start
+
+    def opens(self, holder: Holder, offset: int) -> bool:
+        opening = self.opening(holder)
+        return offset <= opening + 2 and not self._text[opening:offset].strip("`")
+
+    def cells(self, holder: Holder) -> list[Span]:
+        """The cells of a row, with their padding."""
+        start, end = holder.span
+        borders = [start - 1, *(match.start() for match in _CELL_BORDER.finditer(self._text, start, end)), end]
+        cells = [Span(left + 1, right) for left, right in zip(borders, borders[1:], strict=False)]
+        edges = (0, len(cells) - 1)
+        return [cell for at, cell in enumerate(cells) if at not in edges or self._text[slice(*cell)].strip(" \t>")]
+
+    def mentions(self) -> list[Link]:
+        """Bare and backticked names. Those that are not tentative are entries even when no note has the name."""
+        found = {link.span.start: link for link in self._file_names()}
+        taken = SpanSet(link.span for link in found.values())
+        for holder in self.listings:
+            for link in self._openers(holder):
+                if link.kind == "file" and link.span.start in found and " " not in link.target:
+                    continue
+                if link.span.start not in self._not_names and (link.kind == "file" or link.span.start not in taken):
+                    found[-len(found) - 1] = link
+        return sorted(found.values(), key=lambda link: link.span)
+
+    def _file_names(self) -> Iterator[Link]:
+        text = self._text
+        for code in self._outline.code_spans:
+            content = text[slice(*code)].strip("` ")
+            if content.lower().endswith(".md") and " " in content and code.start not in self._not_names:
+                start = text.index(content, code.start)
+                yield _mention("file", text, start, start + len(content), tentative=True)
+        for match in _FILE_NAME.finditer(text, self._body_start):
+            start, end = match.span()
+            if start in self._not_names or text[start - 1 : start + 2] == "://":
+                continue
+            while text[start] == "_" and text[end : end + 1] == "_":
+                start, end = start + 1, end + 1  # emphasis
+            end = match.end()
+            yield _mention("file", text, start, end, tentative=not self._is_entry(start, end))
+
+    def _is_entry(self, start: int, end: int) -> bool:
+        code = self._code_spans.at(start)
+        name = self._text[start:end]
+        if _PATTERN.search(name) or (code and self._text[slice(*code)].strip("` ").partition("#")[0] != name):
+            return False
+        if _SEE.search(self._text, max(0, start - 20), start):
+            return True
+        holder = self.holder(start)
+        if not self.opens(holder, start):
+            return False
+        # A wrapped sentence can put any word first on a line.
+        previous = self._text[slice(*self._lines.around(max(0, holder.span.start - 1)))]
+        is_wrapped = holder.kind == "line" and holder.span.start > 0 and previous[-1:].isalnum() and previous[0] != "#"
+        return not is_wrapped or bool(re.match(r"[`*_]*(?:\s*[—–:]|\s+-|[ \t]*(?:\n|$))", self._text[end : end + 12]))
+
+    def _openers(self, holder: Holder) -> Iterator[Link]:
+        """Names that open an item or fill a cell."""
+        text = self._text
+        if holder.kind == "item":
+            start = self.opening(holder)
+            if spaced := _SPACED_NAME.match(text, start, holder.span.end):
+                yield _mention("file", text, *spaced.span(), tentative=True)
+            stem = _STEM.match(text, start, holder.span.end)
+            if stem:
+                yield _mention("stem", text, *stem.span(stem.lastindex or 0), tentative=True)
+            word = _FIRST_WORD.match(text, start, holder.span.end)
+            if word and not (stem and stem.end() == word.end()):
+                yield _mention("stem", text, *word.span(), tentative=True)
+            return
+        for cell in self.cells(holder):
+            start = cell.start + (
+                text.find(": ", *cell) + 1 - cell.start
+                if holder.kind == "pipe-row" and ": " in text[slice(*cell)]
+                else 0
+            )
+            for part in re.compile(r"[^,]+").finditer(text, start, cell.end):
+                name = _TOKEN_COUNT.sub("", part[0]).strip(" \t*`")
+                if name and len(name) < 256 and name in part[0]:
+                    at = part.start() + part[0].index(name)
+                    yield _mention("file" if name.lower().endswith(".md") else "stem", text, at, at + len(name), True)
+
+
+def _mention(kind: Literal["file", "stem"], text: str, start: int, end: int, tentative: bool) -> Link:
+    span = Span(start, end)
+    return Link(kind, span, text[start:end], span, span, tentative=tentative)

@@ -1,0 +1,161 @@
+"""Reads and validates a config file."""
+
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
+from typing import NamedTuple, NoReturn
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.model import SEVERITIES, Severity
+from memlint.settings.limits import LIMIT_KEYS
+from memlint.settings.profiles import PROFILES
+from memlint.wording import nearest
+
+FAIL_ON = (*SEVERITIES, "never")
+_LAYER_KEYS = (
+    "profile",
+    "select",
+    "extend-select",
+    "ignore",
+    "exclude",
+    "allow",
+    "denied-terms-file",
+    "severity",
+    "limits",
+)
+
+
+class Layer(NamedTuple):
+    """Settings from one place: the config's top level, one of its `[[tree]]` tables, or the flags."""
+
+    profile: str | None = None
+    select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] | None = None
+    allow: tuple[str, ...] | None = None
+    denied_terms_file: str | None = None
+    severity: Mapping[str, Severity] = MappingProxyType({})
+    limits: Mapping[str, int] = MappingProxyType({})
+
+
+class Config(NamedTuple):
+    source: str = ""
+    top: Layer = Layer()
+    trees: Mapping[str, Layer] = MappingProxyType({})
+    fail_on: str | None = None
+
+
+def unknown(kind: str, word: str, choices: Collection[str]) -> str:
+    return f"unknown {kind} `{word}`; did you mean `{nearest(word, choices)}`?"
+
+
+def parse_config(text: str, source: str, rule_names: Collection[str]) -> Config:
+    """`text` is a `.memlint.toml`, or a file with a `[tool.memlint]` table."""
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise MemlintError(f"{source}: not valid TOML: {error}") from None
+    tool = table.get("tool")
+    if isinstance(tool, dict) and "memlint" in tool:
+        return _Reader(source, rule_names).config(tool["memlint"])
+    return Config() if source.endswith("pyproject.toml") else _Reader(source, rule_names).config(table)
+
+
+class _Reader:
+    def __init__(self, source: str, rule_names: Collection[str]) -> None:
+        self.source, self.rule_names = source, rule_names
+
+    def fail(self, message: str) -> NoReturn:
+        raise MemlintError(f"{self.source}: {message}")
+
+    def config(self, value: object) -> Config:
+        table = self.table("tool.memlint", value, (*_LAYER_KEYS, "fail-on", "tree"))
+        tree_tables = table.get("tree", [])
+        if not isinstance(tree_tables, list):
+            self.fail("`tree` must be a list of tables; write `[[tree]]`")
+        trees = {}
+        for tree_value in tree_tables:
+            tree = self.table("tree", tree_value, (*_LAYER_KEYS, "path"))
+            trees[self.tree_path(tree)] = self.layer(tree)
+        fail_on = self.choice("fail-on", table["fail-on"], FAIL_ON) if "fail-on" in table else None
+        return Config(self.source, self.layer(table), trees, fail_on)
+
+    def tree_path(self, tree: dict[str, object]) -> str:
+        if "path" not in tree:
+            self.fail('each `[[tree]]` needs a `path`, such as `path = "docs/agent-notes"`')
+        written = self.string("path", tree["path"])
+        path = paths.join("", written.replace("\\", "/"))
+        if paths.leaves_root(path) or path.startswith("~") or path[1:2] == ":":
+            self.fail(f"the tree `{written}` is outside the repository; name it as a PATH on the command line")
+        return path
+
+    def layer(self, table: dict[str, object]) -> Layer:
+        terms_file = table.get("denied-terms-file")
+        return Layer(
+            profile=self.choice("profile", table["profile"], PROFILES) if "profile" in table else None,
+            select=self.rules(table, "select"),
+            extend_select=self.rules(table, "extend-select") or (),
+            ignore=self.rules(table, "ignore") or (),
+            exclude=self.strings(table, "exclude"),
+            allow=self.strings(table, "allow"),
+            denied_terms_file=None if terms_file is None else self.string("denied-terms-file", terms_file),
+            severity=self.severities(table.get("severity", {})),
+            limits=self.limits(table.get("limits", {})),
+        )
+
+    def table(self, name: str, value: object, keys: Collection[str], kind: str = "key") -> dict[str, object]:
+        if not isinstance(value, dict):
+            self.fail(f"`{name}` must be a table; write `[{name}]` and its keys below")
+        for key in value:
+            if key not in keys:
+                misplaced = name in ("severity", "limits", "tree") and key in (*_LAYER_KEYS, "fail-on")
+                self.fail(f"`{key}` belongs above the `{name}` table" if misplaced else unknown(kind, key, keys))
+        return value
+
+    def string(self, key: str, value: object) -> str:
+        if not isinstance(value, str):
+            self.fail(f"`{key}` must be a string in quotes")
+        return value
+
+    def choice(self, key: str, value: object, choices: Collection[str]) -> str:
+        word = self.string(key, value)
+        if word not in choices:
+            self.fail(unknown(key, word, choices))
+        return word
+
+    def strings(self, table: dict[str, object], key: str) -> tuple[str, ...] | None:
+        value = table.get(key)
+        if value is None:
+            return None
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            self.fail(f'`{key}` must be a list of strings, as in `{key} = ["..."]`')
+        return tuple(value)
+
+    def rules(self, table: dict[str, object], key: str) -> tuple[str, ...] | None:
+        names = self.strings(table, key)
+        for name in names or ():
+            if name not in self.rule_names:
+                self.fail(f"`{key}`: {unknown('rule', name, self.rule_names)}")
+        return names
+
+    def severities(self, value: object) -> dict[str, Severity]:
+        found = {}
+        for rule, level in self.table("severity", value, self.rule_names, "rule").items():
+            if level in ("off", "none", "ignore", False):
+                self.fail(f'a severity is error, warning or info; to turn a rule off, write `ignore = ["{rule}"]`')
+            self.string(f"severity.{rule}", level)
+            found[rule] = SEVERITIES[SEVERITIES.index(self.choice("severity", level, SEVERITIES))]
+        return found
+
+    def limits(self, value: object) -> dict[str, int]:
+        found = {}
+        for key, number in self.table("limits", value, LIMIT_KEYS, "limit").items():
+            if type(number) is not int or number < 0:
+                self.fail(f"`limits.{key}` must be a whole number, 0 or more, without quotes")
+            if key.endswith("-percent") and number > 100:
+                self.fail(f"`limits.{key}` must be from 0 to 100")
+            found[LIMIT_KEYS[key]] = number
+        return found

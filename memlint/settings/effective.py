@@ -1,0 +1,94 @@
+"""The settings in force for one tree, once its profile, the config and the flags are layered."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.model import Severity
+from memlint.settings.config import Layer
+from memlint.settings.limits import Limits
+from memlint.settings.profiles import Profile
+
+
+class Catalog(NamedTuple):
+    """What settings need to know of the rules."""
+
+    families: Mapping[str, Sequence[str]]
+    on_by_default: frozenset[str]
+
+    def expand(self, name: str) -> Sequence[str]:
+        return self.families.get(name, (name,))
+
+
+class Settings(NamedTuple):
+    profile: Profile
+    enabled: frozenset[str]
+    # Enabled rules that a profile, the config or a flag asked for, and those of them named by their own id.
+    asked_for: frozenset[str]
+    named: frozenset[str]
+    # From the config; these win over a profile's and a problem's own.
+    severities: Mapping[str, Severity]
+    limits: Limits
+    exclude: tuple[str, ...]
+    allow: tuple[str, ...]
+    denied_terms_file: str | None
+
+    def allows(self, value: str) -> bool:
+        return any(value == pattern or fnmatchcase(value.casefold(), pattern.casefold()) for pattern in self.allow)
+
+    def excludes(self, path: str) -> bool:
+        return bool(self.exclude) and _matcher(self.exclude)(path)
+
+
+def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence[Layer], catalog: Catalog) -> Settings:
+    """Later layers win. Within one, a rule id wins over its family, and ignoring wins over selecting."""
+    asked_for = {rule for name in profile.adds for rule in catalog.expand(name)}
+    enabled = asked_for | catalog.on_by_default
+    named: set[str] = set()
+    severities: dict[str, Severity] = {}
+    limits = {**profile.limits, **system_limits}
+    exclude: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    terms_file = None
+    for layer in layers:
+        if layer.select is not None:
+            enabled = set()
+        selected = (*(layer.select or ()), *layer.extend_select)
+        named.update(selected)
+        asked_for.update(rule for name in selected for rule in catalog.expand(name))
+        for families in (True, False):
+            enabled.update(_rules_of(selected, families, catalog))
+            enabled.difference_update(_rules_of(layer.ignore, families, catalog))
+        for name in sorted(layer.severity, key=lambda name: name not in catalog.families):
+            severities.update(dict.fromkeys(catalog.expand(name), layer.severity[name]))
+        limits.update(layer.limits)
+        exclude += layer.exclude or ()
+        allow = allow if layer.allow is None else layer.allow
+        terms_file = layer.denied_terms_file or terms_file
+    return Settings(
+        profile,
+        frozenset(enabled),
+        frozenset(asked_for & enabled),
+        frozenset(named & enabled),
+        severities,
+        Limits(**limits),
+        exclude,
+        allow,
+        terms_file,
+    )
+
+
+def _rules_of(names: Sequence[str], families: bool, catalog: Catalog) -> list[str]:
+    return [rule for name in names if (name in catalog.families) == families for rule in catalog.expand(name)]
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns).match_file
+    except ValueError as error:
+        raise MemlintError(f"`exclude` in the config: {error}") from None

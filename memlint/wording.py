@@ -1,0 +1,41 @@
+"""Small helpers for messages."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Controls, invisible formatting, line separators and lone surrogates.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def printable(text: str) -> str:
+    """Text of the same length that cannot act on a terminal or a CI log."""
+    if not text.isprintable():
+        text = _UNPRINTABLE.sub("\ufffd", text.replace("\t", " ").replace("\n", " "))
+    return text.replace("##[", "##\uff3b")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(names: Sequence[str], most: int = 3, joiner: str = "and") -> str:
+    """`a`, `b` and `c`; past `most`, the rest are counted."""
+    shown = [f"`{name}`" for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    return get_close_matches(word.lower(), list(choices), n=1, cutoff=0)[0]
+
+
+def shell_word(word: str) -> str:
+    """A path as one word of a command that a person will paste."""
+    from shlex import quote
+
+    return quote(f"./{word}" if word.startswith("-") else word)
