@@ -47,7 +47,7 @@ _GENERIC_ENDINGS = words("""
 """)
 _FILE_ENDINGS = words("md py js ts sh rb go so cs hs kt gz xz db mo el pm")
 _NOT_AN_ADDRESS_AFTER = (
-    r"(?:://[^\s/@?]*"  # the user of a URL
+    r"(?:://[^\s/@?]*|@"  # the user of a URL, or a fediverse handle
     r"|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: -\S+(?: [^\s-]\S*)?)* ['\"]?"
     r"|(?i:message-id|in-reply-to): *<?)$"
 )

@@ -20,12 +20,16 @@ URL_TAIL = rf"{B64URL}*+(?:[/%]{B64URL}++)*+"
 
 
 class Format(NamedTuple):
-    """One kind of token: a prefix, then `body`, then as much of `tail` as follows."""
+    """One kind of token: a prefix, then `body`, then as much of `tail` as follows.
+
+    When `body` has a group, the secret starts there and what comes before is only context.
+    """
 
     label: str
     prefixes: str  # literal and case-sensitive, separated by spaces
     body: str  # the shortest body that proves the kind; bounded, so that a failed match is cheap
     tail: str = ALNUM_TAIL
+    lead: str = ""  # for a token whose mark is in its middle: the part before the mark, of fixed length
 
 
 def _alnum(label: str, prefixes: str, length: int) -> Format:
@@ -57,6 +61,8 @@ def _uuid(label: str, prefixes: str) -> Format:
 
 
 _JWT_REST = rf"{B64URL}{{7,1000}}+\.eyJ{B64URL}{{4,20000}}+\.{B64URL}{{20}}"
+_ENTRA = "[A-Za-z0-9_.~-]"
+_ENTRA_TAIL = r"(?:(?!\.md\b)\.*+[A-Za-z0-9_~-])*+"
 _TWO_DIGITS = " ".join(str(number) for number in range(10, 100))
 
 FORMATS: dict[str, tuple[Format, ...]] = {
@@ -129,6 +135,8 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         _base64url("Google OAuth client secret", "GOCSPX-", 28),
         _dotted("Google OAuth access token", "ya29. ya29.c.", 40),
         _base64url("Google OAuth refresh token", "1//0", 40),
+        Format("Azure service key", "JQQJ99", f"{B64}{{26}}", B64_TAIL, lead=f"{B64}{{52}}"),
+        Format("Microsoft Entra client secret", "7Q~ 8Q~", f"{_ENTRA}{{31}}", _ENTRA_TAIL, lead=f"{_ENTRA}{{3}}"),
         Format("Azure storage account key", "AccountKey=", f"({B64}{{86}})", B64_TAIL),
         Format("Azure shared access key", "SharedAccessKey=", f"({B64}{{43}})", B64_TAIL),
         Format("Azure shared access signature", "sig=", r"([A-Za-z0-9%+/]{43,90}?(?:%3[Dd]|=))"),
@@ -199,6 +207,7 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         Format("Telegram bot token", f"{_TWO_DIGITS} bot", f"[0-9]{{6,12}}:AA{B64URL}{{32}}", B64URL_TAIL),
         Format("SendGrid API key", "SG.", rf"{B64URL}{{20,24}}\.{B64URL}{{40}}", B64URL_TAIL),
         Format("Mailgun API key", "key-", f"(?<!cache.key-)(?<!potency.key-){HEX}{{32}}(?!{HEX})"),
+        Format("Mailchimp API key", "-us", "[0-9]{1,2}(?![A-Za-z0-9])", lead="[0-9a-f]{32}"),
         Format("Brevo key", "xkeysib- xsmtpsib-", f"{HEX}{{64}}-{ALNUM}{{16}}"),
         Format("Resend API key", "re_", f"{ALNUM}{{8}}_{ALNUM}{{24}}"),
         _hex("MailerSend API token", "mlsn.", 60),
@@ -273,7 +282,7 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         Format("Bitwarden access token", "0.", rf"{UUID}\.{ALNUM}{{30}}:{B64}{{22}}", B64_TAIL),
         Format("Infisical service token", "st.", rf"{UUID}\.{HEX}{{32}}", DOTTED_TAIL),
         Format("age secret key", "AGE-SECRET-KEY-1", f"{UPPER36}{{58}}"),
-        Format("HCP Terraform token", "atlasv1.", f"({B64URL}{{60}})", B64URL_TAIL),
+        Format("HCP Terraform token", ".atlasv1.", f"{B64URL}{{60}}", B64URL_TAIL, lead=f"{ALNUM}{{14}}"),
     ),
     "Other services and standards": (
         Format("JSON Web Token", "eyJ", _JWT_REST, B64URL_TAIL),

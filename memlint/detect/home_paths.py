@@ -14,7 +14,7 @@ _START = r"(?:(?<![0-9A-Za-z_.~}>/\\-])|(?<=file://)|(?<=file:///)|(?<=\\[nrt])|
 _FULL_NAME = r"[A-Z][a-z]{1,20} [A-Z][a-z]{1,20}(?=[\\/])"
 _HOME = (
     rf"{_START}(?:{_WINDOWS}|{_UNIX})(?P<account>{_FULL_NAME}|{_NAME})"
-    rf"|(?<![0-9A-Za-z_}}>-]){_SLUG}(?P<slug>[A-Za-z][A-Za-z0-9]{{0,32}}+)"
+    rf"|(?:(?<![0-9A-Za-z_}}>-])|(?<=\\[nrt])){_SLUG}(?P<slug>[A-Za-z][A-Za-z0-9]{{0,32}}+)"
 )
 _FOLDER = rf"{_WINDOWS}|{_UNIX}|{_SLUG}"
 _GENERIC = words("""

@@ -22,13 +22,18 @@ class Keyword(NamedTuple):
     kind: Kind
 
 
+# A keyword ends its word, and one that ends a clause introduces nothing.
+_END = rb"(?![a-z,.;)])"
+# The common short words are ruled out early: when prose goes on after them, or no long value or table cell follows.
+_NOT_IN_PROSE = rb"(?! (?!is|was|for|es|de)[a-z]++[ .,\n])"
+_BEFORE_A_KEY = rb"(?=[^\n|]{0,90}?(?:\||(?<![\w-])[\w+/=.~:-]{16}))"
 # Grouped by a letter that they share: a pattern that opens with one literal letter runs as fast as a single `find`.
 _STEMS = (
-    rb"p(?:ass(?:word|wd|phrase|code|wort|e)?|wd?|in(?:code)?|(?<=mdp))(?![a-z])",
-    rb"k(?:ey|(?<=tok)en|ennwort)(?![a-z])",
-    rb"c(?:(?<=sec)ret|red(?:s|entials)|lave|ontrase.a)(?![a-z])",
-    rb"gin(?<=login)(?![a-z])",
-    rb"ha(?<=senha)(?![a-z])",
+    rb"p(?:ass(?:word|wd|phrase|code|wort|e)|(?:ass|wd?|in(?:code)?|(?<=mdp))%b)%b" % (_NOT_IN_PROSE, _END),
+    rb"k(?:ennwort|(?:ey|(?<=tok)en)%b(?:(?<=secret.key)|(?<=secretkey)|%b))" % (_END, _BEFORE_A_KEY),
+    rb"c(?:(?<=sec)ret|red(?:s|entials)|lave|ontrase.a)%b" % _END,
+    rb"gin(?<=login)%b" % _END,
+    rb"ha(?<=senha)%b" % _END,
 )
 _OTHER_SCRIPTS: dict[Kind, str] = {
     "password": "密码|密碼|口令|パスワード|パスフレーズ|비밀번호|패스워드|비번|암호|парол(?:ь|ем)",

@@ -59,7 +59,7 @@ _CODE = (
 _EXPRESSION = r"([A-Za-z_$][\w$]*+)(?:[(\[<{]|(?:\??\.|::|->)[A-Za-z_]{2})"
 _QUALIFIED_CALL = r"[a-z_][a-z0-9_]*+(?:\.[A-Za-z_]\w*+)++\(.*"
 # Publishable keys, public keys, addresses, and JWTs, which the format table has already judged.
-_NOT_KEYS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "0x", "eyJ")
+_NOT_KEYS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "eyJ")
 _ROUND_NUMBERS = words("1024 2048 4096 8192 16384 32768 65535 65536")
 _LABELS = {"pin": "PIN", "key": "literal key", "secret": "literal key"}
 
@@ -100,15 +100,15 @@ def is_password(value: str, evidence: Evidence) -> bool:
 
 def is_key(value: str) -> bool:
     """Whether a value given as a key or token is a generated one."""
-    return (
-        len(value) >= 16
-        and regex(r"[A-Za-z0-9_+/=.~:|-]+").fullmatch(value) is not None
-        and not value.startswith(_NOT_KEYS)
-        and is_generated(value)
-        and _is_scrambled(value)
-        and not regex(r"[A-Z][a-z]{4,}+(?:[A-Z]{1,3}[a-z]{2,}+){1,3}$").search(value)  # the name of a class
-        and not _is_stand_in(value)
-    )
+    if len(value) < 16 or value.startswith(_NOT_KEYS) or not regex(r"[A-Za-z0-9_+/=.~:|-]+").fullmatch(value):
+        return False
+    # With `0x`, 40 digits are an account's address and 64 its private key.
+    if regex(r"[0-9a-f-]{24,}|0x[0-9a-f]{64}").fullmatch(value.lower()):
+        return is_generated(value) and not value.isdecimal()
+    if value.startswith("0x") and len(value) == 42:
+        return False
+    is_base64 = regex(r"[A-Za-z0-9+/]{32,}=*").fullmatch(value)
+    return is_generated(value) and _is_scrambled(value) and bool(is_base64 or not _is_stand_in(value))
 
 
 def _is_pin(value: str) -> bool:
@@ -137,9 +137,9 @@ def _is_cjk(value: str) -> bool:
 
 def _is_plain_words(value: str) -> bool:
     """Letters in ordinary capitalisation, perhaps joined or punctuated, with no digit."""
-    return regex(r"(?:[^\W\d]|[ ,.'’/:()-])++[!?]?").fullmatch(value) is not None and not (
-        regex(r"[a-z][A-Z]{1,2}[a-z]?[A-Z]").search(value) and _is_scrambled(value)
-    )
+    if not regex(r"(?:[^\W\d]|[ ,.'’/:()-])++[!?]?").fullmatch(value):
+        return False
+    return not (len(value) >= 10 and value.isascii() and value.isalpha() and _is_scrambled(value))
 
 
 def _may_be_passphrase(value: str) -> bool:
@@ -162,7 +162,21 @@ def _is_compound_name(value: str) -> bool:
 def _is_scrambled(value: str) -> bool:
     """Whether letter case and digits alternate more often than they do in names."""
     stretches = regex(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value)
-    return len(stretches) >= 4 and sum(map(len, stretches)) / len(stretches) < (3.2 if value.isalpha() else 4.5)
+    length = sum(map(len, stretches))
+    if value.islower() or value.isupper():
+        return len(stretches) >= 4 and length < 5 * len(stretches)
+    in_words = sum(len(stretch) for stretch in stretches if _is_pronounceable(stretch))
+    return len(stretches) >= 3 and in_words < 0.4 * length
+
+
+def _is_pronounceable(stretch: str) -> bool:
+    """Three or more letters in ordinary case, with a vowel and no pile of consonants."""
+    return (
+        len(stretch) >= 3
+        and stretch[1:].islower()
+        and not set("aeiou").isdisjoint(stretch.lower())
+        and not regex(r"[^aeiouy]{4}|[jqxz]").search(stretch.lower())
+    )
 
 
 def _is_typical_password(value: str) -> bool:

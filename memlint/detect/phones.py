@@ -32,7 +32,7 @@ _REGIONS = ("US", "GB", "DE", "FR", "ES", "PT", "BR", "MX", "CN", "JP", "KR", "R
 _NOT_DIALLED = (
     r"(?:19|20)[0-9]{2}([-./]?)[01][0-9]\1[0-3][0-9].*|[0-3]?[0-9]([-./])[0-3]?[0-9]\2(?:19|20)[0-9]{2}.*"  # date
     r"|\+?[0-9]+\.[0-9]+|[0-9]{1,3}(?:\.[0-9]{1,3}){3}"  # decimal or IP address
-    r"|\+1[0-9]{9}|.*1234567.*"
+    r"|.*1234567.*"  # filler
 )
 _FEWEST_DIGITS = 9
 
@@ -40,16 +40,15 @@ _FEWEST_DIGITS = 9
 def find_phone_numbers(text: Text, start: int, end: int) -> list[Hit]:
     hits = []
     for candidate in regex(_CANDIDATE).finditer(text.chars, start, end):
-        number = candidate[0]
-        if len(number) < _FEWEST_DIGITS or not (regions := _regions(text, candidate.start(), number)):
+        position, number = candidate.start(), candidate[0]
+        if number.startswith("(") and not regex(r"\(\+?[0-9]+\)").match(number):
+            position, number = position + 1, number[1:]  # the bracket is the sentence's
+        if len(number) < _FEWEST_DIGITS or not (regions := _regions(text, position, number)):
             continue
         # The pattern may have taken in a number that merely follows, as in "+44 20 7946 0958 (9 to 5)".
         for attempt in (number, number.rpartition(" ")[0]):
             if _is_valid(attempt, regions):
-                offset = attempt.startswith("(") and ")" not in attempt
-                hits.append(
-                    Hit("phone-number", candidate.start() + offset, candidate.start() + len(attempt), "phone number")
-                )
+                hits.append(Hit("phone-number", position, position + len(attempt), "phone number"))
                 break
     return hits
 
@@ -62,8 +61,7 @@ def _regions(text: Text, position: int, number: str) -> tuple[str, ...]:
         return _REGIONS
     if number.isdecimal():
         return ()
-    bare = number.removeprefix("(") if ")" not in number else number
-    return tuple(region for form, region in _NATIONAL_FORMS if regex(form + "(?: .*)?").fullmatch(bare))
+    return tuple(region for form, region in _NATIONAL_FORMS if regex(form + "(?: .*)?").fullmatch(number))
 
 
 @lru_cache(maxsize=1024)

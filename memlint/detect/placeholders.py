@@ -7,8 +7,8 @@ _MARKERS = ("example", "placeholder", "redacted", "changeme", "dummy", "sample",
 _SPELLINGS = tuple(spelling for word in _MARKERS for spelling in (word, word.upper(), word.title()))
 _COUNTING = (DIGITS[1:8], DIGITS[:7], LOWER[:7], "a1b2c3d4", "abc123", "deadbeef")
 _WORD = (
-    r"(?:[a-z]{1,15}|[A-Z]{1,15}|[a-z]*+(?:[A-Z][a-z]{2,}+)++)[0-9]{0,4}"  # plain or camelCase, perhaps numbered
-    r"|[0-9]{1,8}[a-z]{0,2}|[a-z]{3,15}Id"
+    r"(?:[a-z]{1,15}|[A-Z]{1,11}|[a-z]*+(?:[A-Z][a-z]{2,}+)++)[0-9]{0,4}"  # plain or camelCase, perhaps numbered
+    r"|[A-Z]{12,15}|[0-9]{1,8}[a-z]{0,2}|[a-z]{3,15}Id"
 )
 
 

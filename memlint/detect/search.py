@@ -8,10 +8,6 @@ from functools import cache
 regex = cache(re.compile)
 
 
-# Nothing alphanumeric stands before, except the end of an escape such as `\n` or `%20`.
-WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
-
-
 class Text:
     """A text with byte views for fast searching. All three have the offsets of the original."""
 
@@ -34,7 +30,13 @@ class Text:
 
     def matches(self, pattern: bytes) -> list[int]:
         """Where a lower-case ASCII pattern matches, in any case."""
-        return [match.start() for match in regex(pattern).finditer(self.lower)]
+        search = regex(pattern).search
+        found = []
+        match = search(self.lower)
+        while match:
+            found.append(match.start())
+            match = search(self.lower, match.end())
+        return found
 
     def before(self, position: int, reach: int) -> str:
         """Up to `reach` characters before `position` on its line."""

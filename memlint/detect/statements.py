@@ -7,9 +7,10 @@ from memlint.detect.search import Text, regex
 from memlint.detect.values import Value, value_at
 
 _CLOSERS = r"""[*_`"'\]\\]{0,4}+"""
-# "(staging)", "for the admin account", or an annotation as in `password: str = "…"`.
+_ANNOTATION = r"(?:: ?(?:str|[Ss]tring)(?= ?=))?"
+# "(staging)" or "for the admin account".
 _QUALIFIER = (
-    r"(?: ?[(（][^()（）\n]{1,40}[)）]|: ?(?:str|[Ss]tring)(?= ?=)"
+    r"(?: ?[(（][^()（）\n]{1,40}[)）]"
     r"| (?:for|of|on|to|de|del|do|da|du|des|pour|para|für|от|для|к)(?: [^\s:=]{0,40}[^\s:=.,;]){1,4}?"
     r"| [а-яё]{3,20})??"
 )
@@ -19,7 +20,8 @@ _VERB = (
 )
 _PARTICLE = r"就?是|[设改]?置?(?:为|為|成)|(?:は|が|を)、?|은|는|이|가|을|를"
 _LINK = (
-    rf"{_CLOSERS}{_QUALIFIER}{_CLOSERS}(?:(?P<assigns>[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?!:)|：|＝))"
+    rf"{_ANNOTATION}{_CLOSERS}{_QUALIFIER}{_CLOSERS}"
+    r"(?:(?P<assigns>[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?!:)|：|＝))"
     rf"|(?P<states> (?:{_VERB})(?: ?:|(?= ))| ?(?:{_PARTICLE})(?::|：)?)|(?P<hints> (?:to|-|–|—|→|->)(?= )))"
     r"(?:[*_]{1,2}(?= ))?[ \t]{0,40}+"
 )

@@ -5,30 +5,28 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from memlint.detect.hit import Hit
-from memlint.detect.placeholders import is_generated
-from memlint.detect.search import DIGITS, LOWER, UPPER, WORD_START, Text, regex, shape_table
+from memlint.detect.search import DIGITS, LOWER, UPPER, Text, regex, shape_table
 
 if TYPE_CHECKING:
     from memlint.detect.formats import Format
 
 # Every format holds an unbroken run of this many key characters, which little prose does.
 _RUN = b"k" * 20
-_KEY_CHARACTERS = shape_table({"k": DIGITS + LOWER + UPPER + "_-+"})
+_KEY_CHARACTERS = shape_table({"k": DIGITS + LOWER + UPPER + "_-+~="})
 _CHARACTER_KINDS = shape_table({"0": DIGITS, "a": LOWER, "A": UPPER})
-_HEAD = 2  # formats are indexed by this many leading characters
 _PREFIX_REACH = 200  # how far before its run a token may start, as a webhook does
-_JUDGED = 120  # how much of a body is enough to tell a placeholder
+# The first two characters of a word. An escape such as `\n` or `%20` also ends the word before.
+_HEAD = r"(?:(?<![A-Za-z0-9])(?!(?<=%)[0-9]{2})|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))(?=([A-Za-z0-9].))"
+_LONGEST_LEAD = 64
+_JUDGED = 120  # how much of a token is enough to tell a placeholder
 
 
 def find_tokens(text: Text) -> list[Hit]:
     hits: list[Hit] = []
-    covered = 0
     for start, end in _windows(text):
-        formats = _formats_by_head()
-        for head in regex(rf"{WORD_START}(?=([A-Za-z0-9].))").finditer(text.chars, start, end):
-            if head[1] in formats and head.start() >= covered and (hit := _token_at(text.chars, head.start())):
+        for position, prefix, entry in _candidates(text.chars, start, end):
+            if (not hits or position >= hits[-1].end) and (hit := _token_at(text.chars, position, prefix, entry)):
                 hits.append(hit)
-                covered = hit.end
     return hits
 
 
@@ -39,8 +37,7 @@ def _windows(text: Text) -> Iterator[tuple[int, int]]:
     start = shape.find(_RUN)
     while start >= 0:
         end = shape.find(b" ", start)
-        kinds = text.ascii[start:end].translate(_CHARACTER_KINDS)
-        if _may_be_generated(kinds):
+        if _may_be_generated(text.ascii[start:end].translate(_CHARACTER_KINDS)):
             earliest = max(done, start - _PREFIX_REACH)
             yield max(earliest, text.ascii.rfind(b" ", earliest, start)), end
             done = end
@@ -49,43 +46,64 @@ def _windows(text: Text) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=4096)
 def _may_be_generated(kinds: bytes) -> bool:
+    """Whether digits and cases mix, or one kind of character goes on for longer than a word."""
     return regex(rb"0[aA]|aA(?!aa)|AAa|A{16}|0{12}|a{20}").search(kinds) is not None
 
 
+def _candidates(chars: str, start: int, end: int) -> list[tuple[int, str, "Format"]]:
+    """Each place in a window where a format's prefix stands, by position and then with the longest prefix first."""
+    by_head, marked_inside = _index()
+    found = [
+        (head.start(), prefix, entry)
+        for head in regex(_HEAD).finditer(chars, start, end)
+        for prefix, entry in by_head.get(head[1], ())
+        if chars.startswith(prefix, head.start())
+    ]
+    for mark, entry in marked_inside:
+        position = chars.find(mark, start, end + len(mark))
+        while position >= 0:
+            found.append((position, mark, entry))
+            position = chars.find(mark, position + 1, end + len(mark))
+    return sorted(found, key=lambda candidate: (candidate[0], -len(candidate[1])))
+
+
 @cache
-def _formats_by_head() -> dict[str, list[tuple[str, "Format"]]]:
+def _index() -> tuple[dict[str, list[tuple[str, "Format"]]], list[tuple[str, "Format"]]]:
+    """The formats by the first two characters of their prefix, and those whose mark is in the middle."""
     from memlint.detect.formats import FORMATS
 
-    index: dict[str, list[tuple[str, Format]]] = {}
-    pairs = [(prefix, entry) for entries in FORMATS.values() for entry in entries for prefix in entry.prefixes.split()]
-    # The longest prefix is tried first, so that `sk-ant-` wins over `sk-`.
-    for prefix, entry in sorted(pairs, key=lambda pair: -len(pair[0])):
-        index.setdefault(prefix[:_HEAD], []).append((prefix, entry))
-    return index
+    by_head: dict[str, list[tuple[str, Format]]] = {}
+    marked_inside: list[tuple[str, Format]] = []
+    for entry in (entry for entries in FORMATS.values() for entry in entries):
+        for prefix in entry.prefixes.split():
+            (marked_inside if entry.lead else by_head.setdefault(prefix[:2], [])).append((prefix, entry))
+    return by_head, marked_inside
 
 
-def _token_at(chars: str, start: int) -> Hit | None:
-    for prefix, entry in _formats_by_head()[chars[start : start + _HEAD]]:
-        if not chars.startswith(prefix, start):
-            continue
-        body = regex(entry.body).match(chars, start + len(prefix))
-        if not body:
-            continue
-        # A body may mark the secret part with a group; what comes before it is then only context.
-        secret_start = body.start(body.re.groups)
-        if not is_generated(chars[secret_start : min(body.end(), secret_start + _JUDGED)]):
+def _token_at(chars: str, position: int, prefix: str, entry: "Format") -> Hit | None:
+    body = regex(entry.body).match(chars, position + len(prefix))
+    if not body:
+        return None
+    if entry.lead:
+        lead = regex(rf"{entry.lead}\Z").search(chars, max(0, position - _LONGEST_LEAD), position)
+        if not lead:
             return None
-        if _is_published_example(chars[start : body.end()]):
-            return None
-        tail = regex(entry.tail).match(chars, body.end())
-        end = tail.end() if tail else body.end()
-        if chars[end - 1] == "_" and chars[start - 1 : start] == "_":
-            end = start + len(chars[start:end].rstrip("_"))  # Markdown emphasis
-        return Hit("secret", secret_start if body.re.groups else start, end, entry.label)
-    return None
+        start = generated = lead.start()
+    elif body.re.groups:
+        start = generated = body.start(1)
+    else:
+        start, generated = position, body.start()
+    if _is_example(chars[start : body.end()], generated - start):
+        return None
+    tail = regex(entry.tail).match(chars, body.end())
+    end = tail.end() if tail else body.end()
+    if chars[start - 1 : start] == "_":
+        end = max(body.end(), start + len(chars[start:end].rstrip("_")))  # Markdown emphasis
+    return Hit("secret", start, end, entry.label)
 
 
-def _is_published_example(token: str) -> bool:
+def _is_example(token: str, generated: int) -> bool:
     from memlint.detect.formats import EXAMPLE_FRAGMENTS
+    from memlint.detect.placeholders import is_generated
 
-    return any(fragment in token for fragment in EXAMPLE_FRAGMENTS)
+    return not is_generated(token[generated : generated + _JUDGED]) or any(part in token for part in EXAMPLE_FRAGMENTS)
