@@ -40,15 +40,16 @@ _DESCRIBING = words("""
 _TECHNICAL = (
     r"(?:argon2(?:id|i|d)?|zxcvbn|keytar|keyring|[bs]crypt|yescrypt|pbkdf2?|sha|md|aes|rsa|hmac|ed|hs|rs|es|base|utf|oauth|pkcs|rot|scram|"
     r"ntlm|ldap|tls|ssl|ipv|wpa|rfc|iso|cve|cwe|u?int|float|varchar|chacha|blake|ripemd|crc|ec2|auth0|x509)"
-    r"(?:[-_ ]?[0-9]{1,5}[a-z]?)?(?:[-_/+][a-z0-9_/+-]*|crypt|url|js)?|1password.*|[0-9]fa"
+    r"(?:[-_ ]?[0-9]{1,5}[a-z]?)?(?:[-_/+][a-z0-9_/+-]*|\(.*|crypt|url|js)?|1password.*|[0-9]fa"
 )
 _PLACEHOLDER = (
     r"redacted|placeholder|example|your|change.?(?:me|it|this)|replace|dummy|xxx|\*\*\*|\.\.\.|…|•|●|___"
     r"|^[<\[{(](?:.*[>\]})]|[a-z_-]+)$|^<|\$[{(]|\{\{|\{\w*\}|<\w+>|^%\(?\w+[%)]|^%s"
 )
 _CODE = (
-    r"[$@:&*!?#%-]{1,2}(?:[A-Za-z_][a-z_]*|[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)+)[0-9]?(?:[-.:/\[].*)?"  # variable or flag
+    r"[$@:&*!?#%-]{1,2}(?:[A-Za-z_][a-z_]*|[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)+)[0-9]?(?:[-.:/=\[].*)?"  # variable or flag
     r"|\$[A-Z][A-Z0-9_]*|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"  # environment variable
+    r"|(?:[A-Z]{2,6}-|#)[0-9]{1,5}"  # ticket
     r"|\$[0-9a-z-]{1,14}\$.*\$.*"  # password hash
     r"|(?:~|\.{1,2})?/[\w.-]+/.*|[~.]+/.*|[A-Za-z]:\\.*|[\w+]+://.*|arn:.*"  # path or address
     r"|.*\.(?:md|txt|json|ya?ml|toml|env|pem|key|age|gpg|py|[jt]sx?|go|rs|java|rb|php|sh|html|conf|cfg|ini)(?::\d+)?"

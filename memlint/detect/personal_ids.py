@@ -27,7 +27,9 @@ _CARD = Scheme(
 _IBAN = Scheme("IBAN", "iban", (), "")
 SCHEMES = (
     _CARD,
-    Scheme("US Social Security number", "us.ssn", (9,), r"[0-9]{3}-[0-9]{2}-[0-9]{4}", r"\bssn|social security"),
+    Scheme(
+        "US Social Security number", "us.ssn", (9,), r"(?!123-45)[0-9]{3}-[0-9]{2}-[0-9]{4}", r"\bssn|social security"
+    ),
     Scheme("Brazilian CPF", "br.cpf", (11,), r"[0-9]{3}\.[0-9]{3}\.[0-9]{3}-[0-9]{2}", "cpf"),
     Scheme("Spanish DNI", "es.dni", (9,), r"[0-9]{8}-?[G-Z]", r"\b(?:dni|nif)|identidad"),
     Scheme("Spanish NIE", "es.nie", (9,), r"[XYZ]-?[0-9]{7}-?[A-Z]", r"\bni[ef]\b"),

@@ -21,18 +21,19 @@ _NATIONAL_FORMS = (
     (r"8 ?\([0-9]{3}\) ?[0-9]{3}-[0-9]{2}-[0-9]{2}", "RU"),
 )
 _KEYWORD = (
-    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|sms|(?:call|text|reach)(?: \w+)?(?: at| on)"
-    r"|call|tel[eé]fono|telefone?|téléphone|tél|celular|m[oó]vil|handy|portable)"
-    r"(?:[ _]?(?:number|nummer|no))?"
-    r"|телефона?|тел|电话|電話|手机|手機|携帯"
-    r"|전화|휴대폰|핸드폰|연락처)(?:号码?|番号|번호)?"
-    r"(?: is| es| é| ist| est|[是为は는은])?[\W_]{0,8}$"
+    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|fax|whatsapp|(?:call|text|reach) \w+ (?:at|on)|tel[eé]fono|telefone?"
+    r"|téléphone|tél|celular|(?:mobile|cell|m[oó]vil|handy|portable)(?=[:*]| ?num))(?:[ _]?(?:number|nummer|no))?"
+    r"|телефона?|тел|电话|電話|手机|手機|携帯|전화|휴대폰|핸드폰|연락처)(?:号码?|番号|번호)?"
+    r"(?: is| es| é| ist| est|是|为|は|는|은)?[\W_]{0,8}$"
 )
+# These also go with API calls and screen sizes, which do not start with a trunk prefix.
+_WEAK_KEYWORD = r"\b(?:call|mobile|cell|sms)(?: is)?\W{1,4}$"
 _REGIONS = ("US", "GB", "DE", "FR", "ES", "PT", "BR", "MX", "CN", "JP", "KR", "RU", "IN", "AU")
 _NOT_DIALLED = (
     r"(?:19|20)[0-9]{2}([-./]?)[01][0-9]\1[0-3][0-9].*|[0-3]?[0-9]([-./])[0-3]?[0-9]\2(?:19|20)[0-9]{2}.*"  # date
     r"|\+?[0-9]+\.[0-9]+|[0-9]{1,3}(?:\.[0-9]{1,3}){3}"  # decimal or IP address
-    r"|.*1234567.*"  # filler
+    r"|.*1234567.*|.*13800138000"  # filler, and China's usual example
+    r"|(?:(?:128|256|512|1024|2048|4096|[0-9]{1,2}00)(?:[ .-]|$)){3}"  # a series of sizes
 )
 _FEWEST_DIGITS = 9
 
@@ -57,7 +58,8 @@ def _regions(text: Text, position: int, number: str) -> tuple[str, ...]:
     """Where this could be a phone number, going by its form and the words before it."""
     if number.lstrip("(").startswith("+"):
         return ("ZZ",)
-    if regex(_KEYWORD).search(text.before(position, 40).lower()):
+    before = text.before(position, 40).lower()
+    if regex(_KEYWORD).search(before) or (number.startswith("0") and regex(_WEAK_KEYWORD).search(before)):
         return _REGIONS
     if number.isdecimal():
         return ()

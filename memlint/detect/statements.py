@@ -12,6 +12,7 @@ _ANNOTATION = r"(?:: ?(?:str|[Ss]tring)(?= ?=))?"
 _QUALIFIER = (
     r"(?: ?[(（][^()（）\n]{1,40}[)）]"
     r"| (?:for|of|on|to|de|del|do|da|du|des|pour|para|für|от|для|к)(?: [^\s:=]{0,40}[^\s:=.,;]){1,4}?"
+    r"| (?:padrão|tempor\w{2,4}|provis\w{3,5}|inicial|ac?tual|admin|root|par défaut|por defecto|currently|now)"
     r"| [а-яё]{3,20})??"
 )
 _VERB = (
@@ -21,7 +22,7 @@ _VERB = (
 _PARTICLE = r"就?是|[设改]?置?(?:为|為|成)|(?:は|が|を)、?|은|는|이|가|을|를"
 _LINK = (
     rf"{_ANNOTATION}{_CLOSERS}{_QUALIFIER}{_CLOSERS}"
-    r"(?:(?P<assigns>[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?!:)|：|＝))"
+    r"(?:(?P<assigns>[ \t]{0,40}+(?::=|=>|=(?![=~])|:(?!:)|：|＝)|>(?=[^\s<>]{1,128}+</))"
     rf"|(?P<states> (?:{_VERB})(?: ?:|(?= ))| ?(?:{_PARTICLE})(?::|：)?)|(?P<hints> (?:to|-|–|—|→|->)(?= )))"
     r"(?:[*_]{1,2}(?= ))?[ \t]{0,40}+"
 )
@@ -50,6 +51,8 @@ def _stated_value(text: Text, keyword: Keyword) -> tuple[Value | None, Evidence]
     before = text.before(keyword.start, 16).lower()
     if before.endswith("::") or (before.endswith(":") and link[0] == ":"):
         return None, Evidence.WEAK  # one part of a qualified name, such as an ARN
+    if keyword.name == "pin" and not link["assigns"]:
+        return None, Evidence.WEAK  # a pinned version, or a pin on a board
     if keyword.kind == "login" or ("/" in before[-2:] and before.rstrip(" /").endswith(_USER_LABELS)):
         if user := regex(_USER).match(chars, link.end()):
             return value_at(chars, user.end()), Evidence.LIKELY

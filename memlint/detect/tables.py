@@ -11,6 +11,7 @@ from memlint.detect.values import value_at
 Cell = tuple[int, int]
 
 _DELIMITER_ROW = r"[ \t>]*+\|? *+:?-++:? *+\|[-:| ]*+(?:\n|$)"
+_FEATURES = (b"reset ", b"forgot ", b"change ")  # "Reset password" is a row of a plan
 
 
 def find_in_tables(text: Text, keywords: list[Keyword]) -> list[Hit]:
@@ -19,7 +20,11 @@ def find_in_tables(text: Text, keywords: list[Keyword]) -> list[Hit]:
 
 
 def _labelled_cells(text: Text, keywords: list[Keyword]) -> Iterator[tuple[Cell, Kind]]:
-    kinds = {keyword.end: keyword.kind for keyword in keywords if keyword.kind != "login"}
+    kinds = {
+        keyword.end: keyword.kind
+        for keyword in keywords
+        if keyword.kind != "login" and not text.lower.endswith(_FEATURES, 0, keyword.start)
+    }
     for start, end in text.lines_at([keyword.start for keyword in keywords]):
         row = _cells(text.chars, start, end)
         labels = {column: kinds[at] for column, cell in enumerate(row) if (at := _name_end(text.chars, cell)) in kinds}
