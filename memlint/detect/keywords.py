@@ -42,6 +42,8 @@ _OTHER_SCRIPTS: dict[Kind, str] = {
 }
 _IDENTIFIER = DIGITS + LOWER + UPPER + "_-ñÑ"
 _REACH = 40
+# After these, a keyword names a feature of a product, as in "Reset password".
+FEATURES = ("reset ", "forgot ", "change ")
 
 _PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "passwort", "kennwort", "storepass", "keypass")
 _PASSWORD_WORDS = words("senha contraseña contrasena passe mdp dbpass")
@@ -85,6 +87,8 @@ def find_keywords(text: Text) -> list[Keyword]:
 @lru_cache(maxsize=4096)
 def _kind_of(name: str) -> Kind | None:
     """What an identifier holds, going by its last word: `password_file` holds no password."""
+    if name.lower() == "1password":
+        return None
     parts = [part.lower() for part in regex(r"[A-ZÑ]+(?![a-z])|[A-Z]?[a-zñ]+").findall(name)]
     if len(parts) > 1 and parts[-1] in _STAGES:
         parts.pop()

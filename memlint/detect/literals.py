@@ -43,17 +43,17 @@ _TECHNICAL = (
     r"(?:[-_ ]?[0-9]{1,5}[a-z]?)?(?:[-_/+][a-z0-9_/+-]*|\(.*|crypt|url|js)?|1password.*|[0-9]fa"
 )
 _PLACEHOLDER = (
-    r"redacted|placeholder|example|your|change.?(?:me|it|this)|replace|dummy|xxx|\*\*\*|\.\.\.|…|•|●|___"
-    r"|^[<\[{(](?:.*[>\]})]|[a-z_-]+)$|^<|\$[{(]|\{\{|\{\w*\}|<\w+>|^%\(?\w+[%)]|^%s"
+    r"^required\||redacted|placeholder|example|your|change.?(?:me|it|this)|replace|dummy|xxx|\*\*\*|\.\.\.|…|•|●|___"
+    r"|^[<\[{(](?:.*[>\]})]|['a-z_-]+)$|^<|\$[{(]|\{\{|\{\w*\}|<\w+>|^%\(?\w+[%)]|^%s"
 )
 _CODE = (
     r"[$@:&*!?#%-]{1,2}(?:[A-Za-z_][a-z_]*|[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)+)[0-9]?(?:[-.:/=\[].*)?"  # variable or flag
     r"|\$[A-Z][A-Z0-9_]*|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"  # environment variable
-    r"|(?:[A-Z]{2,6}-|#)[0-9]{1,5}"  # ticket
+    r"|(?:[A-Z]{2,6}-|#)[0-9]{1,5}|\w*[a-z]V[0-9](?<=[a-z]{3}V.)"  # ticket, or versioned name
     r"|\$[0-9a-z-]{1,14}\$.*\$.*"  # password hash
     r"|(?:~|\.{1,2})?/[\w.-]+/.*|[~.]+/.*|[A-Za-z]:\\.*|[\w+]+://.*|arn:.*"  # path or address
     r"|.*\.(?:md|txt|json|ya?ml|toml|env|pem|key|age|gpg|py|[jt]sx?|go|rs|java|rb|php|sh|html|conf|cfg|ini)(?::\d+)?"
-    r"|[~^<>=v]*[0-9]+(?:[-.:/~–][0-9x]+)+\+?|[<>=≥≤]*[0-9]{1,3}[-+]?(?:[a-z]{1,10})?"  # version, date or count
+    r"|[~^<>=v]*[0-9]+(?:[-.:/~–][0-9x]+)+\+?|[<>=≥≤]*[0-9]{1,3}(?:[-+][a-z]*|[a-z]{0,5})"  # version, date or count
     r"|.*(?:\[\^|\\[sSdw][+*{]|\.[*+]\??\)|\][+*{]).*"  # regular expression
     r"|[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[a-z@][\w/-]*(?:@|[=>~]=)[~^]?[0-9]+\.[0-9].*"  # email address or package
 )
@@ -75,8 +75,10 @@ def password_hit(chars: str, kind: Kind, value: Value | None, evidence: Evidence
             is_literal = stated and _is_pin(value.text)
         case "key":
             is_literal = is_key(value.text)
-        case "secret" | "ambiguous":
+        case "secret":
             is_literal = stated and (is_key(value.text) or is_password(value.text, Evidence.WEAK))
+        case "ambiguous":
+            is_literal = stated and is_password(value.text, Evidence.WEAK)
         case _:
             is_literal = is_password(value.text, evidence)
     return Hit("password", *whole_span(chars, value), _LABELS.get(kind, "password")) if is_literal else None
@@ -155,8 +157,8 @@ def _is_compound_name(value: str) -> bool:
     """An identifier, path or option that happens to hold a small number, such as `step-2-login` or `min=8`."""
     return (
         regex(r"[A-Za-z0-9]++(?:[-_/.=:+,|]++[A-Za-z0-9]++)++").fullmatch(value) is not None
-        and is_wordy(value)
-        and not regex(r"[A-Za-z]++(?:[-_][A-Za-z]++)*+[-_.]?[0-9]{2,}").fullmatch(value)
+        and (is_wordy(value) or ("/" in value and value.islower()))
+        and not regex(r"[A-Za-z]++(?:[-_.][A-Za-z]++)*+[-_.]?[0-9]{2,}").fullmatch(value)
     )
 
 
@@ -184,4 +186,4 @@ def _is_typical_password(value: str) -> bool:
     """Three kinds of character, or a word with a number stuck on."""
     kinds = (str.islower, str.isupper, str.isdigit, "!@#$%^&*+?".__contains__)
     mixed = len(value) >= 8 and sum(any(map(kind, value)) for kind in kinds) >= 3
-    return mixed or regex(r"[a-z]{4,}[0-9]{3,}").fullmatch(value) is not None
+    return mixed or regex(r"[a-z]{4,}[0-9]{3,}[a-z]?").fullmatch(value) is not None

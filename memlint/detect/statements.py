@@ -1,7 +1,7 @@
 """Find the value that an assignment, a flag or a sentence gives to a keyword."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.keywords import Keyword
+from memlint.detect.keywords import FEATURES, Keyword
 from memlint.detect.literals import Evidence, password_hit
 from memlint.detect.search import Text, regex
 from memlint.detect.values import Value, value_at
@@ -48,11 +48,9 @@ def _stated_value(text: Text, keyword: Keyword) -> tuple[Value | None, Evidence]
     link = regex(_LINK).match(chars, keyword.end)
     if not link:
         return _adjacent_value(chars, keyword)
-    before = text.before(keyword.start, 16).lower()
-    if before.endswith("::") or (before.endswith(":") and link[0] == ":"):
-        return None, Evidence.WEAK  # one part of a qualified name, such as an ARN
-    if keyword.name == "pin" and not link["assigns"]:
-        return None, Evidence.WEAK  # a pinned version, or a pin on a board
+    before = text.before(keyword.start, 48).lower()
+    if _means_something_else(keyword, before, link[0]):
+        return None, Evidence.WEAK
     if keyword.kind == "login" or ("/" in before[-2:] and before.rstrip(" /").endswith(_USER_LABELS)):
         if user := regex(_USER).match(chars, link.end()):
             return value_at(chars, user.end()), Evidence.LIKELY
@@ -66,6 +64,18 @@ def _stated_value(text: Text, keyword: Keyword) -> tuple[Value | None, Evidence]
     documents = quote == "`" and before.endswith("`") and link[0].startswith("`")
     is_setting = link[0] == "=" and (keyword.name.isupper() or keyword.name.startswith("--"))
     return value, Evidence.CERTAIN if is_setting or (quote and not documents) else Evidence.LIKELY
+
+
+def _means_something_else(keyword: Keyword, before: str, link: str) -> bool:
+    if before.endswith("::") or (before.endswith(":") and link == ":"):
+        return True  # one part of a qualified name, such as an ARN
+    if "=" in link:
+        return False
+    if keyword.name == "pin":
+        return ":" not in link  # a pinned version, or a pin on a board
+    if keyword.name.lower() == "pass" and not any(label in before for label in ("user", "login", "@")):
+        return keyword.name == "PASS" or before.rstrip()[-1:].isalnum()  # a test's result, or "second pass"
+    return ":" in link and before.endswith(FEATURES)
 
 
 def _adjacent_value(chars: str, keyword: Keyword) -> tuple[Value | None, Evidence]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memlint.detect.hit import Hit
-from memlint.detect.keywords import Keyword, Kind
+from memlint.detect.keywords import FEATURES, Keyword, Kind
 from memlint.detect.literals import Evidence, password_hit
 from memlint.detect.search import Text, regex
 from memlint.detect.values import value_at
@@ -11,7 +11,6 @@ from memlint.detect.values import value_at
 Cell = tuple[int, int]
 
 _DELIMITER_ROW = r"[ \t>]*+\|? *+:?-++:? *+\|[-:| ]*+(?:\n|$)"
-_FEATURES = (b"reset ", b"forgot ", b"change ")  # "Reset password" is a row of a plan
 
 
 def find_in_tables(text: Text, keywords: list[Keyword]) -> list[Hit]:
@@ -23,7 +22,7 @@ def _labelled_cells(text: Text, keywords: list[Keyword]) -> Iterator[tuple[Cell,
     kinds = {
         keyword.end: keyword.kind
         for keyword in keywords
-        if keyword.kind != "login" and not text.lower.endswith(_FEATURES, 0, keyword.start)
+        if keyword.kind != "login" and not text.before(keyword.start, 8).lower().endswith(FEATURES)
     }
     for start, end in text.lines_at([keyword.start for keyword in keywords]):
         row = _cells(text.chars, start, end)
