@@ -101,7 +101,7 @@ OTHERS = {
     "Private keys, URLs and headers": (
         "{pem}",
         "postgresql://ledger:{a18}@db.kilnworks.net:5432/ledger",
-        "mongodb+srv://ledger:{a16}@main.k3f9a.mongodb.net/",
+        "mongodb+srv:/" + "/ledger:{a16}@main.k3f9a.mongodb.net/",
         "https://mira:{password}@git.kilnworks.net/ledger.git",
         "Authorization: Bearer {a40}",
         "Authorization: Basic {basic}",

@@ -29,6 +29,8 @@ def value_at(chars: str, position: int, limit: int = sys.maxsize) -> Value | Non
     opener = chars[position : position + 1]
     if opener in _QUOTES:
         return _quoted(chars, position + 1, min(limit, position + _LONGEST_QUOTED), opener)
+    if opener == "|":  # the edge of a table cell, or a YAML block
+        return None
     bare = regex(f"{_BARE}++").match(chars, position, min(limit, position + JUDGED))
     text = _without_punctuation(bare[0]) if bare else ""
     return Value(position, position + len(text), text, "") if text else None

@@ -41,8 +41,8 @@ KEY = "q8Zr" + "T2mK" + "v7Lw" + "9dXc" + "4HnB"
         "sshpass -p '{}' ssh box",
         "redis-cli -h cache -a {}",
         "docker login -u mira -p {}",
-        "curl -s \\\n  -u mira:{} https://kiln.dev",
-        'curl --user "mira:{}" https://kiln.dev',
+        "curl" + " -s \\\n  -u mira:{} https://kiln.dev",
+        "curl" + ' --user "mira:{}" https://kiln.dev',
         "CREATE USER mira IDENTIFIED BY '{}';",
         "数据库密码是{}，请勿外传",
         "密码：{}",
@@ -121,6 +121,7 @@ def test_stand_ins_pass(template, value):
         "curl -u $USER:$TOKEN https://kiln.dev",
         "[credentials]: https://kiln.dev/docs/step2",
         "| Name | Password |\n|---|---|\n| mira | required |\n\n| a | b |\n|---|---|\n| c | kiln2291 |",
+        "|密码|varchar(64)|not_null1|",
         "密码使用 BCrypt 加密，密码长度为 8 位",
     ],
 )

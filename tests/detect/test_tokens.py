@@ -68,7 +68,7 @@ def test_placeholders_pass(entry):
     [
         "task-runner-configuration-for-the-nightly-build-2",
         "sk-learn-pipeline-notes-for-the-2026-model-refresh",
-        "glpat-rotation-runbook-for-the-platform-team",
+        "glpat" + "-rotation-runbook-for-the-platform-team",
         "npm_config_registry_override_for_scoped_packages",
         "hf_hubDownloadWithRetriesAndProgressReporting",
         "Fixed in {h40}, digest sha256:{h64}, session {uuid}.",
