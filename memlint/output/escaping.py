@@ -1,0 +1,45 @@
+"""Makes untrusted text inert in Markdown and JSON."""
+
+import json
+import re
+
+from memlint.wording import printable
+
+# A message's quoted text with the punctuation around it, or else one word.
+_PIECE = re.compile(r"(?P<before>\(?)`(?P<quoted>.+?)`(?P<after>(?:'s)?[.,;:!?)]*)(?!\S)|\S+")
+# Markup, or what a forge turns into a link, a mention or an emoji. Backslashes would not stop those three.
+_ACTIVE = re.compile(r"[\\`*_~<>\[\]{}&|@#$]|:[^\s.,;:!?)]|\.[^\s\d.,;:!?)\"']|(?i:www\.|\bgh-\d)")
+_BACKTICKS = re.compile("`+")
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def code_span(text: str) -> str:
+    """Markdown that shows `text` literally, whatever it holds."""
+    text = printable(text)
+    if not text.strip():
+        return text
+    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
+    padding = " " if text[0] in "` " or text[-1] in "` " else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def inert_prose(message: str) -> str:
+    """A message as inline Markdown that holds only plain words and code spans.
+
+    A backtick in quoted text can end the quotation early, so the words outside quotations are distrusted too.
+    """
+    return _PIECE.sub(_inert_piece, printable(message))
+
+
+def _inert_piece(piece: re.Match[str]) -> str:
+    if piece["quoted"]:
+        return f"{piece['before']}{code_span(piece['quoted'])}{piece['after']}"
+    return code_span(piece[0]) if _ACTIVE.search(piece[0]) else piece[0]
+
+
+def json_document(value: object) -> str:
+    """ASCII JSON that is safe to print in a CI log, where `##[` starts a command anywhere in a line."""
+    return json.dumps(value, indent=2).replace("##[", "##\\u005b") + "\n"
