@@ -37,7 +37,10 @@ def inert_prose(message: str) -> str:
 def _inert_piece(piece: re.Match[str]) -> str:
     if piece["quoted"]:
         return f"{piece['before']}{code_span(piece['quoted'])}{piece['after']}"
-    return code_span(piece[0]) if _ACTIVE.search(piece[0]) else piece[0]
+    if not _ACTIVE.search(piece[0]):
+        return piece[0]
+    word = piece[0].rstrip(".,;:!?")
+    return code_span(word) + piece[0][len(word) :]
 
 
 def json_document(value: object) -> str:

@@ -23,6 +23,10 @@ def test_an_ordinary_message_is_unchanged(message):
     assert inert_prose(message) == message
 
 
+def test_a_word_that_could_be_a_link_becomes_code():
+    assert inert_prose("See www.example.com, or @me.") == "See `www.example.com`, or `@me`."
+
+
 @settings(deadline=None, max_examples=300)
 @given(texts)
 def test_prose_holds_only_plain_words_and_code(markdown_reader, text):
