@@ -90,7 +90,7 @@ class Problem(NamedTuple):
     subject: str
     what: str
     advice: str | Callable[[], str]
-    fix: Callable[[], Fix | Withheld | None] | None = None
+    fix: Fix | Withheld | Callable[[], Fix | Withheld | None] | None = None
     related: tuple[Related, ...] = ()
     severity: Severity | None = None
     growth: Growth | None = None
@@ -99,8 +99,16 @@ class Problem(NamedTuple):
     # Problems of one rule with the same cause collapse in text output.
     cause: str = ""
 
+    def next_step(self) -> str:
+        return self.advice if isinstance(self.advice, str) else self.advice()
+
+    def offered_fix(self) -> Fix | Withheld | None:
+        return self.fix() if callable(self.fix) else self.fix
+
 
 class Skip(NamedTuple):
     """A rule, or a part of one, could not run."""
 
     reason: str
+    # The rule that was skipped, if it is not the one that says so.
+    rule: str = ""

@@ -47,6 +47,10 @@ class Document:
     def links(self) -> list[Link]:
         return find_links(self.text, self.frontmatter, self.outline) if may_hold_links(self.text) else []
 
+    @property
+    def unclosed_fence(self) -> Span | None:
+        return self.outline.unclosed_fence if "```" in self.text or "~~~" in self.text else None
+
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.text, self.frontmatter.end, self.outline, self.lines, self.links)

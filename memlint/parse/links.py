@@ -34,8 +34,8 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _SPACED_LINK = re.compile(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
 _MEM = re.compile(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")
 _MEM_PLACEHOLDER = re.compile(
-    r"(?:.*/)?(?:(?:my|some|other|the|your)[-_])?(?:(?:memory|topic)[-_]?)?"
-    r"(?:name|memory|topic|path|slug|foo|bar|example|x+|\.\.\.)?|\d+[a-z]{0,3}",
+    r"(?:(?:topic|folder|foo)/)?(?:(?:my|some|the|your)[-_])?(?:(?:memory|topic)[-_]?)?"
+    r"(?:name|memory|topic|path|slug|foo|bar|example|xxx+)|\d+[a-z]{0,3}",
     re.IGNORECASE,
 )
 
@@ -182,8 +182,7 @@ def _wikilinks(text: str, frontmatter: Frontmatter, outline: Outline) -> Iterato
             tentative = (
                 (before.isascii() and before.isalnum())
                 or target.isdigit()
-                or match[1] != match[1].strip()
-                and "," in target
+                or (match[1] != match[1].strip() and "," in target)
             )
             span = Span(start - (before == "!"), end)
             yield Link(

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from memlint.model import Span
@@ -89,7 +90,7 @@ class Layout:
         """The cells of a row, with their padding."""
         start, end = holder.span
         borders = [start - 1, *(match.start() for match in _CELL_BORDER.finditer(self._text, start, end)), end]
-        cells = [Span(left + 1, right) for left, right in zip(borders, borders[1:], strict=False)]
+        cells = [Span(left + 1, right) for left, right in pairwise(borders)]
         edges = (0, len(cells) - 1)
         return [cell for at, cell in enumerate(cells) if at not in edges or self._text[slice(*cell)].strip(" \t>")]
 

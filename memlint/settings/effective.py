@@ -28,6 +28,8 @@ class Settings(NamedTuple):
     # Enabled rules that a profile, the config or a flag asked for, and those of them named by their own id.
     asked_for: frozenset[str]
     named: frozenset[str]
+    # What the profile and the config enable by themselves.
+    without_flags: frozenset[str]
     # From the config; these win over a profile's and a problem's own.
     severities: Mapping[str, Severity]
     limits: Limits
@@ -43,7 +45,10 @@ class Settings(NamedTuple):
 
 
 def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence[Layer], catalog: Catalog) -> Settings:
-    """Later layers win. Within one, a rule id wins over its family, and ignoring wins over selecting."""
+    """Later layers win, and the flags are the last.
+
+    Within a layer, a rule id wins over its family, and ignoring wins over selecting.
+    """
     asked_for = {rule for name in profile.adds for rule in catalog.expand(name)}
     enabled = asked_for | catalog.on_by_default
     named: set[str] = set()
@@ -52,7 +57,9 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
     exclude: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     terms_file = None
+    without_flags = frozenset(enabled)
     for layer in layers:
+        without_flags = frozenset(enabled)
         if layer.select is not None:
             enabled = set()
         selected = (*(layer.select or ()), *layer.extend_select)
@@ -72,6 +79,7 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
         frozenset(enabled),
         frozenset(asked_for & enabled),
         frozenset(named & enabled),
+        without_flags,
         severities,
         Limits(**limits),
         exclude,

@@ -1,0 +1,25 @@
+"""The command line. Imports wait until they are needed, since the hook starts this on every commit."""
+
+import sys
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """The one error boundary."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        if arguments == ["--pre-commit"]:
+            from memlint.cli.shortcut import commit_is_harmless
+
+            if commit_is_harmless():
+                return 0
+        from memlint.cli.commands import run
+
+        return run(arguments)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        from memlint.cli.failure import explain_failure
+
+        explain_failure(error)
+        # To an agent's hook, 2 means "show this to the model".
+        return 1 if "--agent-hook" in arguments else 2

@@ -1,0 +1,131 @@
+"""The flags, and which of them go together."""
+
+import argparse
+from collections.abc import Collection
+from typing import NoReturn
+
+from memlint import __version__
+from memlint.errors import MemlintError
+from memlint.output import FORMATS
+from memlint.settings.config import FAIL_ON, unknown
+from memlint.settings.profiles import PROFILES
+from memlint.wording import nearest
+
+OPERATIONS = ("rename", "merge", "archive", "delete")
+_EPILOG = """\
+examples:
+  memlint                          lint every memory tree of this repository
+  memlint --since origin/main      only what this branch broke
+  memlint --propose > fix.patch    write fixes to review, then: git apply fix.patch
+
+exit status: 0 nothing at or above --fail-on, 1 findings, 2 memlint could not do its job"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise MemlintError(f"{message}; see `memlint --help`")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="memlint",
+        usage="memlint [PATH ...] [options]",
+        description="Lints the Markdown memory that coding agents keep. It never edits a file.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a tree, a folder above trees, or a note (default: the repository)"
+    )
+
+    add = parser.add_argument_group("what to lint").add_argument
+    add("--staged", action="store_true", help="read files and config from git's index")
+    add("--since", metavar="REF", help="report only what the merge base of REF and HEAD does not have")
+    add("--pre-commit", action="store_true", help="choose --staged and --since from a git hook's environment")
+    add("--agent-hook", action="store_true", help="run as a Claude Code PostToolUse hook")
+    add("--harness", metavar="DIR|auto", help="compare .memory/ with the agent's private copy")
+
+    add = parser.add_argument_group("rules").add_argument
+    add("--select", metavar="RULES", action="append", help="run only these comma-separated rules or families")
+    add("--extend-select", metavar="RULES", action="append", default=[], help="run these as well")
+    add("--ignore", metavar="RULES", action="append", default=[], help="do not run these")
+    add("--profile", metavar="NAME", help=", ".join(PROFILES))
+    add("--config", metavar="FILE", help="instead of .memlint.toml or pyproject.toml")
+    add("--today", metavar="YYYY-MM-DD", help="the date that expiry and age are judged on")
+    add("--explain", metavar="RULE", help="say what a rule finds, and why")
+    add("--list-rules", action="store_true", help="list every rule")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--format", metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: text)")
+    add("--output", metavar="FILE", help="write there instead of standard output")
+    add("--report", metavar="FORMAT=FILE", action="append", default=[], help="also write this format; repeatable")
+    add("--fail-on", metavar="LEVEL", help=f"{', '.join(FAIL_ON)} (default: error)")
+    add("--graph", action="store_true", help="draw the link graph, as Mermaid")
+    add("--color", metavar="WHEN", default="auto", help="auto, always, never")
+    add("--verbose", "-v", action="store_true", help="show every finding in full, info too")
+    add("--quiet", "-q", action="store_true", help="show findings one a line, and nothing else")
+    add("--version", action="version", version=f"memlint {__version__}")
+
+    add = parser.add_argument_group("patches (NOTE is a path or a name)").add_argument
+    add("--propose", action="store_true", help="write a git patch instead of a report")
+    add("--unsafe-fixes", action="store_true", help="include fixes that guess, or that drop text")
+    add("--rename", nargs=2, metavar=("OLD", "NEW"), help="move a note and every link to it")
+    add("--merge", nargs=2, metavar=("DUPLICATE", "SURVIVOR"), help="fold one note into another")
+    add("--archive", metavar="NOTE", help="move a note to archived/")
+    add("--delete", metavar="NOTE", help="delete a note and its index entry")
+    add("--unlink", action="store_true", help="with --delete: turn links to it into text")
+    add("--repoint", metavar="NOTE", help="with --delete: send links to it to NOTE")
+    return parser
+
+
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    parser = build_parser()
+    # Intermixed parsing allows a PATH on either side of a flag, but mishandles `--`.
+    options, extra = (parser.parse_known_args if "--" in arguments else parser.parse_known_intermixed_args)(arguments)
+    if extra:
+        flags = [flag for flag in parser._option_string_actions if flag.startswith("--")]
+        word = extra[0].partition("=")[0]
+        hint = "memlint never edits; use `--propose`" if word == "--fix" else f"did you mean `{nearest(word, flags)}`?"
+        raise MemlintError(f"unknown option `{word}`; {hint}")
+    _choice("--format", options.format, FORMATS)
+    _choice("--fail-on", options.fail_on, FAIL_ON)
+    _choice("--color", options.color, ("auto", "always", "never"))
+    options.report = [_report(text) for text in options.report]
+    _check_combination(options)
+    return options
+
+
+def _choice(flag: str, word: str | None, choices: Collection[str]) -> None:
+    if word is not None and word not in choices:
+        raise MemlintError(f"{flag}: {unknown('value', word, choices)}")
+
+
+def _report(text: str) -> tuple[str, str]:
+    name, _, file = text.partition("=")
+    if not file:
+        raise MemlintError(f"--report: write FORMAT=FILE, as in `--report sarif=memlint.sarif`, not `{text}`")
+    _choice("--report", name, FORMATS)
+    return name, file
+
+
+def _check_combination(options: argparse.Namespace) -> None:
+    def given(*names: str) -> list[str]:
+        return [f"--{name}" for name in names if getattr(options, name.replace("-", "_")) not in (None, False)]
+
+    exclusive = (
+        OPERATIONS,
+        ("unlink", "repoint"),
+        ("propose", "graph", "agent-hook"),
+        ("verbose", "quiet"),
+        ("pre-commit", "agent-hook"),
+    )
+    for names in exclusive:
+        if len(flags := given(*names)) > 1:
+            raise MemlintError(f"{flags[0]} and {flags[1]} cannot be used together")
+    if (flags := given(*OPERATIONS, "unsafe-fixes")) and not options.propose:
+        raise MemlintError(f"{flags[0]} needs --propose, since memlint only writes patches")
+    if (flags := given("unlink", "repoint")) and options.delete is None:
+        raise MemlintError(f"{flags[0]} goes with --delete")
+    if options.since == "":
+        raise MemlintError("--since needs a ref, and was given an empty one")

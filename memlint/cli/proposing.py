@@ -1,0 +1,78 @@
+"""`--propose`: the patch, and what to say about it."""
+
+import os
+from argparse import Namespace
+from typing import NamedTuple
+
+from memlint.engine.masking import Masker
+from memlint.engine.run import no_tree_notice
+from memlint.engine.session import Session
+from memlint.errors import MemlintError
+from memlint.propose.converge import Convergence
+from memlint.propose.operations import Operations
+from memlint.propose.plan import Plan
+from memlint.propose.review import Review
+from memlint.source.git import marked_root
+from memlint.wording import counted, shell_word
+
+
+class Proposal(NamedTuple):
+    patch: bytes
+    summary: list[str]
+
+
+def make_proposal(sessions: list[Session], options: Namespace) -> Proposal:
+    if len(sessions) > 1:
+        raise MemlintError("--propose writes one patch for one root; run it once for each of these PATHs")
+    session = sessions[0]
+    masker = Masker(session.trees)
+    try:
+        plan = _plan(session, masker, options)
+    except MemlintError as error:
+        raise MemlintError(masker.text(str(error))) from None
+    review = Review(plan, masker)
+    command = _apply_command(session, options.output)
+    session.request.on_progress("writing the patch")
+    return Proposal(review.patch(command), [masker.text(line) for line in _summary(session, plan, review, command)])
+
+
+def _plan(session: Session, masker: Masker, options: Namespace) -> Plan:
+    operations = Operations(session, masker)
+    if options.rename:
+        return operations.rename(*options.rename)
+    if options.merge:
+        return operations.merge(*options.merge)
+    if options.archive is not None:
+        return operations.archive(options.archive)
+    if options.delete is not None:
+        return operations.delete(options.delete, options.unlink, options.repoint)
+    return Convergence(session, masker).plan(options.unsafe_fixes)
+
+
+def _apply_command(session: Session, output: str | None) -> str:
+    """Run from a subfolder, `git apply` silently skips the files outside it, so the command names the root."""
+    root, cwd = session.workspace.root, os.path.realpath(session.request.cwd)
+    file = shell_word(output) if output and output != "-" else "fix.patch"
+    top = marked_root(root) or root
+    flags = " --index" * (session.request.source == "staged")
+    if top != root:
+        flags += f" --directory={shell_word(os.path.relpath(root, top).replace(os.sep, '/'))}"
+    if top == cwd:
+        return f"git apply{flags} {file}"
+    return (
+        f"git -C {shell_word(top if session.workspace.is_outside else os.path.relpath(top, cwd))} apply{flags} < {file}"
+    )
+
+
+def _summary(session: Session, plan: Plan, review: Review, command: str) -> list[str]:
+    if not session.trees:
+        return [no_tree_notice(session)]
+    left = plan.leftovers
+    unsafe = sum(each.needs_unsafe for each in left)
+    rest = f"{counted(len(left), 'finding')} left for a person" + (
+        f"; --unsafe-fixes can fix {unsafe:,}" if unsafe else ""
+    )
+    if review.sections:
+        return [f"proposed {review.headline()}. Read the patch, then: {command}", *([f"{rest}."] if left else [])]
+    withheld = "".join(f"\n{line.strip()}" for line in review.left([each for each in left if each.reason]))
+    return [f"nothing to propose; {rest}.{withheld}" if left else "nothing to propose."]

@@ -1,0 +1,57 @@
+"""Standard output, standard error and output files, whatever state they are in."""
+
+import os
+import sys
+from contextlib import suppress
+from typing import TextIO
+
+from memlint.errors import MemlintError
+from memlint.wording import printable
+
+
+def say(message: str) -> None:
+    """A line or more on standard error."""
+    first, *rest = (printable(line) for line in message.split("\n"))
+    write_text(sys.stderr, "".join([f"memlint: {first}\n", *(f"  | {line}\n" for line in rest)]))
+
+
+def write_text(stream: TextIO | None, text: str) -> None:
+    """Text for a person, in the console's own encoding as far as that goes."""
+    if stream is not None:
+        _write(stream, text.encode(stream.encoding or "utf-8", "replace"))
+
+
+def deliver(data: bytes, file: str | None) -> None:
+    """Exact bytes, to a file or to standard output."""
+    if file is None or file == "-":
+        _write(sys.stdout, data)
+        return
+    try:
+        with open(file, "wb") as stream:
+            stream.write(data)
+    except OSError as error:
+        raise MemlintError(f"cannot write {file}: {error.strerror}") from None
+
+
+def _write(stream: TextIO | None, data: bytes) -> None:
+    if stream is None or not data:
+        return
+    try:
+        stream.flush()
+        rest = memoryview(data)
+        while rest:
+            rest = rest[stream.buffer.write(rest) or 0 :]
+        stream.buffer.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and must not fail then.
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError) and stream is not sys.stderr:
+            raise MemlintError(f"cannot write to standard output: {error.strerror}") from None
+
+
+def wants_colour(choice: str, to_file: bool) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    is_terminal = not to_file and sys.stdout is not None and sys.stdout.isatty()
+    return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

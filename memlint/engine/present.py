@@ -1,0 +1,125 @@
+"""Turns problems into the findings of a report: lines and columns, excerpts, fingerprints, and all of it masked."""
+
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import sha256
+
+from memlint.engine.check import Found
+from memlint.engine.masking import MASK, Masker
+from memlint.model import WHOLE_FILE, Fix, Span
+from memlint.parse.encoding import line_end_of
+from memlint.parse.spans import spliced
+from memlint.report import Excerpt, Finding, FixSummary, Region, RelatedLocation, Replacement
+from memlint.source.workspace import Workspace
+from memlint.tree.note import Note
+from memlint.tree.policy import permitted_fix
+from memlint.tree.tree import Tree
+
+_EXCERPT_WIDTH = 110
+_LEAD_IN = 40
+_LONGEST_MESSAGE = 1500
+
+
+class Presenter:
+    def __init__(self, workspace: Workspace, masker: Masker, with_replacements: bool) -> None:
+        self._workspace, self._masker, self._with_replacements = workspace, masker, with_replacements
+        self._causes: dict[tuple[str, str], str] = {}
+
+    def path(self, path: str) -> str:
+        return self._masker.path(self._workspace.shown(path))
+
+    def fingerprints(self, found: Sequence[Found]) -> dict[int, str]:
+        """By `id` of each. Code scanning stores these, so what goes into them must never change."""
+        seen: Counter[str] = Counter()
+        prints = {}
+        for each in found:
+            problem = each.problem
+            # A hash of a private value would let anyone confirm a guess at it.
+            subject = "" if each.rule.family == "privacy" else self._masker.text(f"`{problem.subject}`")
+            key = "\0".join((each.rule.id, self.path(problem.path), subject))
+            seen[key] += 1
+            prints[id(each)] = sha256(f"{key}\0{seen[key]}".encode(errors="surrogatepass")).hexdigest()[:32]
+        return prints
+
+    def finding(self, found: Found, fingerprint: str) -> Finding:
+        tree, problem = found.tree, found.problem
+        note = tree.files.get(problem.path)
+        fix = permitted_fix(tree, problem, found.rule.family == "privacy")
+        related = (
+            RelatedLocation(
+                self.path(each.path),
+                _region(tree.files.get(each.path), Span(each.offset, each.offset)).line,
+                each.message,
+            )
+            for each in problem.related
+        )
+        return Finding(
+            found.rule.id,
+            found.severity,
+            self.path(problem.path),
+            *_region(note, problem.span),
+            self._message(problem.what),
+            self._message(problem.next_step()),
+            fingerprint,
+            tuple(related),
+            self._summary(tree, fix) if isinstance(fix, Fix) else None,
+            self._excerpt(tree, note, problem.span) if note and problem.span != WHOLE_FILE else None,
+            # Equal causes stay equal, but a value is not passed on.
+            problem.cause and self._cause(found),
+        )
+
+    def _cause(self, found: Found) -> str:
+        return self._causes.setdefault(
+            (found.tree.root, found.problem.cause), f"{self._workspace.prefix}#{len(self._causes)}"
+        )
+
+    def _message(self, text: str) -> str:
+        text = self._masker.text(text)
+        return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}…"
+
+    def _summary(self, tree: Tree, fix: Fix) -> FixSummary:
+        summary = FixSummary(self._message(fix.title), fix.safe, self._message(fix.evidence))
+        if not self._with_replacements or fix.moves or fix.removals or fix.new_files:
+            return summary
+        replacements = []
+        for edit in fix.edits:
+            note = tree.files[edit.path]
+            is_sensitive = self._masker.spans(tree, note) or self._masker.found_in(f"{edit.text}\n{edit.path}")
+            if is_sensitive or note.source != note.path:
+                return summary
+            text = (
+                edit.text.replace("\n", line_end_of(note.document.data, note.document.encoding))
+                if "\n" in edit.text
+                else edit.text
+            )
+            replacements.append(Replacement(self.path(edit.path), _region(note, edit.span), text))
+        return summary._replace(replacements=tuple(replacements))
+
+    def _excerpt(self, tree: Tree, note: Note, span: Span) -> Excerpt:
+        text, line = note.document.text, note.document.lines.around(span.start)
+        start = line.start if span.end - line.start <= _EXCERPT_WIDTH else max(line.start, span.start - _LEAD_IN)
+        end = min(line.end, start + _EXCERPT_WIDTH)
+        marked = Span(span.start, min(span.end, end))
+        sensitive = self._masker.spans(tree, note)
+        before, inside, after = (
+            spliced(
+                text,
+                part,
+                [
+                    (Span(max(each.start, part.start), min(each.end, part.end)), MASK)
+                    for each in sensitive.overlapping(*part)
+                ],
+            )
+            if part.start < part.end
+            else ""
+            for part in (Span(start, marked.start), marked, Span(marked.end, end))
+        )
+        before = "…" * (start > line.start) + before
+        return Excerpt(before + inside + after + "…" * (end < line.end), len(before), len(before) + len(inside))
+
+
+def _region(note: Note | None, span: Span) -> Region:
+    if note is None or span == WHOLE_FILE:
+        return Region(1, 1, 1, 1)
+    lines = note.document.lines
+    return Region(*lines.position(span.start), *lines.position(span.end))

@@ -1,0 +1,70 @@
+"""Tells new findings from those that a base had too."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from memlint.engine.check import Found, check
+from memlint.rules import RULES
+from memlint.tree.facts import Base
+
+Rename = Callable[[str], str]
+
+
+def split_new(found: Sequence[Found], bases: Sequence[Base]) -> tuple[list[Found], list[Found]]:
+    """The new findings, and those that any of the bases had."""
+    old: set[int] = set()
+    for base in bases if found else ():
+        earlier = check(base.trees, _needed(found, base)).found
+        old |= matched(found, earlier, base.old_path)
+    return [each for at, each in enumerate(found) if at not in old], [found[at] for at in sorted(old)]
+
+
+def _needed(found: Sequence[Found], base: Base) -> dict[str, set[str] | None]:
+    """The base is linted only for what could match, which keeps the hook close to the cost of one lint."""
+    paths: dict[str, set[str]] = {}
+    unfocused = set()
+    for each in found:
+        identity = "likeness" if each.rule.compares_notes else each.rule.identity
+        paths.setdefault(identity, set()).update(map(base.old_path, (each.problem.path, *(each.problem.parties or ()))))
+        if each.problem.parties == ():
+            unfocused.add(identity)
+    identities = {rule.id: "likeness" if rule.compares_notes else rule.identity for rule in RULES.values()}
+    return {
+        rule: None if identity in unfocused else paths[identity]
+        for rule, identity in identities.items()
+        if identity in paths
+    }
+
+
+def identity(found: Found, old_path: Rename) -> Hashable:
+    """The rule, the note and the subject; never a line number."""
+    problem = found.problem
+    parties = (problem.path,) if problem.parties is None else problem.parties
+    return found.rule.identity, tuple(sorted(map(old_path, parties))), problem.subject
+
+
+def matched(now: Sequence[Found], earlier: Sequence[Found], old_path: Rename) -> set[int]:
+    """The places in `now` of the findings that `earlier` has too, counted with repeats."""
+    keys = [identity(each, old_path) for each in now]
+    waiting: dict[Hashable, dict[str, list[Found]]] = {}
+    for each in earlier:
+        waiting.setdefault(identity(each, str), {}).setdefault(each.line_text, []).append(each)
+    partners = {}
+    # Of several repeats, those on unchanged lines are the old ones.
+    for exact in (True, False):
+        for at, (each, key) in enumerate(zip(now, keys, strict=True)):
+            by_line = waiting.get(key)
+            if not by_line or at in partners:
+                continue
+            line = each.line_text if exact else next(iter(by_line))
+            if line in by_line:
+                partners[at] = by_line[line].pop()
+                if not by_line[line]:
+                    del by_line[line]
+    return {at for at, partner in partners.items() if not _grew(now[at], partner)}
+
+
+def _grew(now: Found, earlier: Found) -> bool:
+    growth, before = now.problem.growth, earlier.problem.growth
+    if growth is None or before is None:
+        return False
+    return any(growth.measures[name] > before.measures.get(name, 0) for name in growth.over)

@@ -1,0 +1,108 @@
+"""Applies suppression comments, and reports those that silenced nothing."""
+
+from collections.abc import Collection, Iterator
+
+from memlint.model import Edit, Fix, Problem, Span
+from memlint.parse.suppressions import Suppression
+from memlint.rules import CATALOG, RULE_NAMES, Rule
+from memlint.tree.note import Note, Role
+from memlint.tree.rewrite import whole_lines
+from memlint.tree.tree import Tree
+from memlint.wording import nearest
+
+_DIRECTIVES = ("ignore", "ignore-file")
+# What these find depends on the base or on this machine, so a comment for them may be needed on another run.
+_SITUATIONAL = frozenset(("removed-path", "stale-index-entry", "denied-term", "mirror-drift", "unused-suppression"))
+
+
+class Suppressor:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._used: set[tuple[str, Span, str]] = set()
+        self._by_line: dict[str, dict[int, list[Suppression]]] = {}
+
+    @property
+    def has_comments(self) -> bool:
+        return any(note.document.suppressions for note in self._tree.live)
+
+    def silences(self, rule: Rule, problem: Problem) -> bool:
+        note = self._tree.files.get(problem.path)
+        if note is None or not note.document.suppressions:
+            return False
+        by_line = self._lines_covered(note)
+        covering = [*by_line.get(0, ()), *by_line.get(note.document.lines.number(problem.span.start), ())]
+        used = {
+            (note.path, comment.span, name)
+            for comment in covering
+            for name, _ in comment.rules
+            if name in (rule.id, rule.family)
+        }
+        self._used |= used
+        return bool(used)
+
+    def _lines_covered(self, note: Note) -> dict[int, list[Suppression]]:
+        """Line 0 stands for the whole file."""
+        if note.path not in self._by_line:
+            by_line = self._by_line.setdefault(note.path, {})
+            number = note.document.lines.number
+            for comment in note.document.suppressions:
+                span = comment.covers
+                for line in range(number(span.start), number(max(span.start, span.end - 1)) + 1) if span else [0]:
+                    if comment.directive in _DIRECTIVES:
+                        by_line.setdefault(line, []).append(comment)
+        return self._by_line[note.path]
+
+    def unused(self, ran: Collection[str]) -> Iterator[Problem]:
+        for note in self._tree.scanned:
+            for comment in note.document.suppressions if note.role is Role.LIVE else ():
+                yield from self._unused_parts(note, comment, ran)
+
+    def _unused_parts(self, note: Note, comment: Suppression, ran: Collection[str]) -> Iterator[Problem]:
+        if comment.directive not in _DIRECTIVES or not comment.rules:
+            step = "Write `<!-- memlint: ignore RULE -->` or `<!-- memlint: ignore-file RULE -->`."
+            fix = _removal(note, comment, None) if comment.directive in _DIRECTIVES else None
+            yield Problem(note.path, comment.span, "", "This comment silences nothing.", step, fix)
+            return
+        for at, (name, span) in enumerate(comment.rules):
+            if name not in RULE_NAMES:
+                what, step = (
+                    f"`{name}` is not a rule.",
+                    f"Did you mean `{nearest(name, RULE_NAMES)}`? If not, remove it.",
+                )
+            elif (note.path, comment.span, name) not in self._used and self._was_judged(name, ran):
+                what, step = f"`{name}` found nothing to silence here.", "Remove it."
+            else:
+                continue
+            yield Problem(note.path, span, name, what, step, _removal(note, comment, at))
+
+    def _was_judged(self, name: str, ran: Collection[str]) -> bool:
+        if name in CATALOG.families:
+            return all(rule in ran for rule in CATALOG.families[name] if rule in CATALOG.on_by_default) and any(
+                rule in ran for rule in CATALOG.families[name]
+            )
+        return name in ran and name not in _SITUATIONAL
+
+
+def _removal(note: Note, comment: Suppression, at: int | None) -> Fix:
+    document, spans = note.document, [span for _, span in comment.rules]
+    if at is not None and len(spans) > 1:
+        span = (
+            Span(spans[at].start, spans[at + 1].start)
+            if at + 1 < len(spans)
+            else Span(spans[at - 1].end, spans[at].end)
+        )
+    elif comment.alone:
+        span = whole_lines(document, comment.span)
+    else:
+        line_start = document.lines.around(comment.span.start).start
+        before = document.text[line_start : comment.span.start]
+        after = document.text[comment.span.end : comment.span.end + 1]
+        is_first = not before.strip()
+        span = (
+            Span(comment.span.start, comment.span.end + (after == " "))
+            if is_first
+            else Span(
+                line_start + len(before.rstrip()) if after in ("", " ", "\n") else comment.span.start, comment.span.end
+            )
+        )
+    return Fix("Remove the unused suppression", "it silences nothing", True, (Edit(note.path, span, ""),))

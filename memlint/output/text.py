@@ -1,0 +1,165 @@
+"""The report for a person: the worst findings in full, and the rest ever more briefly."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from memlint.model import SEVERITIES
+from memlint.report import Excerpt, Finding, Report
+from memlint.wording import counted, printable
+
+_MOST_IN_FULL = 10
+# With more causes than this, a sample and a table say more than a list.
+_TOO_MANY = 30
+_SAMPLED = 8
+_COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "gutter": "1;34", "strong": "1", "faint": "2"}
+
+Group = list[Finding]
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    verbose: bool = False
+    # Findings alone, one a line.
+    quiet: bool = False
+    # The command that would write a patch for this run.
+    propose: str = "memlint --propose"
+
+    def paint(self, role: str, text: str) -> str:
+        return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
+
+
+def render(report: Report, style: Style) -> str:
+    shows_info = style.verbose or report.fail_on == "info"
+    findings = [finding for finding in report.findings if shows_info or finding.severity != "info"]
+    if style.quiet:
+        return "".join(f"{brief(finding, style)}\n" for finding in findings)
+    groups = [[finding] for finding in findings] if style.verbose else _by_cause(findings)
+    if style.verbose or len(groups) <= _MOST_IN_FULL:
+        blocks = [_block(group, style) for group in groups]
+    elif len(groups) <= _TOO_MANY:
+        sample = _sample(groups, _SAMPLED)
+        rest = (brief(group[0], style) + _repeats_note(group) for group in groups if group not in sample)
+        blocks = [*(_block(group, style) for group in sample), "\n".join(rest)]
+    else:
+        blocks = [*(_block(group, style) for group in _sample(groups, _SAMPLED)), _table(findings, style)]
+    return "\n\n".join([*blocks, "\n".join(_summary(report, style, shows_info))]) + "\n" if report.trees else ""
+
+
+def _by_cause(findings: Sequence[Finding]) -> list[Group]:
+    groups: dict[object, Group] = {}
+    for at, finding in enumerate(findings):
+        groups.setdefault((finding.rule, finding.severity, finding.cause) if finding.cause else at, []).append(finding)
+    return list(groups.values())
+
+
+def _sample(groups: list[Group], size: int) -> list[Group]:
+    """One of each rule before a second of any, errors first. They keep their order by file."""
+    seen: Counter[str] = Counter()
+    ranks = []
+    for at, group in sorted(enumerate(groups), key=lambda pair: -len(pair[1])):
+        ranks.append((seen[group[0].rule], SEVERITIES.index(group[0].severity), at))
+        seen[group[0].rule] += 1
+    return [groups[at] for at in sorted(at for _, _, at in sorted(ranks)[:size])]
+
+
+def _place(finding: Finding) -> str:
+    # A line that starts with `::` is a workflow command.
+    path = printable(finding.path)
+    return f"{'./' * path.lstrip().startswith('::')}{path}:{finding.line}:{finding.column}"
+
+
+def _heading(finding: Finding, style: Style) -> str:
+    label = style.paint(finding.severity, f"{finding.severity}[{finding.rule}]")
+    return f"{style.paint('strong', _place(finding))}: {label} {printable(finding.problem)}"
+
+
+def brief(finding: Finding, style: Style) -> str:
+    return f"{_heading(finding, style)} {printable(finding.advice)}"
+
+
+def _repeats_note(group: Group) -> str:
+    return f" (and {len(group) - 1:,} more like it)" if len(group) > 1 else ""
+
+
+def _block(group: Group, style: Style) -> str:
+    finding = group[0]
+    lines = [_heading(finding, style)]
+    margin = " " * (len(str(finding.line)) + 2)
+    if finding.excerpt and finding.excerpt.text.strip():
+        text, marks = _marked(finding.excerpt)
+        lines.append(f"{style.paint('gutter', f' {finding.line} |')} {text}")
+        lines.append(f"{margin}{style.paint('gutter', '|')} {style.paint(finding.severity, marks)}")
+    notes = [("help", printable(finding.advice))]
+    if finding.fix:
+        notes.append(("fix" if finding.fix.safe else "unsafe fix", printable(finding.fix.title)))
+    if len(group) > 1:
+        shown = len(group) if len(group) <= 6 else 3
+        places = ", ".join(_place(each) for each in group[1:shown])
+        notes.append(("also", places + (f" and {len(group) - shown:,} more" if len(group) > shown else "")))
+    lines += [f"{margin}{style.paint('gutter', '=')} {style.paint('strong', label)}: {text}" for label, text in notes]
+    return "\n".join(lines)
+
+
+def _marked(excerpt: Excerpt) -> tuple[str, str]:
+    text = printable(excerpt.text)
+    return text.rstrip(), " " * _width(text[: excerpt.start]) + "^" * max(1, _width(text[excerpt.start : excerpt.end]))
+
+
+def _width(text: str) -> int:
+    """Columns on a terminal."""
+    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
+def _table(findings: Sequence[Finding], style: Style) -> str:
+    counts = Counter((finding.severity, finding.rule) for finding in findings)
+    fixable = Counter((finding.severity, finding.rule) for finding in findings if finding.fix and finding.fix.safe)
+    width = max(len(rule) for _, rule in counts)
+    lines = ["That is a sample. All findings, by rule:"]
+    for (severity, rule), count in sorted(
+        counts.items(), key=lambda item: (SEVERITIES.index(item[0][0]), -item[1], item[0][1])
+    ):
+        fixes = f"  {fixable[severity, rule]:,} fixable" if fixable[severity, rule] else ""
+        lines.append(f"{count:>7,}  {style.paint(severity, f'{severity:<7}')}  {rule:<{width}}{fixes}".rstrip())
+    return "\n".join(
+        [*lines, "Show them with --verbose, or one a line with --quiet. Narrow them with --select RULE or a PATH."]
+    )
+
+
+def _summary(report: Report, style: Style, shows_info: bool) -> Iterator[str]:
+    reasons: dict[str, list[str]] = {}
+    for rule, reason in report.skipped:
+        reasons.setdefault(reason, []).append(rule)
+    for reason, rules in list(reasons.items())[: None if style.verbose else 3]:
+        which = ", ".join(rules) if len(rules) <= 3 or style.verbose else counted(len(rules), "privacy rule")
+        yield style.paint("faint", f"Skipped {which}: {printable(reason)}.")
+    if len(reasons) > 3 and not style.verbose:
+        yield style.paint("faint", f"Skipped {counted(len(reasons) - 3, 'more check')}; see --verbose.")
+    if report.existing:
+        yield f"{counted(report.existing, 'older finding')} not shown; run `memlint` to see all."
+    notes = counted(sum(tree.notes for tree in report.trees), "note")
+    where = (
+        f"{printable(report.trees[0].root)} ({report.trees[0].profile})"
+        if len(report.trees) == 1
+        else counted(len(report.trees), "tree")
+    )
+    totals = [
+        style.paint(severity, counted(total, f"{'new ' * bool(report.since)}{severity}"))
+        for severity in ("error", "warning")
+        if (total := report.total(severity))
+    ] or [f"no {'new ' * bool(report.since)}errors or warnings"]
+    if info := report.total("info"):
+        totals.append(f"{info:,} info" + ("" if shows_info else " (see --verbose)"))
+    yield f"Checked {notes} in {where}: {', '.join(totals)}."
+    safe = sum(finding.fix.safe for finding in report.findings if finding.fix)
+    unsafe = sum(
+        not finding.fix.safe
+        for finding in report.findings
+        if finding.fix and (shows_info or finding.severity != "info")
+    )
+    if safe:
+        more = f", and {unsafe:,} more with --unsafe-fixes" if unsafe else ""
+        yield f"`{style.propose} > fix.patch` can fix {safe:,}{more}."
+    elif unsafe:
+        yield f"`{style.propose} --unsafe-fixes > fix.patch` can fix {unsafe:,}."

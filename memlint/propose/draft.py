@@ -1,0 +1,113 @@
+"""The workspace with some fixes applied, in memory only."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint.engine.session import Session
+from memlint.model import Edit, Fix, Span
+from memlint.parse.encoding import line_end_of, to_byte_edits
+from memlint.propose.pieces import Piece, assembled, edited
+from memlint.source.snapshot import Overlay
+from memlint.tree.note import Note
+from memlint.tree.tree import Tree
+
+
+class FileChange(NamedTuple):
+    # None for a new file.
+    origin: str | None
+    original: bytes
+    pieces: tuple[Piece, ...]
+    data: bytes
+
+
+class Unencodable(Exception):
+    """The file's encoding lacks a character that a fix would write."""
+
+
+class Draft:
+    """Never changed once made: `apply` returns another."""
+
+    def __init__(
+        self,
+        session: Session,
+        changed: Mapping[str, FileChange] | None = None,
+        removed: Mapping[str, bytes] | None = None,
+    ) -> None:
+        self.session = session
+        # By current path, and by original path.
+        self.changed, self.removed = dict(changed or {}), dict(removed or {})
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        if not self.changed and not self.removed:
+            return self.session.trees
+        is_link = self.session.snapshot.link_target
+        contents = {
+            path: change.data for path, change in self.changed.items() if not (change.origin and is_link(change.origin))
+        }
+        moved = {
+            path: change.origin for path, change in self.changed.items() if change.origin and change.origin != path
+        }
+        return self.session.trees_of(Overlay(self.session.snapshot, dict.fromkeys(self.removed) | contents, moved))
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        return {path: note for tree in self.trees for path, note in tree.files.items()}
+
+    def original_path(self, path: str) -> str:
+        change = self.changed.get(path)
+        return change.origin or path if change else path
+
+    def apply(self, fixes: Sequence[Fix]) -> "Draft":
+        """The fixes were made from this draft's trees, and do not conflict."""
+        changed, removed = dict(self.changed), dict(self.removed)
+        edits: dict[str, list[Edit]] = {}
+        for edit in dict.fromkeys(edit for fix in fixes for edit in fix.edits):
+            edits.setdefault(self.notes[edit.path].source, []).append(edit)
+        for source, own in edits.items():
+            changed[source] = self._edited(source, self.notes[own[0].path], own)
+        for fix in fixes:
+            for path in fix.removals:
+                change = changed.pop(path) if path in changed else self._unchanged(path)
+                if change.origin:
+                    removed[change.origin] = change.original
+            for source, target in fix.moves:
+                changed[target] = changed.pop(source, None) or self._unchanged(source)
+            for path, text in fix.new_files:
+                data = text.replace("\n", self._line_end_near(path)).encode(errors="surrogateescape")
+                changed[path] = FileChange(path if path in removed else None, removed.pop(path, b""), (data,), data)
+        return Draft(self.session, changed, removed)
+
+    def _unchanged(self, path: str) -> FileChange:
+        """Moving or removing a symlink acts on the link, not on the note behind it."""
+        target = self.session.snapshot.link_target(path)
+        data = self.notes[path].document.data if target is None else target.encode(errors="surrogateescape")
+        return FileChange(path, data, (range(len(data)),), data)
+
+    def _edited(self, source: str, note: Note, edits: Iterable[Edit]) -> FileChange:
+        document = note.document
+        change = self.changed.get(source) or FileChange(
+            source, document.data, (range(len(document.data)),), document.data
+        )
+        try:
+            byte_edits = to_byte_edits(document.data, document.encoding, _in_order(edits))
+        except UnicodeEncodeError:
+            raise Unencodable(f"{note.path} is {document.encoding.label}, which cannot hold the new text") from None
+        pieces = edited(change.pieces, byte_edits)
+        return change._replace(pieces=pieces, data=assembled(pieces, change.original))
+
+    def _line_end_near(self, path: str) -> str:
+        """A new file takes CRLF only beside an index that has it."""
+        roots = (tree.index.root for tree in self.trees if tree.index.root and path.startswith(tree.root))
+        root = next(filter(None, roots), None)
+        return "\r\n" if root and line_end_of(root.document.data, root.document.encoding) == "\r\n" else "\n"
+
+
+def _in_order(edits: Iterable[Edit]) -> list[tuple[Span, str]]:
+    """Removals of neighbouring last lines both claim the line end between them, so overlaps are trimmed."""
+    ordered, reached = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.span):
+        ordered.append((Span(max(edit.span.start, reached), max(edit.span.end, reached)), edit.text))
+        reached = ordered[-1][0].end
+    return ordered

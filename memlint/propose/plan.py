@@ -1,0 +1,46 @@
+"""What a patch holds: the draft, why each file changed, and what was left for a person."""
+
+from typing import NamedTuple
+
+from memlint.engine.check import Found
+from memlint.model import Fix
+from memlint.propose.draft import Draft
+
+
+class Step(NamedTuple):
+    fix: Fix
+    # The rule or operation that asked for it.
+    origin: str
+    # The original path of each file that it touches.
+    files: tuple[str, ...]
+    # The note that the finding was on.
+    about: str = ""
+
+
+class Leftover(NamedTuple):
+    found: Found
+    # Why its fix is not in the patch; empty when it has none.
+    reason: str = ""
+    needs_unsafe: bool = False
+
+
+class Plan(NamedTuple):
+    draft: Draft
+    steps: list[Step]
+    leftovers: list[Leftover]
+
+
+def step_for(draft: Draft, fix: Fix, origin: str, about: str = "") -> Step:
+    edited = {edit.path for edit in fix.edits}
+    real = (draft.notes[path].source if path in edited else path for path in fix.paths)
+    shared = tuple(
+        f"{path} is a symlink, so this edits {draft.notes[path].source}, which other trees may share"
+        for path in sorted(edited)
+        if draft.notes[path].source != path
+    )
+    return Step(
+        fix._replace(cautions=(*fix.cautions, *shared)),
+        origin,
+        tuple(dict.fromkeys(map(draft.original_path, real))),
+        about,
+    )

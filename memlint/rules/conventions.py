@@ -1,0 +1,178 @@
+"""The shape that the `mirror` system asks of every note."""
+
+import re
+from functools import partial
+
+from memlint.model import WHOLE_FILE, Fix, Problem
+from memlint.rules.registry import Results, note_rule
+from memlint.tree.names import Names, set_name
+from memlint.tree.note import Note
+from memlint.tree.privacy import Privacy
+from memlint.tree.tree import Tree
+from memlint.wording import listing
+
+_TYPES = ("feedback", "project", "reference")
+_FILE_STEM = re.compile(rf"({'|'.join(_TYPES)})_[^\W_](?:[\w.-]*[^\W_])?")
+_SECTIONS = {
+    name: re.compile(
+        rf"^[ \t>-]*+(?:#{{1,6}}[ \t]+[*_]*{name}\b|[*_]{{2}}{name}\b|{name}[:：])|\*\*{name}(?:[:：]\*\*|\*\*[:：])",
+        re.IGNORECASE | re.MULTILINE,
+    )
+    for name in ("Why", "How to apply")
+}
+_EXPECTED_KEYS = frozenset(
+    ("name", "description", "type", "metadata", "modified", "tier", "expires", "expires_when", "salience", "reviewed")
+)
+
+
+def _memories(tree: Tree) -> set[Note]:
+    """Indexes, READMEs and logs have no such shape, and a private note has a finding of its own."""
+    private = tree.derived(Privacy).private_notes
+    return {
+        note for note in tree.index.required if not tree.index.is_named_like_index(note) and note.path not in private
+    }
+
+
+@note_rule("warning", on=False)
+def missing_field(tree: Tree, note: Note) -> Results:
+    """A note has no `name` or `description`, or its `type` is not feedback, project or reference.
+
+    Links use the name, the index uses the description, and the type says how to weigh the note. On in `mirror`.
+
+    Fix: Adds a missing `name:`, from the file name.
+
+    Bad:
+        ==> .memory/project_queue.md <==
+        ---
+        description: Retry limits of the job queue
+        type: project
+        ---
+        Five tries.
+
+    Good:
+        ==> .memory/project_queue.md <==
+        ---
+        name: queue
+        description: Retry limits of the job queue
+        type: project
+        ---
+        Five tries.
+    """
+    if note not in tree.derived(_memories):
+        return
+    document = note.document
+    kind, field = document.frontmatter.value("type"), document.frontmatter.field("type")
+    missing = [
+        key
+        for key, value in (("name", document.name), ("description", document.description), ("type", kind))
+        if not value
+    ]
+    if missing:
+        what = f"This note has no {listing(missing, joiner='or')}."
+        step = f"Add {'it' if len(missing) == 1 else 'them'} to the frontmatter."
+        yield Problem(
+            note.path, WHOLE_FILE, "missing", what, step, None if document.name else partial(_add_name, tree, note)
+        )
+    if kind and field and kind.lower() not in _TYPES:
+        yield Problem(
+            note.path,
+            field.value_span,
+            "type",
+            f"`{kind}` is not a type of note.",
+            f"Write {listing(_TYPES, joiner='or')}.",
+        )
+
+
+def _add_name(tree: Tree, note: Note) -> Fix:
+    name = tree.derived(Names).for_note(note)
+    return Fix(f"Add `name: {name}`", "it follows the file name", True, (set_name(note, name),), claims=(name,))
+
+
+@note_rule("warning", on=False)
+def note_shape(tree: Tree, note: Note) -> Results:
+    """A note lacks its Why or its How to apply.
+
+    Without them it records what happened, and not what to do next time. A bold label or a heading will do. A note of
+    `type: reference` needs neither. On in `mirror`.
+
+    Bad:
+        ==> .memory/project_queue.md <==
+        Jobs get five tries.
+
+    Good:
+        ==> .memory/project_queue.md <==
+        Jobs get five tries.
+
+        **Why:** The mail relay drops one call in ten.
+
+        **How to apply:** Make every job safe to run twice.
+    """
+    document = note.document
+    if (
+        note not in tree.derived(_memories)
+        or document.frontmatter.value("type").lower() == "reference"
+        or not document.body.strip()
+    ):
+        return
+    if missing := [name for name, pattern in _SECTIONS.items() if not pattern.search(document.body)]:
+        labels = listing([f"**{name}:**" for name in missing])
+        yield Problem(note.path, WHOLE_FILE, "", f"This note has no {' and no '.join(missing)}.", f"Add {labels}.")
+
+
+@note_rule("warning", on=False)
+def file_name(tree: Tree, note: Note) -> Results:
+    """A note's file is not named `<type>_<slug>.md`.
+
+    The prefix is the note's `type`, and the slug is in lower case. On in `mirror`.
+
+    Bad:
+        ==> .memory/Queue Notes.md <==
+        Five tries.
+
+    Good:
+        ==> .memory/project_queue.md <==
+        Five tries.
+    """
+    if note not in tree.derived(_memories):
+        return
+    kind, match = note.document.frontmatter.value("type").lower(), _FILE_STEM.fullmatch(note.stem)
+    if not match or note.stem != note.stem.lower() or (kind in _TYPES and match[1] != kind):
+        slug = re.sub(r"\W+", "-", re.sub(rf"^(?:{'|'.join(_TYPES)})[-_]", "", note.stem.lower())).strip("-_")
+        wanted = f"{kind if kind in _TYPES else 'project'}_{slug}.md"
+        step = f"Rename it to `{wanted}`; `memlint --propose --rename` keeps the links working."
+        yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
+
+
+@note_rule("info", on=False)
+def extra_field(tree: Tree, note: Note) -> Results:
+    """The frontmatter has a key other than `name`, `description` and `type`.
+
+    `modified` and the lifecycle keys pass. On in `mirror`.
+
+    Bad:
+        ==> .memory/project_queue.md <==
+        ---
+        type: project
+        mood: hopeful
+        ---
+        Five tries.
+
+    Good:
+        ==> .memory/project_queue.md <==
+        ---
+        type: project
+        ---
+        Five tries.
+    """
+    for field in note.document.frontmatter.fields if note in tree.derived(_memories) else ():
+        has_own_rule = field.key == "originsessionid" and "session-id" in tree.settings.enabled
+        if field.parent in ("", "metadata") and field.key not in _EXPECTED_KEYS and not has_own_rule:
+            key = note.document[field.key_span]
+            yield Problem(
+                note.path,
+                field.key_span,
+                field.key,
+                f"`{key}` is not one of a note's keys.",
+                "Remove it.",
+                cause=field.key,
+            )

@@ -1,0 +1,114 @@
+"""What the rules about dead links share: when one is judged, what to advise, and how to repair it."""
+
+import re
+
+from memlint import paths
+from memlint.model import Edit, Fix, Severity, Span, Withheld
+from memlint.tree.leads import Lead, Leads, resolved_before
+from memlint.tree.names import Names, set_name
+from memlint.tree.note import Note
+from memlint.tree.resolve import Reference
+from memlint.tree.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
+from memlint.tree.tree import Tree
+from memlint.wording import listing
+
+# To `--since`, a dead link is the same fault whether or not its note counts as an index.
+DEAD_LINK = "dead-link"
+_NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
+
+
+def verdict(tree: Tree, note: Note, reference: Reference) -> tuple[bool, Severity | None]:
+    """Whether to report a dead link, and the severity if that is not the rule's own."""
+    if tree.facts.bases and resolved_before(tree, note, reference):
+        return True, "error"
+    is_local_only = paths.is_within(reference.path, "") and tree.ignores.covers(reference.path)
+    return not is_local_only or tree.ignores.covers(note.path), None
+
+
+def subject_of(reference: Reference) -> str:
+    return f"{reference.link.kind} {paths.nfc(reference.link.target)}"
+
+
+def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
+    link = reference.link
+    hints = tree.derived(Leads).hints(note, reference)
+    if tree.profile.wikilinks == "name" and link.kind == "wiki" and hints:
+        if tree.index.root and hints[0] == tree.index.root.path:
+            return "The index has no `name:` and cannot be linked; write its name as plain text."
+        if (target := tree.files.get(hints[0])) and not target.document.name:
+            return f"`{target.inner_path}` has no `name:`; give it one, and link to that."
+    forms = {"wiki": "[[{}]]", "mem": "mem:{}"}.get(link.kind, "{}")
+    options = [forms.format(text) if (text := spelling(tree, note, link, path)) else path for path in hints]
+    return (
+        f"Did you mean {listing(options, len(options), 'or')}? If not, {otherwise}"
+        if options
+        else otherwise.capitalize()
+    )
+
+
+def repointing(tree: Tree, note: Note, reference: Reference) -> Fix | Withheld | None:
+    """The fix when strong evidence names the target."""
+    link, lead = reference.link, tree.derived(Leads).strong(note, reference)
+    by_name_only = tree.profile.wikilinks == "name" and link.kind == "wiki"
+    bare = paths.without_md(link.target)
+    named = tree.resolver.by_name.get(bare, []) if link.kind == "wiki" else []
+    if len(named) > 1 and bare not in tree.resolver.by_stem:
+        return Withheld(_NAME_IS_SHARED)
+    if by_name_only and named and bare not in tree.resolver.by_stem:
+        lead = Lead(named[0], "it is that note's `name:` with an extension added")
+    if lead is None:
+        return None
+    target = tree.files.get(lead.path)
+    cautions = carried_anchor(tree, note, link, lead.path)
+    if by_name_only and target:
+        if target is tree.index.root:
+            return Withheld("the index has no `name:`, and must not be given one")
+        if not target.document.name:
+            return _naming(tree, note, reference, target, lead.evidence)
+        if target.document.name != target.stem == paths.without_md(link.target):
+            cautions += (
+                "Obsidian resolves wikilinks by file name: if this folder is also a vault, the new link breaks there",
+            )
+    edits = repoint(tree, note, link, lead.path)
+    if edits is None:
+        is_shared = target and len(tree.resolver.by_name.get(target.document.name, ())) > 1
+        return Withheld(_NAME_IS_SHARED if is_shared else f"this kind of link cannot name {lead.path}")
+    return Fix(f"Point `{link.target}` at `{edits[0].text}`", lead.evidence, True, tuple(edits), cautions=cautions)
+
+
+def _naming(tree: Tree, note: Note, reference: Reference, target: Note, evidence: str) -> Fix | Withheld:
+    if target.unreadable:
+        return Withheld(f"{target.path} cannot be read")
+    name = tree.derived(Names).for_note(target)
+    edits = [set_name(target, name, full_block=True)]
+    if name != reference.link.target:
+        edits.append(Edit(note.path, reference.link.target_span, name))
+    cautions = (
+        () if target.document.frontmatter else (f"{target.path} is given `type: project`; change that if it is wrong",)
+    )
+    return Fix(
+        f"Give {target.inner_path} `name: {name}`", evidence, True, tuple(edits), cautions=cautions, claims=(name,)
+    )
+
+
+def repoint_or_unlink(tree: Tree, note: Note, reference: Reference) -> Fix | Withheld | None:
+    if fix := repointing(tree, note, reference):
+        return fix
+    link, document = reference.link, note.document
+    if link.span.start < document.frontmatter.end:
+        return None
+    evidence = "nothing shows what it meant"
+    holder = document.layout.holder(link.span.start)
+    is_alone = (
+        holder.kind == "item"
+        and holder.end == holder.span.end
+        and not document[Span(link.span.end, holder.end)].strip()
+    )
+    if (
+        link.kind == "markdown"
+        and is_alone
+        and re.fullmatch(r"\s*(?:[-*+]|\d+[.)])\s+", document[Span(holder.span.start, link.span.start)])
+    ):
+        edit = Edit(note.path, whole_lines(document, holder.span), "")
+        return Fix(f"Drop the bullet that only links to `{link.target}`", evidence, False, (edit,))
+    return Fix(f"Turn the link to `{link.target}` into plain text", evidence, False, tuple(unlink(note, reference)))

@@ -1,0 +1,87 @@
+"""groundwork's HABITS.md, which is loaded into every session."""
+
+import re
+
+from memlint import paths
+from memlint.model import WHOLE_FILE, Growth, Problem, Span
+from memlint.rules.registry import Results, note_rule
+from memlint.settings.limits import exceeds
+from memlint.tree.note import Note
+from memlint.tree.tree import Tree
+
+# Counted as groundwork's own guard counts them, in comments too, so that the two agree.
+_RULE = re.compile(r"^- \*\*.*", re.MULTILINE)
+_POINTER = re.compile(r"\[C(\d{1,9})\](?![(\[:])")
+_CASE = re.compile(r"C(\d{1,9})\b")
+
+
+def _is_habits(tree: Tree, note: Note) -> bool:
+    return note.stem == "HABITS" or note.path == tree.facts.habits
+
+
+@note_rule("error")
+def habits_over_budget(tree: Tree, note: Note) -> Results:
+    """`HABITS.md` is over 8,000 bytes or 24 rules.
+
+    The file is loaded into every session, and groundwork refuses a write that grows it further. A rule is a line that
+    starts with `- **`.
+
+    Bad:
+        ==> .memory/HABITS.md <==
+        - **Habit number {1..25}.**
+
+    Good:
+        ==> .memory/HABITS.md <==
+        - **Habit number {1..24}.**
+    """
+    if not _is_habits(tree, note):
+        return
+    rules = list(_RULE.finditer(note.document.text))
+    measures = {"bytes": note.document.size, "rules": len(rules)}
+    limits = {"bytes": tree.limits.habits_bytes, "rules": tree.limits.habits_rules}
+    if over := [name for name, limit in limits.items() if exceeds(measures[name], limit)]:
+        what = (
+            "This file has "
+            + " and ".join(f"{measures[name]:,} {name} (limit {limits[name]:,})" for name in over)
+            + "."
+        )
+        step = "Merge rules that fire at the same moment, or move some to HABITS-ARCHIVE.md."
+        span = Span(*rules[limits["rules"]].span()) if "rules" in over else WHOLE_FILE
+        yield Problem(note.path, span, "", what, step, growth=Growth(measures, over))
+
+
+@note_rule("error")
+def dangling_case(tree: Tree, note: Note) -> Results:
+    """A habit points at a case, such as `[C7]`, that `HABITS-CASES.md` has no heading for.
+
+    The incident that justifies the habit cannot be looked up. Pointers in `HABITS-ARCHIVE.md` are checked too.
+
+    Bad:
+        ==> .memory/HABITS.md <==
+        - **Rerun a flaky test alone first.** [C2]
+        ==> .memory/HABITS-CASES.md <==
+        ## C1 — The flaky login test
+
+    Good:
+        ==> .memory/HABITS.md <==
+        - **Rerun a flaky test alone first.** [C1]
+        ==> .memory/HABITS-CASES.md <==
+        ## C1 — The flaky login test
+    """
+    if not _is_habits(tree, note) and note.stem != "HABITS-ARCHIVE":
+        return
+    beside = (paths.join(note.folder, f"HABITS-CASES.{extension}") for extension in ("md", "MD"))
+    cases = next(filter(None, map(tree.files.get, (tree.facts.habit_cases or "", *beside))), None)
+    headings = cases.document.outline.headings if cases else []
+    known = {int(match[1]) for heading in headings if (match := _CASE.match(heading.text))}
+    for match in _POINTER.finditer(note.document.text):
+        if int(match[1]) not in known and match.start() not in note.document.outline.verbatim:
+            what = f"`{match[0]}` has no heading in {cases.file_name if cases else 'HABITS-CASES.md'}."
+            yield Problem(
+                note.path,
+                Span(*match.span()),
+                match[0],
+                what,
+                f"Add `## C{match[1]}` there, or correct the pointer.",
+                cause=match[0],
+            )

@@ -1,0 +1,67 @@
+"""Reads git blobs through one `cat-file --batch`, each at most once."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from threading import Thread
+from typing import IO
+
+from memlint.errors import MemlintError
+from memlint.source.git import Git
+from memlint.source.snapshot import HEAD_BYTES, Budget, Content, Unreadable
+
+NOT_FETCHED = Unreadable(
+    "is not in this partial clone, and memlint does not fetch", "Check it out, or clone without `--filter`."
+)
+
+
+class Blobs:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._read: dict[str, Content] = {}
+
+    def load(self, ids: Iterable[str], budget: Budget) -> dict[str, Content]:
+        wanted = [blob for blob in dict.fromkeys(ids) if blob not in self._read]
+        if wanted and self._read_batch(wanted, budget):
+            # Older gits stop at the first blob that they may not fetch.
+            listed = self._git.text("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
+            present = set(listed.split())
+            self._read.update({blob: NOT_FETCHED for blob in wanted if blob not in present})
+            if complaint := self._read_batch([blob for blob in wanted if blob not in self._read], budget):
+                raise MemlintError(f"git cat-file failed in {self._git.root}: {complaint}")
+        return self._read
+
+    def _read_batch(self, ids: list[str], budget: Budget) -> str:
+        """Returns git's complaint, if it stopped early."""
+        with self._git.start("cat-file", "--batch", "--buffer") as process:
+            assert process.stdin and process.stdout and process.stderr
+            writer = Thread(target=_send, args=(process.stdin, ids), daemon=True)
+            writer.start()
+            try:
+                for blob in ids:
+                    header = process.stdout.readline().split()
+                    content = (
+                        NOT_FETCHED if len(header) == 2 else header and _body(process.stdout, int(header[2]), budget)
+                    )
+                    if content is None or isinstance(content, list):
+                        return process.stderr.read().decode(errors="replace").strip() or "it stopped early"
+                    self._read[blob] = content
+            finally:
+                process.kill()
+                writer.join()
+        return ""
+
+
+def _send(pipe: IO[bytes], ids: list[str]) -> None:
+    with suppress(OSError), pipe:
+        pipe.write("".join(f"{blob}\n" for blob in ids).encode())
+
+
+def _body(stream: IO[bytes], size: int, budget: Budget) -> Content | None:
+    if budget.admits(size):
+        data = stream.read(size)
+        return data if stream.read(1) else None
+    head = stream.read(min(size, HEAD_BYTES))
+    left = size + 1 - len(head)
+    while left and (skipped := stream.read(min(left, 1 << 20))):
+        left -= len(skipped)
+    return None if left else budget.too_large(size, head)

@@ -1,0 +1,173 @@
+"""Snapshots of the disk: a git working tree, or a plain folder."""
+
+import os
+import stat
+from collections.abc import Collection, Iterator
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.source.blobs import Blobs
+from memlint.source.git import Git
+from memlint.source.snapshot import (
+    HEAD_BYTES,
+    REGULAR,
+    SUBMODULE,
+    SYMLINK,
+    Budget,
+    Content,
+    Snapshot,
+    Unreadable,
+)
+from memlint.source.stored import StoredSnapshot
+
+MAX_LISTED_FILES = 500_000
+MAX_FOLDER_DEPTH = 100
+_NEVER_WALKED = frozenset((".git", "node_modules", "__pycache__", ".venv", "venv"))
+_ELSEWHERE = Unreadable("lies behind a symlinked folder", "Replace the symlink with the folder itself.")
+
+
+class DiskSnapshot(Snapshot):
+    def __init__(
+        self, root: str, modes: dict[str, str], untracked: Collection[str], stored: StoredSnapshot | None = None
+    ) -> None:
+        """`stored` has the files to read from git instead: those that a sparse checkout leaves out, and symlinks."""
+        super().__init__(modes, untracked)
+        self._root, self._stored = root, stored
+        # Folders whose symlinks may be followed out of the root.
+        self.followed: list[str] = []
+        self._shared: set[str] = set()
+        self._contents: dict[str, Content] = {}
+        self._targets: dict[str, str | None] = {}
+        self._real_folders: dict[str, bool] = {}
+
+    def including(self, path: str) -> "DiskSnapshot":
+        """This snapshot plus a file or folder that git ignores."""
+        added = {file: REGULAR for file in walk(self._root, path) if file not in self.modes}
+        wider = DiskSnapshot(self._root, {**self.modes, **added}, {*self.untracked, *added}, self._stored)
+        wider.ignored = {*self.ignored, *added}
+        return wider
+
+    def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
+        absent = []
+        for path in files:
+            if path not in self._contents:
+                try:
+                    self._contents[path] = self._read(path, budget)
+                except OSError as error:
+                    if isinstance(error, FileNotFoundError) and self._stored and path in self._stored.modes:
+                        absent.append(path)
+                    self._contents[path] = Unreadable(f"cannot be read ({error.strerror})", "Make it readable.")
+        if self._stored and absent:
+            self._contents.update(self._stored.load(absent, budget))
+        return {path: self._contents[path] for path in files}
+
+    def _read(self, path: str, budget: Budget) -> Content:
+        if path not in self._shared and not self._is_real_folder(paths.folder_of(path)):
+            return _ELSEWHERE
+        status = os.stat(f"{self._root}/{path}")
+        if not stat.S_ISREG(status.st_mode):
+            return Unreadable("is not a regular file", "Remove it.")
+        with open(f"{self._root}/{path}", "rb", buffering=0) as file:
+            return (
+                file.readall()
+                if budget.admits(status.st_size)
+                else budget.too_large(status.st_size, file.read(HEAD_BYTES))
+            )
+
+    def _is_real_folder(self, folder: str) -> bool:
+        if folder not in self._real_folders:
+            self._real_folders[folder] = not folder or (
+                not os.path.islink(f"{self._root}/{folder}") and self._is_real_folder(paths.folder_of(folder))
+            )
+        return self._real_folders[folder]
+
+    def link_target(self, path: str) -> str | None:
+        if path not in self._targets:
+            try:
+                target: str | None = os.readlink(f"{self._root}/{path}")
+            except OSError:
+                # Where git cannot make symlinks, it checks them out as small files.
+                target = self._stored.link_target(path) if self._stored else None
+            if target and os.path.isabs(target) and (target + os.sep).startswith(self._root + os.sep):
+                target = os.path.relpath(target, os.path.dirname(f"{self._root}/{path}"))
+            self._targets[path] = target and target.replace(os.sep, "/")
+        return self._targets[path]
+
+    def shared_files(self, link: str) -> dict[str, str] | None:
+        if not any(paths.is_within(link, folder) for folder in self.followed):
+            return None
+        real = os.path.realpath(f"{self._root}/{link}")
+        if os.path.isdir(real):
+            holds_root = (self._root + os.sep).startswith(real.rstrip(os.sep) + os.sep)
+            found = {} if holds_root else {f"{link}/{file}": os.path.join(real, file) for file in walk(real, "")}
+        else:
+            found = {link: real} if os.path.exists(real) else {}
+        self._shared.update(found)
+        return found
+
+    def modified_at(self, path: str) -> float | None:
+        try:
+            return os.stat(f"{self._root}/{path}").st_mtime
+        except OSError:
+            return None
+
+
+def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
+    modes: dict[str, str] = {}
+    stored_ids, untracked, deleted = {}, set(), []
+    others = ("--others", "--exclude-standard") if with_untracked else ()
+    for entry in git.text("ls-files", "-z", "-t", "--stage", "--deleted", *others).split("\0")[:-1]:
+        if entry[0] == "?":
+            # A nested repository is listed as a folder.
+            path = entry[2:].removesuffix("/")
+            modes[path] = SUBMODULE if entry[-1] == "/" else REGULAR
+            untracked.add(path)
+            continue
+        header, _, path = entry.partition("\t")
+        modes[path] = mode = header[2:8]
+        if entry[0] == "R":
+            deleted.append(path)
+        elif entry[0] == "S" or mode == SYMLINK:
+            stored_ids[path] = header[9:-2]
+    for path in deleted:
+        modes.pop(path, None)
+    stored = StoredSnapshot({path: modes[path] for path in stored_ids if path in modes}, stored_ids, blobs)
+    return DiskSnapshot(git.root, modes, untracked, stored)
+
+
+def plain_folder(root: str) -> DiskSnapshot:
+    files = list(walk(root, ""))
+    snapshot = DiskSnapshot(root, dict.fromkeys(files, REGULAR), set(files))
+    snapshot.followed = [""]
+    return snapshot
+
+
+def walk(root: str, start: str) -> Iterator[str]:
+    """Files and symlinks at or under `start`. No symlink is followed."""
+    if start and (os.path.islink(f"{root}/{start}") or not os.path.isdir(f"{root}/{start}")):
+        yield start
+        return
+    pending, count = [start], 0
+    while pending:
+        folder = pending.pop()
+        if folder.count("/") >= MAX_FOLDER_DEPTH:
+            raise MemlintError(
+                f"folders nest more than {MAX_FOLDER_DEPTH} deep under {root}/{folder[:80]}. Name a smaller PATH."
+            )
+        try:
+            entries = list(os.scandir(f"{root}/{folder}"))
+        except OSError as error:
+            if folder == start or "memor" in f"{root}/{folder}".lower():
+                raise MemlintError(f"cannot list {root}/{folder}: {error.strerror}") from None
+            continue
+        for entry in entries:
+            path = f"{folder}/{entry.name}" if folder else entry.name
+            if entry.name in _NEVER_WALKED:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(path)
+            else:
+                count += 1
+                yield path
+        if count > MAX_LISTED_FILES:
+            raise MemlintError(f"{root} holds more than {MAX_LISTED_FILES:,} files. Name the memory folder as a PATH.")

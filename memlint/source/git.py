@@ -1,0 +1,107 @@
+"""Runs git's plumbing. A failure is an error, never an empty answer."""
+
+import os
+import subprocess
+
+from memlint.errors import MemlintError
+
+# No fetch from a partial clone's remote, no index refresh, and messages that can be matched.
+QUIET_GIT = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+_EMPTY_TREES = {
+    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
+
+class Git:
+    def __init__(self, root: str, inherit_location: bool = True) -> None:
+        """A hook's variables describe the repository being committed to, so any other must not inherit them."""
+        self.root = root
+        self.environment = {**os.environ, **QUIET_GIT}
+        for name in _LOCATION_VARIABLES:
+            if not inherit_location:
+                self.environment.pop(name, None)
+            elif name != "GIT_INDEX_FILE" and self.environment.get(name):
+                self.environment[name] = os.path.abspath(self.environment[name])
+
+    def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        pipe = subprocess.PIPE
+        command = ["git", "-c", "core.fsmonitor=false", *arguments]
+        try:
+            return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
+        except OSError as error:
+            raise MemlintError(
+                f"{self.root} is a git repository, but git cannot be run ({error.strerror}). "
+                "Install git, or add it to PATH."
+            ) from None
+
+    def attempt(self, *arguments: str, data: bytes = b"") -> tuple[int, bytes, str]:
+        with self.start(*arguments) as process:
+            output, complaint = process.communicate(data)
+        return process.returncode, output, complaint.decode(errors="replace").strip()
+
+    def run(self, *arguments: str, data: bytes = b"") -> bytes:
+        status, output, complaint = self.attempt(*arguments, data=data)
+        if status:
+            raise MemlintError(f"git {arguments[0]} failed in {self.root}: {complaint or f'exit status {status}'}")
+        return output
+
+    def text(self, *arguments: str) -> str:
+        return decode_paths(self.run(*arguments)).removesuffix("\n")
+
+    def commit(self, ref: str) -> str | None:
+        status, output, _ = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return None if status else output.decode().strip()
+
+    def hash_name(self) -> str:
+        return self.text("rev-parse", "--show-object-format")
+
+    def empty_tree(self) -> str:
+        return _EMPTY_TREES[self.hash_name()]
+
+    def merging(self) -> list[str]:
+        """The other parents of the commit being made."""
+        announced = [name.removeprefix("GITHEAD_") for name in self.environment if name.startswith("GITHEAD_")]
+        try:
+            with open(os.path.join(self.root, self.text("rev-parse", "--git-path", "MERGE_HEAD"))) as file:
+                announced += file.read().split()
+        except FileNotFoundError:
+            pass
+        return list(dict.fromkeys(commit for ref in announced if (commit := self.commit(ref))))
+
+
+def decode_paths(output: bytes) -> str:
+    return output.decode(errors="surrogateescape")
+
+
+def marked_root(folder: str) -> str | None:
+    """The nearest folder that holds `.git`. This needs no git, so a plain folder can be linted without it."""
+    ceilings = os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep)
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        parent = os.path.dirname(folder)
+        if parent == folder or parent in ceilings:
+            return None
+        folder = parent
+    return folder
+
+
+def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
+    """The repository that holds `folder`, a real path."""
+    marked = marked_root(folder)
+    if marked is None and not (inherit_location and os.environ.get("GIT_DIR")):
+        return None
+    # With GIT_DIR inherited, git takes whichever folder it runs in for the top.
+    git = Git(marked or folder, inherit_location)
+    status, output, complaint = git.attempt("rev-parse", "--show-toplevel")
+    if status:
+        raise MemlintError(f"git refuses the repository at {git.root}: {complaint}")
+    git.root = os.path.realpath(decode_paths(output).removesuffix("\n"))
+    return git

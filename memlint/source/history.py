@@ -1,0 +1,209 @@
+"""Merge bases, renames, dates and blame, through GitPython. It is slow to import, so that waits for the first need."""
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.source.git import Git, decode_paths
+
+# A link that broke longer ago than this many commits to its tree is not traced to a rename.
+RENAME_SEARCH_COMMITS = 500
+_LOG_FORMAT = "--format=%x01%H %at %as"
+
+
+class Commit(NamedTuple):
+    id: str
+    time: int
+    day: date
+
+
+class Change(NamedTuple):
+    status: str
+    path: str
+    # The path before a rename.
+    source: str
+
+
+class Removal(NamedTuple):
+    commit: Commit
+    renamed_to: str | None
+
+
+class _GitFailed(MemlintError):
+    pass
+
+
+class History:
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._logs: dict[tuple[str, ...], list[tuple[Commit, list[Change]]]] = {}
+        self._blames: dict[str, dict[str, Commit]] = {}
+
+    @cached_property
+    def head(self) -> str | None:
+        return self._git.commit("HEAD")
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self._git.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def _run(self, *arguments: str) -> str:
+        import git
+
+        command = ["git", "-c", "log.showSignature=false", "-c", "core.fsmonitor=false", *arguments]
+        status, output, complaint = git.Git(self._git.root).execute(
+            command,
+            env=self._environment,
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+        )
+        if status:
+            raise _GitFailed(f"git {arguments[0]} failed in {self._git.root}: {complaint}")
+        return decode_paths(output)
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        """GitPython can only add variables, so those that describe a hook's own repository are overridden."""
+        if os.environ.keys() <= self._git.environment.keys():
+            return self._git.environment
+        folder = self._git.text("rev-parse", "--absolute-git-dir")
+        location = {"GIT_DIR": folder, "GIT_WORK_TREE": self._git.root, "GIT_INDEX_FILE": f"{folder}/index"}
+        return location | self._git.environment
+
+    def _with_renames(self, command: str, *arguments: str) -> str:
+        try:
+            return self._run(command, "-M", "--name-status", "-z", *arguments)
+        except _GitFailed:
+            # A partial clone lacks the blobs to compare, but exact renames need none.
+            return self._run(command, "-M100%", "--name-status", "-z", *arguments)
+
+    def merge_base(self, ref: str) -> str | None:
+        """None when HEAD is unborn."""
+        commit = self._git.commit(ref)
+        if self.head is None and (commit or ref == "HEAD"):
+            return None
+        if commit is None:
+            remote, _, branch = ref.partition("/") if ref.startswith("origin/") else ("origin", "", ref)
+            how = (
+                f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
+                if "/" in ref
+                else f"git fetch origin {ref}"
+            )
+            how = "git fetch --unshallow" if "~" in ref or "^" in ref else how
+            raise MemlintError(f"--since: `{ref}` is not a commit here. Check its spelling, or fetch it with `{how}`.")
+        if commit == self.head:
+            return commit
+        try:
+            return self._run("merge-base", commit, "HEAD").strip()
+        except _GitFailed:
+            advice = (
+                "Fetch more history with `git fetch --unshallow`." if self.is_shallow else "Name a ref that it shares."
+            )
+            raise MemlintError(f"--since: `{ref}` and HEAD have no common commit here. {advice}") from None
+
+    def renames_since(self, commit: str, staged: bool) -> dict[str, str]:
+        """Old path to new, between a commit and the index or the working tree."""
+        listed = self._with_renames("diff-index", "--diff-filter=R", *(["--cached"] if staged else []), commit, "--")
+        return {change.source: change.path for change in _changes(listed.split("\0"))}
+
+    def _log(self, *options: str) -> list[tuple[Commit, list[Change]]]:
+        """Newest first."""
+        if options not in self._logs:
+            listed = (
+                self._with_renames("log", "--no-color", "--root", _LOG_FORMAT, "HEAD", *options) if self.head else ""
+            )
+            self._logs[options] = log = []
+            for record in ("\0" + listed).split("\0\x01")[1:]:
+                header, *fields = record.split("\0")
+                commit, time, day = header.split()
+                log.append((Commit(commit, int(time), date.fromisoformat(day)), list(_changes(fields))))
+        return self._logs[options]
+
+    def _tree_log(self, root: str) -> list[tuple[Commit, list[Change]]]:
+        return self._log("--no-follow", "--", root or ".")
+
+    def last_changes(self, root: str) -> dict[str, Commit]:
+        """The commit that last changed the text of each file under `root`."""
+        found: dict[str, Commit] = {}
+        current_name: dict[str, str] = {}
+        for commit, changes in self._tree_log(root):
+            for status, path, source in changes:
+                if status == "R100":
+                    current_name[source] = current_name.get(path, path)
+                elif status != "D":
+                    found.setdefault(current_name.get(path, path), commit)
+        return found
+
+    def notes_in(self, commit: Commit, root: str) -> int:
+        changes = next((changes for each, changes in self._tree_log(root) if each.id == commit.id), [])
+        return sum(paths.is_markdown(change.path) for change in changes)
+
+    def past_renames(self, root: str) -> dict[str, str]:
+        """Old path to new, for recent commits."""
+        if self._git.commit("HEAD^") is None:
+            return {}
+        log = self._log(f"--max-count={RENAME_SEARCH_COMMITS}", "--no-follow", "--", root or ".")
+        return {path: removal.renamed_to for path, removal in _removals(log).items() if removal.renamed_to}
+
+    @cached_property
+    def removals(self) -> dict[str, Removal]:
+        """Every path that a commit deleted or renamed."""
+        return _removals(self._log("--diff-filter=DR"))
+
+    def is_before(self, first: Commit, second: Commit) -> bool:
+        if first.time != second.time or first.id == second.id:
+            return first.time < second.time
+        return self._git.attempt("merge-base", "--is-ancestor", first.id, second.id)[0] == 0
+
+    def blame(self, path: str) -> dict[str, Commit]:
+        """The commit of each line of HEAD's version, by the line's text."""
+        if path not in self._blames:
+            self._blames[path] = {}
+            try:
+                listed = self._run("blame", "--line-porcelain", "--root", "--no-textconv", "HEAD", "--", path)
+            except _GitFailed:
+                return {}  # not committed yet, or its past is not in this clone
+            self._blames[path] = dict(_blamed_lines(listed))
+        return self._blames[path]
+
+
+def _changes(fields: Sequence[str]) -> Iterator[Change]:
+    rest = iter(fields)
+    for field in rest:
+        if status := field.strip():
+            source = next(rest) if status[0] in "RC" else ""
+            yield Change(status, next(rest), source)
+
+
+def _removals(log: list[tuple[Commit, list[Change]]]) -> dict[str, Removal]:
+    found: dict[str, Removal] = {}
+    for commit, changes in log:
+        later = {}
+        for status, path, source in changes:
+            if status == "D":
+                later[path] = Removal(commit, None)
+            elif status[0] == "R":
+                later[source] = Removal(commit, found[path].renamed_to if path in found else path)
+        for path, removal in later.items():
+            found.setdefault(path, removal)
+    return found
+
+
+def _blamed_lines(listed: str) -> Iterator[tuple[str, Commit]]:
+    headers: dict[str, str] = {}
+    for line in listed.split("\n"):
+        if not line.startswith("\t"):
+            key, _, value = line.partition(" ")
+            headers.setdefault("id", key)
+            headers[key] = value
+            continue
+        time = int(headers["author-time"])
+        zone = datetime.strptime(headers["author-tz"], "%z").tzinfo
+        yield line.strip("\ufeff \t\r"), Commit(headers["id"], time, datetime.fromtimestamp(time, zone).date())
+        headers = {}

@@ -1,0 +1,1 @@
+"""A memory tree with its links and index resolved once, for every rule to share."""

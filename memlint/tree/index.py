@@ -1,0 +1,224 @@
+"""The index and its sub-indexes: which notes they list, and which of their references are entries."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint import paths
+from memlint.parse.mentions import Holder
+from memlint.tree.note import Note, Role
+from memlint.tree.resolve import Reference, Status
+
+if TYPE_CHECKING:
+    from memlint.tree.tree import Tree
+
+ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
+_SUB_INDEX = re.compile(r"(?:.*-)?index|_hub|memory-.+|memory|readme", re.IGNORECASE)
+# As likely to be a note about a database index, so these count only when they read like an index.
+_POSSIBLE_SUB_INDEX = re.compile(r".*_index|memory_.+", re.IGNORECASE)
+_NEVER_REQUIRED = re.compile(
+    r"readme|claude|agents|habits.*|memory_maintenance|\d{4}([-_.]?)\d\d(?:\1\d\d)?", re.IGNORECASE
+)
+_UNINDEXED_FOLDERS = frozenset(("archive", "archived", "templates", "logs", "sessions", "daily"))
+_WELL_KNOWN_FILES = frozenset(("README.md", "CLAUDE.md", "AGENTS.md", "SKILL.md", "MEMORY.md"))
+
+
+class Entry(NamedTuple):
+    index_note: Note
+    reference: Reference
+    holder: Holder
+
+
+class Index:
+    def __init__(self, tree: "Tree") -> None:
+        self._tree = tree
+        self._has_manifest = tree.profile.layout == "manifest"
+        self.root = self._find_root()
+        # The root first, then each sub-index, with every reference to a note that it makes.
+        self.entries: dict[str, list[Entry]] = {}
+        # Each listed note, with the entries that list it.
+        self.listed: dict[str, list[Entry]] = {}
+        pending = [self.root] if self.root else []
+        seen = set(pending)
+        for note in pending:
+            self.entries[note.path] = self.read(note)
+            for entry in self.entries[note.path]:
+                if entry.reference.resolves:
+                    for path in entry.reference.rivals or [entry.reference.path]:
+                        self.listed.setdefault(path, []).append(entry)
+            for sub_index in self._sub_indexes(note):
+                if sub_index not in seen:
+                    seen.add(sub_index)
+                    pending.append(sub_index)
+
+    def _find_root(self) -> Note | None:
+        at_root = [note for note in self._tree.resolver.targets if "/" not in note.inner_path]
+        for name in ("_manifest.md",) if self._has_manifest else ROOT_NAMES:
+            # Sorted, so MEMORY.md wins over memory.md.
+            if found := next((note for note in at_root if note.inner_path.lower() == name), None):
+                return self._tree.files.get(found.source, found) if found.role is Role.ALIAS else found
+        return None
+
+    def _sub_indexes(self, index_note: Note) -> list[Note]:
+        found = []
+        for entry in self.entries[index_note.path]:
+            note = self._tree.files.get(entry.reference.path) if entry.reference.resolves else None
+            if note and not note.is_archived and (self.is_named_like_index(note) or self._is_hub_line(entry)):
+                found.append(note)
+        if self._has_manifest:
+            folders = {paths.join(self._tree.root, "memory"), *(hub.folder for hub in found)}
+            found += [note for note in self._closets if note.folder in folders]
+        return found
+
+    @cached_property
+    def _closets(self) -> list[Note]:
+        return [note for note in self._tree.live if self.is_closet(note)]
+
+    def is_closet(self, note: Note) -> bool:
+        return self._has_manifest and note.stem.upper() in ("_CLOSETS", "_CLOSETS-ARCHIVE")
+
+    def is_named_like_index(self, note: Note) -> bool:
+        if _SUB_INDEX.fullmatch(note.stem) or self.is_closet(note):
+            return True
+        if not _POSSIBLE_SUB_INDEX.fullmatch(note.stem) or note.stem == "memory_maintenance":
+            return False
+        return self._mostly_names_notes(note, self.read(note))
+
+    def _is_hub_line(self, entry: Entry) -> bool:
+        if not self._has_manifest or entry.index_note is not self.root:
+            return False
+        document = entry.index_note.document
+        above = [heading for heading in document.outline.headings if heading.span.start < entry.holder.span.start]
+        in_hub_map = bool(above) and "hub map" in above[-1].text.lower() and entry.holder.kind == "row"
+        return in_hub_map or bool(re.match(r"\W*hub\W*:", document[entry.holder.span], re.IGNORECASE))
+
+    def read(self, note: Note) -> list[Entry]:
+        """What `note` would list, were it an index."""
+        layout = note.document.layout
+        references = list(self._tree.references(note))
+        if self.is_closet(note):
+            references = [each for each in references if layout.holder(each.link.span.start).kind == "heading"]
+        else:
+            references += self._mentions(note)
+        kept = [each for each in references if self._names_a_note(note, each)]
+        kept.sort(key=lambda reference: reference.link.span)
+        return [Entry(note, reference, layout.holder(reference.link.span.start)) for reference in kept]
+
+    def _mentions(self, note: Note) -> list[Reference]:
+        """Where two readings overlap, as `my note.md` and `note.md` do, the longest that resolves stands."""
+        resolved = [self._tree.resolve(note, link) for link in note.document.layout.mentions()]
+        kept: list[Reference] = []
+        for reference in sorted(resolved, key=lambda each: (each.link.span.start, -each.link.span.end)):
+            if not reference.resolves and reference.link.tentative:
+                continue
+            if not kept or kept[-1].link.span.end <= reference.link.span.start:
+                kept.append(reference)
+            elif reference.resolves and not kept[-1].resolves:
+                kept[-1] = reference
+        return kept
+
+    def _names_a_note(self, note: Note, reference: Reference) -> bool:
+        link, tree = reference.link, self._tree
+        if not link.target or link.span.start < note.document.frontmatter.end:
+            return False
+        is_path = link.kind in ("markdown", "definition")
+        if is_path and tree.profile.entries_stay_in_tree and paths.is_markdown(link.target) and self.strays(reference):
+            return not link.tentative
+        if reference.resolves:
+            return reference.path in tree.files and paths.is_markdown(reference.path)
+        if reference.status is Status.UNJUDGED:
+            return False
+        if link.kind == "file":
+            return self._would_be_in_tree(note, reference)
+        if not is_path:
+            return not link.tentative and not re.search(r"\.(?:png|jpe?g|gif|svg|pdf)$", link.target)
+        looks_like_note = paths.is_markdown(link.target) or not re.search(r"[./]$|\.\w+$", link.target)
+        is_meant = not link.tentative or bool(re.fullmatch(r"[^{}$*<>|]* [^{}$*<>|]*\.md", link.target))
+        is_image = note.document.text[link.span.start] == "!"
+        return looks_like_note and is_meant and not is_image and paths.is_within(reference.path, tree.root)
+
+    def strays(self, reference: Reference) -> bool:
+        """Whether a path link is absolute or leaves the tree."""
+        return reference.link.target.startswith(("/", "~/")) or not paths.is_within(reference.path, self._tree.root)
+
+    def _would_be_in_tree(self, note: Note, reference: Reference) -> bool:
+        """A bare name that is no note may be some other file of the repository."""
+        tree, target = self._tree, paths.nfc(reference.link.target)
+        if self._was_a_note(note, reference):
+            return True
+        if "/" in target:
+            is_known_folder = paths.folder_of(reference.path) in tree.snapshot.folders
+            elsewhere = any(
+                path == target or path.endswith(f"/{target}")
+                for path in tree.snapshot.by_name.get(paths.name_of(target), ())
+            )
+            return is_known_folder and paths.is_within(reference.path, tree.root) and not elsewhere
+        namesakes = tree.snapshot.by_name.get(target, ())
+        return target not in _WELL_KNOWN_FILES and all(path in tree.files for path in namesakes)
+
+    def _was_a_note(self, note: Note, reference: Reference) -> bool:
+        return (
+            any(reference.path in base.snapshot.modes for base in self._tree.facts.bases)
+            and paths.is_within(reference.path, self._tree.root)
+            and reference.path not in self._tree.snapshot.modes
+        )
+
+    @cached_property
+    def required(self) -> list[Note]:
+        """The notes that an index has to list."""
+        return [note for note in self._tree.live if note is not self.root and self._is_required(note)]
+
+    def _is_required(self, note: Note) -> bool:
+        *folders, _ = note.inner_path.lower().split("/")
+        if _NEVER_REQUIRED.fullmatch(note.stem) or note.path in (self._tree.facts.habits, self._tree.facts.habit_cases):
+            return False
+        if note.stem.startswith(".") or any(
+            folder.startswith(".") or folder in _UNINDEXED_FOLDERS for folder in folders
+        ):
+            return False
+        if self._has_manifest:
+            return (
+                bool(folders) and folders[0] != "memory" and "scratch" not in folders and note.path not in self.entries
+            )
+        return True
+
+    @cached_property
+    def acts_as_index(self) -> bool:
+        """False when there is none, or it is a prose notebook."""
+        if self.root is None or self.root.unreadable:
+            return False
+        listed = sum(note.path in self.listed for note in self.required)
+        if self._has_manifest or listed * 100 >= len(self.required) * self._tree.limits.index_coverage_percent:
+            return True
+        outline = self.root.document.outline
+        only_headings = all(
+            block.kind == "Heading" or self.root.document[block.span].lstrip().startswith("<!--")
+            for block in outline.blocks
+        )
+        return only_headings or self._mostly_names_notes(self.root, self.entries[self.root.path])
+
+    def _mostly_names_notes(self, note: Note, entries: list[Entry]) -> bool:
+        listings = note.document.layout.listings
+        naming = {entry.holder for entry in entries}
+        if not listings:
+            # One entry a line, with no bullets.
+            lines = [line for line in note.document.body.split("\n") if line.strip() and not line.startswith("#")]
+            opening = [
+                entry for entry in entries if note.document.layout.opens(entry.holder, entry.reference.link.span.start)
+            ]
+            return bool(opening) and len(opening) * 100 >= len(lines) * self._tree.limits.index_coverage_percent
+        return (
+            sum(holder in naming for holder in listings) * 100
+            >= len(listings) * self._tree.limits.index_coverage_percent
+        )
+
+    @cached_property
+    def _entry_starts(self) -> set[tuple[str, int]]:
+        return {(path, entry.reference.link.span.start) for path, entries in self.entries.items() for entry in entries}
+
+    def is_entry(self, note: Note, reference: Reference) -> bool:
+        return (note.path, reference.link.span.start) in self._entry_starts
+
+    def all_entries(self) -> list[Entry]:
+        """Entries of the indexes that are linted."""
+        return [entry for entries in self.entries.values() for entry in entries if entry.index_note.role is Role.LIVE]

@@ -1,0 +1,175 @@
+"""What a dead link probably meant. Strong evidence names one target; resemblance only gives hints."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.tree.neighbours import Neighbours
+from memlint.tree.note import Note, Role
+from memlint.tree.resolve import Reference, Status
+from memlint.tree.tree import Tree
+
+_SEPARATORS = re.compile(r"[-_ ]+")
+_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-(?=.)")
+_HINT_PERCENT = 65
+
+
+class Lead(NamedTuple):
+    path: str
+    evidence: str
+
+
+def folded(name: str) -> str:
+    """A name with case, `-`, `_`, `.md` and a type prefix set aside."""
+    return _TYPE_PREFIX.sub("", _SEPARATORS.sub("-", paths.without_md(paths.nfc(name)).casefold()))
+
+
+class Leads:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._hints: dict[str, list[str]] = {}
+
+    def strong(self, note: Note, reference: Reference) -> Lead | None:
+        was = resolved_before(self._tree, note, reference)
+        if was in self._tree.files and was:
+            return Lead(was, "the link led to that note before this change")
+        if lead := self._renamed(note, reference, self._pending_renames, was):
+            return lead
+        namesakes, evidence = self.namesakes(note, reference)
+        if len(namesakes) == 1:
+            return Lead(namesakes[0], evidence)
+        return self._renamed(note, reference, self._past_renames, was)
+
+    def namesakes(self, note: Note, reference: Reference) -> tuple[list[str], str]:
+        """The notes that have the link's file name, or else its folded name."""
+        name = _last_segment(reference.link.target)
+        if self._names_other_place(reference) or not name:
+            return [], ""
+        exact = self._tree.resolver.by_stem.get(paths.without_md(name)) or self._attachments(name)
+        found, evidence = (
+            (exact, "it is the only note with that file name")
+            if exact
+            else (
+                self._by_folded.get(folded(name), []),
+                "it is the only note with that name, apart from case, `-`, `_` and a type prefix",
+            )
+        )
+        live = [path for path in found if not self._tree.files[path].is_archived]
+        if (
+            (live or found) == [note.path]
+            and reference.link.kind in ("markdown", "definition")
+            and not reference.link.anchor
+        ):
+            return [], ""
+        return live or found, evidence
+
+    def hints(self, note: Note, reference: Reference) -> list[str]:
+        """Likely targets, the best first."""
+        lead = self.strong(note, reference)
+        found = [lead.path] if lead else self.namesakes(note, reference)[0]
+        name = _last_segment(reference.link.target)
+        if not found and "." in name and name.lower() not in ("readme.md", "index.md"):
+            found = self._tree.snapshot.by_name.get(name, [])
+        if not found:
+            found = [path for path in self._resembling(folded(name)) if path != note.path]
+        return found[: self._tree.limits.suggestions]
+
+    def _resembling(self, name: str) -> list[str]:
+        if name not in self._hints:
+            closest = self._neighbours.closest(name, _HINT_PERCENT, self._tree.limits.suggestions + 1)
+            self._hints[name] = list(dict.fromkeys(path for key, _ in closest for path in self._by_folded[key][:4]))
+        return self._hints[name]
+
+    def _names_other_place(self, reference: Reference) -> bool:
+        """`../../docs/setup.md` does not mean the tree's own `setup.md`, nor `../README.md` its README."""
+        link = reference.link
+        if link.kind == "wiki" and self._tree.profile.wikilinks == "name":
+            return "/" in link.target or "\\" in link.target
+        if paths.is_within(reference.path, self._tree.root):
+            return False
+        named_folders = set(link.target.split("/")[:-1]) - {"..", ".", ""}
+        is_common = paths.stem_of(link.target).lower() in ("readme", "index", "claude", "agents")
+        return is_common or not named_folders <= self._folder_names
+
+    def _attachments(self, name: str) -> list[str]:
+        return [
+            path
+            for path in self._tree.snapshot.by_name.get(name, ())
+            if path in self._tree.files and not paths.is_markdown(path)
+        ]
+
+    def _renamed(self, note: Note, reference: Reference, renames: Mapping[str, str], was: str | None) -> Lead | None:
+        if not renames:
+            return None
+        link = reference.link
+        sources = [path for path in (was, reference.path, f"{reference.path}.md") if path in renames and path]
+        if not sources and link.kind in ("markdown", "definition"):
+            # The linking note may be the one that moved.
+            for old in (old for old, new in renames.items() if new == note.path):
+                meant = paths.join(paths.folder_of(old), link.target)
+                if (target := renames.get(meant, meant)) in self._tree.snapshot.modes:
+                    return Lead(target, f"git shows that this note moved from `{old}`")
+        elif not sources:
+            stem = paths.without_md(link.target)
+            sources = [old for old in renames if paths.stem_of(old) == stem and paths.is_within(old, self._tree.root)]
+            sources = sources if len(sources) == 1 else []
+        target = self._pending_renames.get(renames[sources[0]], renames[sources[0]]) if sources else ""
+        if target not in self._tree.snapshot.modes:
+            return None
+        return Lead(target, f"git shows that `{sources[0]}` was renamed to it")
+
+    @cached_property
+    def _pending_renames(self) -> Mapping[str, str]:
+        return self._tree.facts.pending_renames()
+
+    @cached_property
+    def _past_renames(self) -> Mapping[str, str]:
+        history = self._tree.facts.history
+        return history.past_renames(self._tree.root) if history else {}
+
+    @cached_property
+    def _folder_names(self) -> set[str]:
+        return {name for folder in {note.folder for note in self._tree.files.values()} for name in folder.split("/")}
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for note in self._tree.resolver.targets:
+            if note.role is not Role.ALIAS:
+                for key in {folded(note.stem), folded(note.document.name)} - {""}:
+                    found.setdefault(key, []).append(note.path)
+        return found
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._by_folded)
+
+
+def resolved_before(tree: Tree, note: Note, reference: Reference) -> str | None:
+    """Where this link led before the change, if it resolved in every parent that has it."""
+    found = None
+    for base in tree.facts.bases:
+        if before := base.before(note.path):
+            old = before[0].derived(_LinksByTarget).of(before[1]).get((reference.link.kind, reference.link.target))
+            if old and not old.resolves:
+                return None
+            found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None
+    return found
+
+
+class _LinksByTarget:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._notes: dict[str, dict[tuple[str, str], Reference]] = {}
+
+    def of(self, note: Note) -> dict[tuple[str, str], Reference]:
+        if note.path not in self._notes:
+            references = self._tree.references(note)
+            self._notes[note.path] = {(each.link.kind, each.link.target): each for each in references}
+        return self._notes[note.path]
+
+
+def _last_segment(target: str) -> str:
+    return paths.nfc(target.replace("\\", "/").rpartition("/")[2])

@@ -1,0 +1,155 @@
+"""Pairs of notes that say the same thing, found without comparing all pairs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import ceil
+from typing import NamedTuple
+
+from memlint.parse.document import Document
+from memlint.tree.neighbours import UNSPACED, Neighbours, letter_tokens
+from memlint.tree.note import Note
+from memlint.tree.tree import Tree
+
+_SHINGLE = 5
+# A body is looked for in others by this many of its shingles, and compared in full where half are found.
+_PROBES = 8
+_MOST_HOLDERS = 12
+_MOST_COMPARED = 4
+_SHORTEST_DESCRIPTION = 10
+_SHORTEST_STEM = 6
+_FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_RELATED = re.compile(r"\n#{1,6} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*")
+_NUMBERS = re.compile(r"\d+")
+
+Shingle = tuple[bytes, ...]
+
+
+class Likeness(NamedTuple):
+    poorer: Note
+    richer: Note
+    percent: float
+    # "description", "body", "stem" or "links".
+    kind: str
+
+
+def words_of(document: Document) -> list[bytes]:
+    """Lists of related links are left out: neighbouring notes share them without being alike."""
+    body = _RELATED.sub("", document.body)
+    if not body.isascii():
+        body = _NON_ASCII.sub(_separated, body)
+    return body.encode(errors="replace").translate(_FOLD).split()
+
+
+def _separated(run: re.Match[str]) -> str:
+    if len(run[0]) == 1 and not run[0].isalnum():
+        return " "
+    return re.sub(rf"[{UNSPACED}]", r" \g<0> ", re.sub(r"\W", " ", run[0].casefold()))
+
+
+def _shingles(words: list[bytes]) -> Iterator[Shingle]:
+    return zip(words, words[1:], words[2:], words[3:], words[4:], strict=False)
+
+
+def richest_first(notes: Sequence[Note]) -> list[Note]:
+    """Of two notes of equal length, the later path is the poorer."""
+    return sorted(notes, key=lambda note: (note.document.frontmatter.end - len(note.document.text), note.path))
+
+
+def _is_series(first: str, second: str) -> bool:
+    return first != second and _NUMBERS.sub("0", first) == _NUMBERS.sub("0", second)
+
+
+def alike_descriptions(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    holders: dict[str, list[Note]] = {}
+    for note in ranked:
+        description = note.document.description or (
+            _first_paragraph(note.document) if tree.profile.first_paragraph_describes else ""
+        )
+        if len(description) >= _SHORTEST_DESCRIPTION:
+            holders.setdefault(description.casefold(), []).append(note)
+    rank = {description: at for at, description in enumerate(holders)}
+    neighbours = Neighbours(holders)
+    for description, (first, *rest) in holders.items():
+        yield from (Likeness(note, first, 100, "description") for note in rest if not _is_series(note.stem, first.stem))
+        for other, percent in neighbours.closest(description, tree.limits.similar_percent) if len(holders) > 1 else ():
+            if other != description and not _is_series(description, other):
+                pair = (first, holders[other][0])
+                poorer, richer = pair if rank[other] < rank[description] else pair[::-1]
+                yield Likeness(poorer, richer, percent, "description")
+
+
+def _first_paragraph(document: Document) -> str:
+    paragraph = next((block.span for block in document.outline.blocks if block.kind == "Paragraph"), None)
+    return " ".join(f"{document.title} {document[paragraph] if paragraph else ''}".split())[:500]
+
+
+def contained_bodies(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    fewest = max(tree.limits.duplicate_words, _SHINGLE)
+    probes: dict[Note, set[Shingle]] = {}
+    holders: dict[Shingle, list[Note]] = {}
+    wanted: set[Shingle] = set()
+    # Poorest first, so that each body is split into words once and searched for the probes of all poorer ones.
+    for note in reversed(ranked):
+        words = words_of(note.document)
+        if len(words) < fewest:
+            continue
+        for shingle in wanted.intersection(_shingles(words)):
+            holders.setdefault(shingle, []).append(note)
+        starts = ((len(words) - _SHINGLE) * (2 * step + 1) // (2 * _PROBES) for step in range(_PROBES))
+        probes[note] = {tuple(words[start : start + _SHINGLE]) for start in starts}
+        wanted |= probes[note]
+    rank = {note: at for at, note in enumerate(ranked)}
+    for note, own in probes.items():
+        votes = Counter(
+            other for probe in own for other in holders.get(probe, ())[-_MOST_HOLDERS:] if rank[other] < rank[note]
+        )
+        likely = sorted(
+            (other for other, count in votes.items() if 2 * count >= len(own)),
+            key=lambda other: (-votes[other], rank[other]),
+        )
+        for other in likely[:_MOST_COMPARED]:
+            percent = _containment(words_of(note.document), words_of(other.document))
+            if percent >= min(tree.limits.similar_percent, tree.limits.containment_percent):
+                yield Likeness(note, other, percent, "body")
+            if percent >= tree.limits.containment_percent:
+                break
+
+
+def _containment(inner: list[bytes], outer: list[bytes]) -> float:
+    if len(inner) == len(outer) and _is_series(b" ".join(inner).decode(), b" ".join(outer).decode()):
+        return 0
+    shingles = set(_shingles(inner))
+    return 100 * len(shingles.intersection(_shingles(outer))) / len(shingles)
+
+
+def alike_stems(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    from rapidfuzz.distance import Levenshtein
+
+    first_of: dict[str, Note] = {}
+    neighbours = Neighbours((note.stem.lower() for note in ranked), letter_tokens)
+    for note in ranked:
+        stem = note.stem.lower()
+        for other in neighbours.candidates(stem) if len(stem) >= _SHORTEST_STEM else ():
+            is_near = (
+                other in first_of
+                and Levenshtein.distance(stem, other, score_cutoff=tree.limits.stem_edits) <= tree.limits.stem_edits
+            )
+            if is_near and not _is_series(stem, other):
+                yield Likeness(note, first_of[other], 0, "stem")
+        first_of.setdefault(stem, note)
+
+
+def shared_links(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    top, percent = min(tree.limits.top_links, 12), tree.limits.shared_links_percent
+    first_of: dict[tuple[str, ...], Note] = {}
+    for note in ranked if top and percent else ():
+        cited = Counter(
+            each.path for each in tree.references(note) if each.link.kind == "wiki" and each.path != note.path
+        )
+        most_cited = sorted(path for path, _ in cited.most_common(top))
+        for subset in combinations(most_cited, ceil(top * percent / 100)):
+            if (other := first_of.setdefault(subset, note)) is not note:
+                yield Likeness(note, other, 0, "links")

@@ -1,0 +1,137 @@
+"""Which notes are private, and which text is sensitive."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint import detect, paths
+from memlint.model import WHOLE_FILE, Span
+from memlint.parse.document import Document
+from memlint.tree.entry_removal import fellows
+from memlint.tree.note import Note
+from memlint.tree.tree import Tree
+
+# What is never repeated in any output.
+SENSITIVE_RULES = frozenset(("secret", "password", "personal-id", "denied-term"))
+HARNESS_ONLY = re.compile(r"[(（\[]\s{0,9}harness[\s_‐‑–—-]{0,9}only\s{0,9}[)）\]](?!\()", re.IGNORECASE)
+
+
+class Marker(NamedTuple):
+    # Completes "This note ...".
+    reason: str
+    span: Span
+
+
+def private_marker(document: Document) -> Marker | None:
+    """What in a note's own frontmatter says that it is private."""
+    for field in document.frontmatter.fields:
+        value = (field.value or "").strip().lower()
+        key = field.key.replace("_", "-")
+        is_marked = (
+            (key, value) in (("type", "user"), ("visibility", "private"))
+            or (key in ("private", "harness-only") and value in ("true", "yes", "on"))
+            or (key in ("visibility", "scope") and re.fullmatch("harness[ _-]?only", value))
+        )
+        span = Span(field.key_span.start, field.value_span.end)
+        if is_marked and field.parent in ("", "metadata"):
+            return Marker(f"has `{key}: {value}`", span)
+        if key == "description" and HARNESS_ONLY.search(value):
+            return Marker("is marked harness-only", field.key_span)
+    return None
+
+
+def marked_lines(document: Document) -> list[Span]:
+    """The harness-only markers of an index."""
+    found = (Span(*match.span()) for match in HARNESS_ONLY.finditer(document.text, document.frontmatter.end))
+    return [
+        span for span in found if span.start not in document.outline.verbatim_blocks and not _is_quoted(document, span)
+    ]
+
+
+def _is_quoted(document: Document, span: Span) -> bool:
+    """A line that explains the marker puts it in backticks, in mid-sentence."""
+    code = document.outline.verbatim.at(span.start)
+    return bool(code and document.text[code.end : document.lines.around(code.end).end].strip(" .|"))
+
+
+class Privacy:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._hits: dict[str, list[detect.Hit]] = {}
+
+    def scan(self, text: str) -> list[detect.Hit]:
+        return self._screened(text, detect.scan(text))
+
+    def hits(self, note: Note) -> list[detect.Hit]:
+        """The note's hits, less those that `allow` accepts."""
+        if note.path not in self._hits:
+            self._hits[note.path] = self.hits_in(note.document)
+        return self._hits[note.path]
+
+    def hits_in(self, document: Document) -> list[detect.Hit]:
+        return self._screened(document.text, document.hits)
+
+    def _screened(self, text: str, hits: list[detect.Hit]) -> list[detect.Hit]:
+        if terms := self._tree.facts.denied_terms:
+            hits = sorted([*hits, *detect.find_denied_terms(text, terms)], key=lambda hit: hit.start)
+        return (
+            [hit for hit in hits if not self._is_allowed(hit, text[hit.start : hit.end])]
+            if self._tree.settings.allow
+            else hits
+        )
+
+    def _is_allowed(self, hit: detect.Hit, value: str) -> bool:
+        spellings = [value]
+        if hit.rule == "home-path":
+            spellings += [f"{value}/", value[slice(*detect.home_account(value))]]
+        return any(map(self._tree.settings.allows, spellings))
+
+    @cached_property
+    def name_hits(self) -> dict[str, list[detect.Hit]]:
+        """Sensitive text in file names. One scan of all of them clears most trees."""
+        names = [note.path for note in self._tree.files.values()]
+        if not any(hit.rule in SENSITIVE_RULES for hit in self.scan("\n\n".join(names))):
+            return {}
+        found = {path: [hit for hit in self.scan(path) if hit.rule in SENSITIVE_RULES] for path in names}
+        return {path: hits for path, hits in found.items() if hits}
+
+    @cached_property
+    def private_lines(self) -> dict[str, list[Span]]:
+        """The markers in each published index."""
+        tree = self._tree
+        if tree.facts.unpublished:
+            return {}
+        marked = [note for note in tree.live if "arness" in note.document.text or "ARNESS" in note.document.text]
+        indexes = [note for note in marked if note.path in tree.index.entries or tree.index.is_named_like_index(note)]
+        return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
+
+    def is_on_private_line(self, note: Note, offset: int) -> bool:
+        spans = self.private_lines.get(note.path)
+        return bool(spans) and any(note.document.layout.holder(span.start).span.holds(offset) for span in spans or ())
+
+    @cached_property
+    def private_notes(self) -> dict[str, Marker]:
+        """Empty for a tree that is not published, where a private note is a note like any other."""
+        tree = self._tree
+        if tree.facts.unpublished:
+            return {}
+        if tree.facts.is_local_memory:
+            marker = Marker("is in `agent-memory-local`, which is meant to stay on one machine", WHOLE_FILE)
+            return {note.path: marker for note in tree.scanned if note.path not in tree.snapshot.untracked}
+        found = {}
+        for entry in tree.index.all_entries() if self.private_lines else ():
+            is_first = fellows(tree, entry)[0] == entry
+            if (
+                is_first
+                and entry.reference.resolves
+                and self.is_on_private_line(entry.index_note, entry.reference.link.span.start)
+            ):
+                found[entry.reference.path] = Marker(
+                    f"is marked harness-only in {entry.index_note.inner_path}", WHOLE_FILE
+                )
+        for note in tree.scanned:
+            if tree.facts.harness and paths.nfc(note.inner_path) in tree.facts.harness.marked_private:
+                found[note.path] = Marker("is marked harness-only in the agent's private index", WHOLE_FILE)
+            if paths.is_markdown(note.path) and (own := private_marker(note.document)):
+                found[note.path] = own
+        return found

@@ -1,0 +1,19 @@
+"""Real git repositories to lint, and the notes to put in them."""
+
+from support.notes import github_token, index_of, note, password, tree
+from support.repo import PROJECT, SHARED, TODAY, Repo, Run, needs_shared, run_memlint
+
+__all__ = [
+    "PROJECT",
+    "SHARED",
+    "TODAY",
+    "Repo",
+    "Run",
+    "github_token",
+    "index_of",
+    "needs_shared",
+    "note",
+    "password",
+    "run_memlint",
+    "tree",
+]
