@@ -211,7 +211,7 @@ def _compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate
     for candidate in sorted(chosen, key=lambda each: each.answers[0].rule.family != "privacy"):
         fix = candidate.fix
         edits = [(draft.notes[edit.path].source, edit) for edit in fix.edits if edit not in seen_edits]
-        claims = dict.fromkeys(fix.claims, fix.edits[0]) | {new.path: fix for new in fix.new_files}
+        claims: dict[str, Hashable] = {name: fix.edits[0] for name in fix.claims} | {new.path: fix for new in fix.new_files}
         if any(claimed.get(name, owner) != owner for name, owner in claims.items()) or not gone.isdisjoint(fix.paths):
             continue
         if any(_collides(taken.get(source, []), edit.span) for source, edit in edits):
