@@ -18,10 +18,12 @@ _PHRASE = re.compile(
     rf"|(?:{_COUNT}) (?:day|week|month|year)s? ago)\b(?![-/_]|\.\w)",
     re.IGNORECASE,
 )
-# Plain searches for these find the few notes that need the pattern above.
-_CUES = ("yesterday", "tomorrow", "today", " ago", "last ", "next ", "this ")
-_AFTER_CUE = re.compile(rf"night|{_PERIOD}")
+_CUES = (b"day", b"week", b"month", b"year", b"quarter", b"morrow", b"last night")
+_LONGEST_LEAD = 24
 _STAMP = re.compile(rf"\[({_DAY.pattern})\](?!\()")
+_STAMP_REACH = 2000
+_LOG_ENTRY = re.compile(rf"(?:[-*] )?(?:~~)?\*\*{_DAY.pattern}")
+_LAST_UPDATED = re.compile(rf"last updated\W{{1,6}}{_DAY.pattern}", re.IGNORECASE)
 _ALREADY_PINNED = re.compile(rf"(?:['’]s)?[\s,]{{0,3}}[(\[]?(?:{_DAY.pattern}|AMBIGUOUS-DATE)")
 _NOT_A_DATE_AFTER = re.compile(r"\b(?:the|its|their|of|every|each|per)\s$", re.IGNORECASE)
 _PREPOSITION = re.compile(r"\b(?:since|until|till|from|by|of|before|after|for|to|due|on|in|than)\s$", re.IGNORECASE)
@@ -55,40 +57,52 @@ def dates_in(text: str) -> list[date]:
 
 def relative_dates(document: Document) -> Iterator[RelativeDate]:
     text = document.text
-    if not _may_hold_phrase(text.lower()):
-        return
-    links = None
-    for match in _PHRASE.finditer(text, document.frontmatter.end):
+    phrases = _phrases(text, document.frontmatter.end)
+    links, dates_itself = None, bool(phrases and _LAST_UPDATED.search(text))
+    for match in phrases:
         start, end = match.span()
         phrase = match[0].lower()
         if text[start - 1 : start] in tuple("\"“'‘/_-.") or _ALREADY_PINNED.match(text, end):
             continue
         if phrase.startswith(("last", "next")) and _NOT_A_DATE_AFTER.search(text, max(0, start - 8), start):
             continue
-        # Without a stamp, "today" nearly always means "at present".
-        if phrase == "today" and not _STAMP.search(text, max(0, start - 2000), start):
+        if _needs_stamp(text, match, dates_itself) and not _STAMP.search(text, max(0, start - _STAMP_REACH), start):
             continue
-        links = links or SpanSet(link.span for link in document.links)
+        links = SpanSet(link.span for link in document.links) if links is None else links
         if start in document.outline.verbatim or start in links:
             continue
         stamp = _stamp(document, start)
-        if stamp or phrase != "today":
+        # An entry of a dated log, such as Memex's decisions, says when it was written.
+        if stamp or not (
+            _needs_stamp(text, match, dates_itself) or _LOG_ENTRY.match(text, document.lines.around(start).start)
+        ):
             yield RelativeDate(Span(start, end), stamp)
 
 
-def _may_hold_phrase(lowered: str) -> bool:
+def _needs_stamp(text: str, match: re.Match[str], dates_itself: bool) -> bool:
+    """Without one, "today" means "at present", "tomorrow's" means "the future's", and a status page is current."""
+    phrase = match[0].lower()
+    is_figurative = phrase == "tomorrow" and text.startswith(("'s", "’s"), match.end())
+    return phrase == "today" or is_figurative or (dates_itself and phrase.startswith("this "))
+
+
+def _phrases(text: str, start: int) -> list[re.Match[str]]:
+    """The pattern is slow, so it runs only around the words that end a phrase."""
+    lowered = text.encode("ascii", "replace").lower()
+    found: dict[int, re.Match[str]] = {}
     for cue in _CUES:
-        at = lowered.find(cue)
+        at = lowered.find(cue, start)
         while at >= 0:
-            if not cue.endswith(" ") or _AFTER_CUE.match(lowered, at + len(cue)):
-                return True
+            for match in _PHRASE.finditer(text, max(start, at - _LONGEST_LEAD), at + _LONGEST_LEAD):
+                if match.start() <= at < match.end():
+                    found.setdefault(match.end(), match)
             at = lowered.find(cue, at + 1)
-    return False
+    return sorted(found.values(), key=re.Match.start)
 
 
 def _stamp(document: Document, offset: int) -> date | None:
     """The nearest stamp before `offset` in its own list item, row or paragraph."""
-    if not _STAMP.search(document.text, max(0, offset - 2000), offset):
+    if not _STAMP.search(document.text, max(0, offset - _STAMP_REACH), offset):
         return None
     holder = document.layout.holder(offset)
     start = holder.span.start

@@ -8,7 +8,7 @@ from memlint.parse.anchors import Anchors
 from memlint.parse.encoding import Encoding, decode
 from memlint.parse.frontmatter import read_frontmatter
 from memlint.parse.links import Link, find_links, may_hold_links
-from memlint.parse.markdown import Outline
+from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
 from memlint.parse.mentions import Layout
 from memlint.parse.spans import Lines
 from memlint.parse.suppressions import Suppression, find_suppressions
@@ -44,12 +44,22 @@ class Document:
         return Outline(self.text, self.frontmatter.end)
 
     @cached_property
-    def links(self) -> list[Link]:
-        return find_links(self.text, self.frontmatter, self.outline) if may_hold_links(self.text) else []
+    def link_outline(self) -> Outline:
+        """The outline from the section of the first link on. Most notes link only at their end."""
+        text, start = self.text, self.frontmatter.end
+        if "outline" in self.__dict__ or "]:" in text:
+            return self.outline
+        first = min((at for cue in ("](", "[[", "mem:") if (at := text.find(cue, start)) >= 0), default=len(text))
+        section = section_start(text, start, first)
+        return self.outline if section == start else Outline(text, section)
 
-    @property
+    @cached_property
+    def links(self) -> list[Link]:
+        return find_links(self.text, self.frontmatter, self.link_outline) if may_hold_links(self.text) else []
+
+    @cached_property
     def unclosed_fence(self) -> Span | None:
-        return self.outline.unclosed_fence if "```" in self.text or "~~~" in self.text else None
+        return self.outline.unclosed_fence if may_end_in_fence(self.body) else None
 
     @cached_property
     def layout(self) -> Layout:
@@ -79,10 +89,16 @@ class Document:
     def description(self) -> str:
         return self.frontmatter.value("description")
 
+    @cached_property
+    def first_heading(self) -> Heading | None:
+        opening = opening_heading(self.text, self.frontmatter.end)
+        return (
+            opening if opening and opening.text else next((each for each in self.outline.headings if each.text), None)
+        )
+
     @property
     def title(self) -> str:
-        """The first heading."""
-        return next((heading.text for heading in self.outline.headings if heading.text), "")
+        return self.first_heading.text if self.first_heading else ""
 
 
 class Documents(dict[bytes, Document]):

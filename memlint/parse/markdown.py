@@ -16,6 +16,10 @@ _BLANKS_AFTER_FENCE = re.compile(r"(?<=[`~])[ \t]+")
 _RESTORE_QUESTION_MARKS = bytes.maketrans(b"?\0", b"%?")
 _COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
 _FENCE = re.compile(r"[ >]*(`{3,}|~{3,})")
+_ATX_HEADING = re.compile(r"#{1,6}[ \t]")
+_OPENING_HEADING = re.compile(r"\n*+((#{1,6})[ \t].*\n?)")
+_UNINDENTED_LINE = re.compile(r"\n[^\s>]")
+_MARKUP = re.compile(r"[*_`\[<&\\#\n\ud800-\udfff]")
 _INLINE_TAGS = frozenset(("Emphasis", "Strong", "TableCell"))
 
 
@@ -154,8 +158,43 @@ class Outline:
         return Span(fence.start, fence.start + len(first))
 
 
+def section_start(text: str, start: int, offset: int) -> int:
+    """A place at or before `offset` where a parse can begin and still read the rest the same.
+
+    Nothing carries over a heading at the top level, and HTML, which is several times cheaper than events, shows
+    whether a line is one.
+    """
+    line = text.rfind("\n#", start, offset) + 1
+    if not line or not _ATX_HEADING.match(text, line):
+        return start
+    before = text[start:line]
+    may_be_open = "```" in before or "~~~" in before or "<" in before
+    return start if may_be_open and not _ends_at_top_level(before) else line
+
+
+def may_end_in_fence(body: str) -> bool:
+    last = max(body.rfind("```"), body.rfind("~~~"))
+    if last < 0:
+        return False
+    # A heading would also close a fence in a list or a quote, by ending what holds it.
+    is_nested = body[body.rfind("\n", 0, last) + 1] not in "`~" and not _UNINDENTED_LINE.search(body, last)
+    return is_nested or not _ends_at_top_level(body + "\n")
+
+
+def opening_heading(text: str, start: int) -> Heading | None:
+    """A `#` heading on the first line that is not blank, which needs no parse."""
+    match = _OPENING_HEADING.match(text, start)
+    return match and Heading(len(match[2]), Span(*match.span(1)), _heading_text(match[1]))
+
+
+def _ends_at_top_level(text: str) -> bool:
+    return _PARSER.html(_parse_copy(text) + "# end").endswith("<h1>end</h1>\n")
+
+
 def plain_text(markdown: str) -> str:
     """What a reader sees of a line of Markdown."""
+    if not _MARKUP.search(markdown):
+        return markdown.strip()
     events: Iterator[Any] = _PARSER.events("# " + markdown.encode(errors="replace").decode())
     return "".join(event.get("Text") or event.get("Code") or "" for event in events if type(event) is dict)
 

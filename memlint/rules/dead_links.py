@@ -1,9 +1,11 @@
 """What the rules about dead links share: when one is judged, what to advise, and how to repair it."""
 
 import re
+from bisect import bisect_right
 
 from memlint import paths
 from memlint.model import Edit, Fix, Severity, Span, Withheld
+from memlint.parse.document import Document
 from memlint.tree.leads import Lead, Leads, resolved_before
 from memlint.tree.names import Names, set_name
 from memlint.tree.note import Note
@@ -14,6 +16,8 @@ from memlint.wording import listing
 
 # To `--since`, a dead link is the same fault whether or not its note counts as an index.
 DEAD_LINK = "dead-link"
+_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_VISIBLE = re.compile(r"\S")
 _NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
 
 
@@ -98,17 +102,17 @@ def repoint_or_unlink(tree: Tree, note: Note, reference: Reference) -> Fix | Wit
     if link.span.start < document.frontmatter.end:
         return None
     evidence = "nothing shows what it meant"
-    holder = document.layout.holder(link.span.start)
-    is_alone = (
-        holder.kind == "item"
-        and holder.end == holder.span.end
-        and not document[Span(link.span.end, holder.end)].strip()
-    )
-    if (
-        link.kind == "markdown"
-        and is_alone
-        and re.fullmatch(r"\s*(?:[-*+]|\d+[.)])\s+", document[Span(holder.span.start, link.span.start)])
-    ):
-        edit = Edit(note.path, whole_lines(document, holder.span), "")
+    if link.kind == "markdown" and _fills_its_bullet(document, link.span):
+        edit = Edit(note.path, whole_lines(document, link.span), "")
         return Fix(f"Drop the bullet that only links to `{link.target}`", evidence, False, (edit,))
     return Fix(f"Turn the link to `{link.target}` into plain text", evidence, False, tuple(unlink(note, reference)))
+
+
+def _fills_its_bullet(document: Document, span: Span) -> bool:
+    """Whether the link is all that its list item holds, with no text after it and no item under it."""
+    items = document.link_outline.items
+    at = bisect_right(items, span) - 1
+    if at < 0 or items[at].end < span.end or not _BULLET.fullmatch(document.text, items[at].start, span.start):
+        return False
+    opens_line = not document.text[document.lines.around(span.start).start : items[at].start].strip()
+    return opens_line and not _VISIBLE.search(document.text, span.end, items[at].end)

@@ -86,8 +86,11 @@ def invalid_lifecycle(tree: Tree, note: Note) -> Results:
     if not frontmatter:
         return
     tier = frontmatter.value("tier").lower()
+    # A numbered tier with no other lifecycle key is some other scheme: a priority, a price plan.
+    is_other_scheme = any(map(str.isdigit, tier)) and not tree.profile.has_lifecycle
+    is_other_scheme = is_other_scheme and not any(map(frontmatter.field, ("expires", "expires_when", "salience")))
     checks = (
-        ("tier", tier in ("long", "short"), "Write `long` or `short`."),
+        ("tier", tier in ("long", "short") or is_other_scheme, "Write `long` or `short`."),
         ("expires", read_date(frontmatter.value("expires")), "Write a real date as YYYY-MM-DD, or use `expires_when`."),
         ("reviewed", read_timestamp(frontmatter.value("reviewed")), "Write a real date as YYYY-MM-DD."),
         ("salience", frontmatter.value("salience") in tuple("12345"), "Write a number from 1 to 5."),
@@ -145,12 +148,9 @@ def _pin(tree: Tree, note: Note, found: RelativeDate) -> Fix:
     reason = "it has no single meaning" if written_on else "no stamp or trustworthy commit dates it"
     end = span.end + 2 * (text[span.end : span.end + 2] in ("'s", "’s"))
     edit = Edit(note.path, Span(end, end), f" [AMBIGUOUS-DATE: {reason}]")
-    return Fix(
-        "Date it from git, or flag it as ambiguous" if not tree.facts.may_blame else "Flag the date as ambiguous",
-        reason,
-        False,
-        (edit,),
-    )
+    if not written_on and not tree.facts.may_blame:
+        return Fix("Date it from git, or flag it as ambiguous", "no stamp dates it", False, (edit,))
+    return Fix("Flag the date as ambiguous", reason, False, (edit,))
 
 
 def _committed_on(tree: Tree, note: Note, span: Span) -> date | None:

@@ -61,11 +61,20 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
         is_reported, severity = verdict(tree, note, reference)
         if is_reported or strays:
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
-            step = partial(advice, tree, note, reference, "restore the note or remove the entry.")
+            step = partial(_entry_advice, tree, entry)
             fix = partial(_repair_entry, tree, entry)
             yield Problem(
                 note.path, link.span, subject_of(reference), what, step, fix, severity=severity, cause=reference.path
             )
+
+
+def _entry_advice(tree: Tree, entry: Entry) -> str:
+    if entry.reference.status is not Status.DEAD:
+        return "List only notes of this tree, by their relative paths."
+    lead = tree.derived(Leads).strong(entry.index_note, entry.reference)
+    if lead and (target := tree.files.get(lead.path)) and target.is_archived:
+        return f"It is archived as `{target.inner_path}`; remove the entry."
+    return advice(tree, entry.index_note, entry.reference, "restore the note or remove the entry.")
 
 
 def _repair_entry(tree: Tree, entry: Entry) -> Fix | Withheld | None:

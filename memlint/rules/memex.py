@@ -199,13 +199,16 @@ def _clusters(decisions: list[Decision], fewest: int) -> Iterator[list[Decision]
         week = [entry for entry in entries if entry.terms][:_MOST_EARLIER]
         while week:
             seed = week[0]
-            cluster = [
-                each for each in week if 2 * len(each.terms & seed.terms) >= min(len(each.terms), len(seed.terms))
-            ]
+            cluster = [each for each in week if _shares_topic(each, seed)]
             is_cluster = len(cluster) >= fewest and _topic(cluster)
             week = [each for each in week[1:] if not is_cluster or each not in cluster]
             if is_cluster:
                 yield cluster
+
+
+def _shares_topic(first: Decision, second: Decision) -> bool:
+    shared = len(first.terms & second.terms)
+    return shared >= 2 or 2 * shared >= min(len(first.terms), len(second.terms))
 
 
 def _topic(cluster: list[Decision]) -> str:

@@ -5,8 +5,6 @@ An example is indented, and holds files under `==> path <==` lines.
 """
 
 import re
-from inspect import cleandoc
-from textwrap import dedent
 from typing import NamedTuple
 
 _SECTION = re.compile(r"^(Fix|Bad|Good):[ \n]", re.MULTILINE)
@@ -31,7 +29,10 @@ class RuleText(NamedTuple):
 
 
 def read_rule_text(docstring: str) -> RuleText:
-    opening, *rest = _SECTION.split(cleandoc(docstring))
+    from textwrap import dedent
+
+    first, _, others = docstring.partition("\n")
+    opening, *rest = _SECTION.split(f"{first}\n{dedent(others)}")
     sections = {title: dedent(text).strip() for title, text in zip(rest[::2], rest[1::2], strict=True)}
     summary, _, why = opening.partition("\n\n")
     return RuleText(summary.strip(), why.strip(), *(sections.get(title, "") for title in ("Fix", "Bad", "Good")))

@@ -32,7 +32,7 @@ def _cited(tree: Tree, note: Note, is_gone: Callable[[str], bool]) -> Iterator[t
     document, project = note.document, project_of(tree.root)
     links = None
     for match in _PATH.finditer(document.text):
-        written = match[1].rstrip(".")
+        written = match[1].rstrip("./")
         for folder in (project, "") if project else ("",):
             path = f"{folder}/{written}" if folder else written
             if not is_gone(path) or tree.snapshot.find(paths.join(project, written)) is not None:

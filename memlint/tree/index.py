@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from memlint.tree.tree import Tree
 
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
-_SUB_INDEX = re.compile(r"(?:.*-)?index|_hub|memory-.+|memory|readme", re.IGNORECASE)
-# As likely to be a note about a database index, so these count only when they read like an index.
-_POSSIBLE_SUB_INDEX = re.compile(r".*_index|memory_.+", re.IGNORECASE)
+_SUB_INDEX = re.compile(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
+# As likely to be notes about a database index or a memory leak, so these count only when they read like an index.
+_POSSIBLE_SUB_INDEX = re.compile(r".*_index|memory(?:[-_].+)?", re.IGNORECASE)
 _NEVER_REQUIRED = re.compile(
     r"readme|claude|agents|habits.*|memory_maintenance|\d{4}([-_.]?)\d\d(?:\1\d\d)?", re.IGNORECASE
 )
@@ -38,6 +38,7 @@ class Index:
         self.entries: dict[str, list[Entry]] = {}
         # Each listed note, with the entries that list it.
         self.listed: dict[str, list[Entry]] = {}
+        self._reads_like_index: dict[Note, bool] = {}
         pending = [self.root] if self.root else []
         seen = set(pending)
         for note in pending:
@@ -82,7 +83,14 @@ class Index:
             return True
         if not _POSSIBLE_SUB_INDEX.fullmatch(note.stem) or note.stem == "memory_maintenance":
             return False
-        return self._mostly_names_notes(note, self.read(note))
+        if note not in self._reads_like_index:
+            lines = _text_lines(note)
+            # Counting what could name a note spares most of them the full reading.
+            could = sum(map(note.document.text.count, (".md", "[[", "mem:", "\n- **")))
+            self._reads_like_index[note] = self._is_most(could, lines) and self._is_most(
+                len({entry.holder for entry in self.read(note)}), lines
+            )
+        return self._reads_like_index[note]
 
     def _is_hub_line(self, entry: Entry) -> bool:
         if not self._has_manifest or entry.index_note is not self.root:
@@ -188,29 +196,26 @@ class Index:
         if self.root is None or self.root.unreadable:
             return False
         listed = sum(note.path in self.listed for note in self.required)
-        if self._has_manifest or listed * 100 >= len(self.required) * self._tree.limits.index_coverage_percent:
+        if self._has_manifest or not self.required or self._is_most(listed, len(self.required)):
             return True
         outline = self.root.document.outline
         only_headings = all(
             block.kind == "Heading" or self.root.document[block.span].lstrip().startswith("<!--")
             for block in outline.blocks
         )
-        return only_headings or self._mostly_names_notes(self.root, self.entries[self.root.path])
+        return only_headings or self._mostly_names_notes(self.root)
 
-    def _mostly_names_notes(self, note: Note, entries: list[Entry]) -> bool:
-        listings = note.document.layout.listings
-        naming = {entry.holder for entry in entries}
-        if not listings:
+    def _mostly_names_notes(self, note: Note) -> bool:
+        layout, entries = note.document.layout, self.entries[note.path]
+        if not layout.listings:
             # One entry a line, with no bullets.
-            lines = [line for line in note.document.body.split("\n") if line.strip() and not line.startswith("#")]
-            opening = [
-                entry for entry in entries if note.document.layout.opens(entry.holder, entry.reference.link.span.start)
-            ]
-            return bool(opening) and len(opening) * 100 >= len(lines) * self._tree.limits.index_coverage_percent
-        return (
-            sum(holder in naming for holder in listings) * 100
-            >= len(listings) * self._tree.limits.index_coverage_percent
-        )
+            opening = sum(layout.opens(entry.holder, entry.reference.link.span.start) for entry in entries)
+            return self._is_most(opening, _text_lines(note))
+        naming = {entry.holder for entry in entries}
+        return self._is_most(sum(holder in naming for holder in layout.listings), len(layout.listings))
+
+    def _is_most(self, part: int, whole: int) -> bool:
+        return whole > 0 and part * 100 >= whole * self._tree.limits.index_coverage_percent
 
     @cached_property
     def _entry_starts(self) -> set[tuple[str, int]]:
@@ -222,3 +227,7 @@ class Index:
     def all_entries(self) -> list[Entry]:
         """Entries of the indexes that are linted."""
         return [entry for entries in self.entries.values() for entry in entries if entry.index_note.role is Role.LIVE]
+
+
+def _text_lines(note: Note) -> int:
+    return sum(bool(line.strip()) and not line.startswith("#") for line in note.document.body.split("\n"))

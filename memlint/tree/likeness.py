@@ -13,15 +13,19 @@ from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 
 _SHINGLE = 5
-# A body is looked for in others by this many of its shingles, and compared in full where half are found.
-_PROBES = 8
+# A body is looked for in others by this many short runs, and compared in full where this share of them is found.
+_PROBES = 6
+_RUN = 2 * _SHINGLE - 1
+_PROBES_NEEDED = 0.4
 _MOST_HOLDERS = 12
 _MOST_COMPARED = 4
 _SHORTEST_DESCRIPTION = 10
 _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+# In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
+_OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-_RELATED = re.compile(r"\n#{1,6} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*")
+_RELATED = re.compile(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
 _NUMBERS = re.compile(r"\d+")
 
 Shingle = tuple[bytes, ...]
@@ -35,12 +39,16 @@ class Likeness(NamedTuple):
     kind: str
 
 
-def words_of(document: Document) -> list[bytes]:
+def _substance(document: Document) -> str:
     """Lists of related links are left out: neighbouring notes share them without being alike."""
-    body = _RELATED.sub("", document.body)
-    if not body.isascii():
-        body = _NON_ASCII.sub(_separated, body)
-    return body.encode(errors="replace").translate(_FOLD).split()
+    return _RELATED.sub("", document.body)
+
+
+def words_of(document: Document) -> list[bytes]:
+    body = _substance(document)
+    if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
+        return _NON_ASCII.sub(_separated, body).encode(errors="replace").translate(_FOLD).split()
+    return body.encode("ascii", "replace").translate(_FOLD).split()
 
 
 def _separated(run: re.Match[str]) -> str:
@@ -55,7 +63,7 @@ def _shingles(words: list[bytes]) -> Iterator[Shingle]:
 
 def richest_first(notes: Sequence[Note]) -> list[Note]:
     """Of two notes of equal length, the later path is the poorer."""
-    return sorted(notes, key=lambda note: (note.document.frontmatter.end - len(note.document.text), note.path))
+    return sorted(notes, key=lambda note: (-len(_substance(note.document).strip()), note.path))
 
 
 def _is_series(first: str, second: str) -> bool:
@@ -94,28 +102,40 @@ def contained_bodies(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
     # Poorest first, so that each body is split into words once and searched for the probes of all poorer ones.
     for note in reversed(ranked):
         words = words_of(note.document)
-        if len(words) < fewest:
-            continue
-        for shingle in wanted.intersection(_shingles(words)):
-            holders.setdefault(shingle, []).append(note)
-        starts = ((len(words) - _SHINGLE) * (2 * step + 1) // (2 * _PROBES) for step in range(_PROBES))
-        probes[note] = {tuple(words[start : start + _SHINGLE]) for start in starts}
-        wanted |= probes[note]
+        if len(words) >= fewest:
+            for shingle in wanted.intersection(_tiles(words)):
+                holders.setdefault(shingle, []).append(note)
+            probes[note] = _probes(words)
+            wanted |= probes[note]
     rank = {note: at for at, note in enumerate(ranked)}
     for note, own in probes.items():
+        found = holders.keys() & own
+        if len(found) * _SHINGLE < len(own) * _PROBES_NEEDED:
+            continue
         votes = Counter(
-            other for probe in own for other in holders.get(probe, ())[-_MOST_HOLDERS:] if rank[other] < rank[note]
+            other for probe in found for other in holders[probe][-_MOST_HOLDERS:] if rank[other] < rank[note]
         )
-        likely = sorted(
-            (other for other, count in votes.items() if 2 * count >= len(own)),
-            key=lambda other: (-votes[other], rank[other]),
-        )
-        for other in likely[:_MOST_COMPARED]:
+        likely = [other for other, count in votes.items() if count * _SHINGLE >= len(own) * _PROBES_NEEDED]
+        for other in sorted(likely, key=lambda other: (-votes[other], rank[other]))[:_MOST_COMPARED]:
             percent = _containment(words_of(note.document), words_of(other.document))
             if percent >= min(tree.limits.similar_percent, tree.limits.containment_percent):
                 yield Likeness(note, other, percent, "body")
             if percent >= tree.limits.containment_percent:
                 break
+
+
+def _tiles(words: list[bytes]) -> Iterator[Shingle]:
+    """Shingles that do not overlap: a fifth of them all."""
+    return zip(*[iter(words)] * _SHINGLE, strict=False)
+
+
+def _probes(words: list[bytes]) -> set[Shingle]:
+    """Evenly spread runs of five shingles. However a copy of a run is tiled, one tile is among them."""
+    found: set[Shingle] = set()
+    for step in range(_PROBES):
+        start = max(0, len(words) - _RUN) * (2 * step + 1) // (2 * _PROBES)
+        found.update(_shingles(words[start : start + _RUN]))
+    return found
 
 
 def _containment(inner: list[bytes], outer: list[bytes]) -> float:

@@ -160,8 +160,10 @@ class Resolver:
     def _mention(self, note: Note, link: Link) -> Reference:
         target = paths.nfc(link.target)
         bare = self._cased(paths.without_md(target))
-        found = self._by_written_path_nearest(note, bare)
-        if not found and "/" not in bare:
+        # `backend/` names a folder, not `backend.md`.
+        is_possible = paths.name_of(bare) in self.by_stem
+        found = self._by_written_path_nearest(note, bare) if is_possible else []
+        if is_possible and not found and "/" not in bare:
             found = [path for path in self.by_stem.get(bare, []) if not self._files[path].is_archived]
         if found:
             return _one_of(link, found, "path" if "/" in bare else "stem")

@@ -1,0 +1,95 @@
+"""Repositories to measure on: a generated one, a tenfold copy of any tree, and the worst cases."""
+
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+TREE = ".serena/memories"
+
+
+def commit_all(repo: Path) -> Path:
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"]
+    for arguments in (
+        ["init", "-q"],
+        ["add", "-Af"],
+        ["commit", "-qm", "Add", "--no-verify", "--allow-empty"],
+        ["repack", "-adq"],
+    ):
+        subprocess.run(["git", *identity, *arguments], cwd=repo, check=True)
+    return repo
+
+
+def write(repo: Path, files: dict[str, str]) -> Path:
+    for name, text in files.items():
+        (repo / name).parent.mkdir(parents=True, exist_ok=True)
+        (repo / name).write_text(text, encoding="utf-8")
+    return commit_all(repo)
+
+
+class Prose:
+    def __init__(self) -> None:
+        self.random = random.Random(1)
+        self._words = [
+            "".join(self.random.choices("etaoinshrdlucmfwyp", k=self.random.randint(2, 9))) for _ in range(5000)
+        ]
+        self._weights = [1 / rank for rank in range(1, 5001)]
+
+    def words(self, count: int) -> str:
+        return " ".join(self.random.choices(self._words, self._weights, k=count))
+
+    def stem(self, number: int) -> str:
+        return "-".join([*self.random.sample(self._words, 3), str(number)])
+
+
+def generated(repo: Path, notes: int = 1000) -> Path:
+    """Notes of about 3 KB in topic folders with sub-indexes. One link in eight is dead."""
+    prose = Prose()
+    names = [f"topic{number % 40}/{prose.stem(number)}.md" for number in range(notes)]
+    files = {
+        "src/main.py": "print()\n",
+        f"{TREE}/memory-index.md": "".join(f"- [t](topic{n}-index.md)\n" for n in range(40)),
+    }
+    for number, name in enumerate(names):
+        targets = [
+            prose.random.choice(names) if prose.random.random() > 1 / 8 else f"{prose.stem(0)}.md" for _ in range(3)
+        ]
+        sections = [
+            f"## {prose.words(2)}\n\n{prose.words(70)}\n\n- `{prose.words(2)}`\n- {prose.words(12)}\n" for _ in range(5)
+        ]
+        related = "".join(f"- [{prose.words(2)}](../{target})\n" for target in targets)
+        files[f"{TREE}/{name}"] = "\n".join(
+            [f"# {prose.words(4)}\n", *sections, f"```sh\n{prose.words(8)}\n```\n", "## Related\n", related]
+        )
+        index = f"{TREE}/topic{number % 40}-index.md"
+        files[index] = files.get(index, "| Keywords | File |\n|---|---|\n") + f"| {prose.words(5)} | [n]({name}) |\n"
+    return write(repo, files)
+
+
+def tenfold(source: Path, tree: str, index: str | None, repo: Path) -> Path:
+    """One tree that holds ten copies of `tree`, so every note also has nine duplicates and namesakes."""
+    shutil.copytree(source, repo, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    for copy in range(1, 10):
+        shutil.copytree(
+            source / tree, repo / tree / f"copy{copy}", symlinks=True, ignore=shutil.ignore_patterns(".git")
+        )
+        if index:
+            with (repo / index).open("a", encoding="utf-8") as file:
+                file.write(f"- [Copy {copy}](copy{copy}/{Path(index).name})\n")
+    return commit_all(repo)
+
+
+def dead_links(repo: Path, notes: int) -> Path:
+    """Every note has a dead link of its own that nearly names another note."""
+    prose = Prose()
+    stems = [f"deploy-{prose.stem(number)}" for number in range(notes)]
+    return write(
+        repo, {f"{TREE}/{stem}.md": f"{prose.words(30)} [[{stems[at - 1]}x]]\n" for at, stem in enumerate(stems)}
+    )
+
+
+def equal_descriptions(repo: Path, notes: int) -> Path:
+    """Every note has the same description and the same body, and none is in the index."""
+    prose = Prose()
+    text = f"---\ndescription: {prose.words(9)}\n---\n\n{prose.words(60)}\n"
+    return write(repo, {".memory/MEMORY.md": "# Index\n"} | {f".memory/{prose.stem(n)}.md": text for n in range(notes)})

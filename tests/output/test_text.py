@@ -1,0 +1,58 @@
+from support import github_token, note, tree
+
+A = ".memory/a.md"
+
+
+def test_a_finding_shows_its_line_with_the_span_marked_and_secrets_masked(repo):
+    repo.commit(tree(a=note("a", f"漢字 {github_token()}\t[[gone]]")))
+    assert repo.run("--select", "links").text.splitlines()[:4] == [
+        f"{A}:7:45: error[dangling-wikilink] `[[gone]]` matches no note.",
+        " 7 | 漢字 ******** [[gone]]",
+        "   |               ^^^^^^^^",
+        "   = help: Write that note or remove the link.",
+    ]
+
+
+def test_a_clean_run_is_one_line(repo):
+    assert (
+        repo.commit(tree(a=note("a"))).run().text == "Checked 2 notes in .memory (dotmemory): no errors or warnings.\n"
+    )
+
+
+def test_repeats_collapse_and_info_is_counted_unless_verbose(repo):
+    repo.commit(tree(a=note("a", "[[gone]]\n[[gone]]\nIt ships next week.")))
+    plain, verbose = repo.run().text, repo.run("--verbose").text
+    assert (plain.count("error["), plain.count("info["), verbose.count("error["), verbose.count("info[")) == (
+        1,
+        0,
+        2,
+        1,
+    )
+    assert f"also: {A}:8:1" in plain
+    assert "2 errors, 1 info (see --verbose)." in plain
+
+
+def test_a_thousand_findings_fit_two_screens(repo):
+    repo.commit(tree(a=note("a", "\n".join(f"[[gone-{number}]]" for number in range(1000)))))
+    lines = repo.run().text.splitlines()
+    assert len(lines) < 70
+    assert "  1,000  error    dangling-wikilink" in lines
+    assert len(repo.run("--quiet").text.splitlines()) == 1000
+
+
+def test_a_few_dozen_findings_are_all_named(repo):
+    repo.commit(tree(a=note("a", "\n".join(f"[[gone-{number}]]" for number in range(25)))))
+    assert repo.run().text.count("error[") == 25
+
+
+def test_a_long_line_is_cut_around_its_span(repo):
+    repo.commit(tree(a=note("a", f"{'x ' * 500}[[gone]]{' y' * 500}")))
+    _, source, marks, *_ = repo.run().text.splitlines()
+    assert len(source) < 120
+    assert source.index("[[gone]]") == marks.index("^")
+
+
+def test_colour_only_when_asked_for_off_a_terminal(repo):
+    repo.commit(tree(a=note("a", "[[gone]]")))
+    assert "\x1b" not in repo.run().text
+    assert "\x1b[1;31merror[dangling-wikilink]\x1b[0m" in repo.run("--color", "always").text

@@ -1,0 +1,66 @@
+import random
+
+import pytest
+
+from support import note
+
+SERENA = ".serena/memories"
+LATIN = "abcdefghijklmnopqrstuvwxyz"
+
+
+def prose(seed, count, letters=LATIN):
+    pick = random.Random(seed)
+    return ["".join(pick.choices(letters, k=5)) for _ in range(count)]
+
+
+def found(repo, **notes):
+    repo.commit({f"{SERENA}/{stem}.md": text for stem, text in notes.items()})
+    return [finding.replace(f"{SERENA}/", "").partition(":")[0] for finding in repo.findings(info=True)]
+
+
+@pytest.mark.parametrize("offset", range(5))
+@pytest.mark.parametrize("letters", [LATIN, "абвгдежзиклмн", "日本語記憶索引連結"])
+def test_a_body_inside_another_however_it_is_wrapped(repo, offset, letters):
+    shared = prose(1, 30, letters)
+    longer = " ".join([*prose(2, 40 + offset), *shared, *prose(3, 40)])
+    assert found(repo, long=longer, short=",\n".join(shared).upper()) == ["duplicate-note short.md"]
+
+
+def test_eighty_percent_is_only_similar(repo):
+    words = prose(1, 100)
+    assert found(repo, a=" ".join(words[:86] + prose(2, 50)), b=" ".join(words)) == ["similar-note b.md"]
+
+
+def test_short_bodies_related_lists_indexes_and_series_are_left_out(repo):
+    related = "\n## Related\n" + "\n".join(prose(1, 300))
+    report = " ".join(f"{word} {{0}}" if at % 50 == 0 else word for at, word in enumerate(prose(4, 200)))
+    notes = {"a": " ".join(prose(2, 24)) + related, "b": " ".join(prose(2, 24)) + related}
+    notes |= {"x-index": " ".join(prose(3, 40)), "y-index": " ".join(prose(3, 40))}
+    assert found(repo, **notes, may=report.format(5), june=report.format(6)) == []
+
+
+def test_a_long_related_list_does_not_make_a_note_the_richer(repo):
+    shared = " ".join(prose(1, 40))
+    notes = {"a": f"{shared}\n## Related\n" + " ".join(prose(2, 99)), "b": f"{shared} " + " ".join(prose(3, 30))}
+    assert found(repo, **notes) == ["duplicate-note a.md"]
+
+
+def test_one_finding_for_each_poorer_note(repo):
+    same = {stem: note(stem, stem * 3, "Always rebase before you push") for stem in ("a", "bb", "ccc")}
+    assert found(repo, **same) == ["duplicate-note a.md", "duplicate-note bb.md"]
+
+
+def test_alike_descriptions_are_found_among_hundreds(repo):
+    notes = {f"n{at}": note(f"n{at}", description=" ".join(prose(at, 8))) for at in range(400)}
+    notes["twin"] = note("twin", "Short.", " ".join(prose(7, 8))[:-2])
+    assert found(repo, **notes) == ["duplicate-note twin.md"]
+
+
+def test_an_old_pair_stays_old_when_the_poorer_note_becomes_the_richer(repo):
+    found(
+        repo,
+        a=note("a", "One.", "Always rebase before you push"),
+        b=note("b", "Two too.", "Always rebase before you push"),
+    )
+    repo.stage({f"{SERENA}/a.md": note("a", "One, at more length.", "Always rebase before you push")})
+    assert repo.findings("--since", "HEAD") == []

@@ -1,0 +1,144 @@
+import os
+
+import pytest
+
+from support import Repo, note, run_memlint, tree
+
+A = ".memory/a.md"
+STALE = ("--select", "stale-note")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Shipped yesterday.", "Shipped on 2026-03-03."),
+        ("Tomorrow it ships.", "On 2026-03-05 it ships."),
+        ("Down since three days ago.", "Down since 2026-03-01."),
+        ("Fixed today, the day after tomorrow too.", "Fixed on 2026-03-04, on 2026-03-06 too."),
+        ("Ships next week.", "Ships in the week of 2026-03-09."),
+        ("Audited last month.", "Audited in 2026-02."),
+        ("Ships next quarter, or next Friday, or early next week.", None),
+        ("Done.\n\nIt ships tomorrow.", None),
+        ("Done.\nIt ships tomorrow.", None),
+    ],
+)
+def test_a_stamp_pins_only_what_it_makes_certain(repo, before, after):
+    repo.commit(tree(a=note("a", f"[2026-03-04] [ops]: {before}"))).fix()
+    assert repo.read(A) == note("a", f"[2026-03-04] [ops]: {after or before}")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Today the queue holds 500 jobs, at tomorrow's expense.",
+        'Never write "yesterday" or `next week`.',
+        "In the last week of a release, freeze.",
+        "It broke yesterday (2026-03-03).",
+        "**2026-03-04** - Same as last year.",
+        "Last updated: 2026-03-04\n\nLetters go out this week.",
+    ],
+)
+def test_no_relative_date(repo, body):
+    assert repo.commit(tree(a=note("a", body))).findings(info=True) == []
+
+
+@pytest.mark.parametrize(
+    ("preamble", "others", "expected"),
+    [
+        ("", 0, "It broke on 2026-04-09.\n"),
+        ("", 12, "It broke yesterday [AMBIGUOUS-DATE: "),
+        ("**Date**: 2025-11-02\n\n", 0, "It broke yesterday [AMBIGUOUS-DATE: "),
+    ],
+)
+def test_blame_dates_a_phrase_only_from_a_trustworthy_commit(repo, preamble, others, expected):
+    bulk = {f"n{at}": note(f"n{at}") for at in range(others)}
+    repo.commit(tree(a=note("a", f"{preamble}It broke yesterday."), **bulk), day="2026-04-10")
+    assert repo.fix() == b""
+    repo.fix(operation=["--unsafe-fixes"])
+    assert expected in repo.read(A)
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_invalid"),
+    [
+        ("tier: medium", True),
+        ("tier: short", True),
+        ("tier: short\nexpires: 2027-01-01T09:00", True),
+        ("reviewed: last spring", True),
+        ("salience: 9", True),
+        ("tier: 2", False),
+        ("metadata:\n  Tier: 'short'\n  expires_when: the audit ends\n  salience: 5", False),
+        ("tier: long\nexpires: 2020-01-01\nreviewed: 2026-06-01T10:00:00Z", False),
+    ],
+)
+def test_lifecycle_values(repo, keys, is_invalid):
+    rules = [finding.split()[0] for finding in repo.commit(tree(a=note("a", keys=keys))).findings()]
+    assert rules == ["invalid-lifecycle"] * is_invalid
+
+
+@pytest.mark.parametrize(
+    ("keys", "committed", "is_stale"),
+    [
+        ("reviewed: 2026-03-17", "2020-01-01", False),
+        ("reviewed: 2026-03-16", "2026-06-01", True),
+        ("reviewed: 2020-01-01\nmodified: 2026-06-01T10:00:00Z", "2020-01-01", False),
+        ("tier: short\nexpires: 2027-01-01", "2020-01-01", False),
+        ("type: project", "2026-03-16", True),
+        ("type: project", "2026-03-17", False),
+    ],
+)
+def test_age(repo, keys, committed, is_stale):
+    repo.commit(tree(a=note("a", keys=keys)), day=committed)
+    assert repo.findings(*STALE, info=True) == [f"stale-note {A}:1"] * is_stale
+
+
+def test_moving_a_note_does_not_refresh_it(repo):
+    repo.commit({A: "Five tries.\n"}, day="2025-01-01").commit({A: None, ".memory/b.md": "Five tries.\n"})
+    (message,) = (finding["message"] for finding in repo.report(*STALE)["findings"])
+    assert "2025-01-01" in message
+    assert "re-verify" in message
+    assert "delete" not in message.lower()
+
+
+def test_file_times_count_only_outside_git(repo, tmp_path):
+    plain = tmp_path / "plain" / A
+    plain.parent.mkdir(parents=True)
+    plain.write_text("Five tries.\n")
+    for path in (plain, repo.commit({A: "Five tries.\n"}).root / A):
+        os.utime(path, (0, 86_400))
+    assert "stale-note" in run_memlint(tmp_path / "plain", *STALE, "--verbose").text
+    assert repo.findings(*STALE, info=True) == []
+
+
+def test_rules_that_need_history_are_skipped_in_a_shallow_clone(repo, tmp_path):
+    repo.commit(tree(a=note("a")), day="2020-01-01").commit({"x": ""}, day="2020-01-02")
+    repo.git("clone", "--quiet", "--depth=1", repo.root.as_uri(), tmp_path / "shallow")
+    report = Repo(tmp_path / "shallow").report("--select", "stale-note,removed-path,stale-index-entry")
+    assert report["findings"] == []
+    assert [each["rule"] for each in report["skipped"]] == ["removed-path", "stale-index-entry", "stale-note"]
+
+
+CITING = "Run `tools/pack.sh:12` and `setup.cfg`, in tools/old/.\n\nWe removed `tools/pack.sh`.\n\nSee `tools/never.sh`, setup.cfg."
+CITED = {"tools/pack.sh": "tar czf out.tgz src\n", "setup.cfg": "[x]\n", "tools/old/x": "y\n"}
+
+
+def test_paths_that_a_change_removes(repo):
+    repo.commit(tree(a=note("a", CITING)) | CITED).stage(dict.fromkeys(CITED) | {"bin/pack.sh": CITED["tools/pack.sh"]})
+    assert repo.findings() == []
+    assert repo.findings("--since", "HEAD") == [f"removed-path {A}:7"] * 3
+    repo.fix("--staged", "--since", "HEAD")
+    assert repo.read(A) == note("a", CITING.replace("tools/pack.sh:12", "bin/pack.sh:12"))
+
+
+def test_by_name_it_reads_history_and_spares_lines_written_since(repo):
+    repo.commit(tree(a=note("a", "Run `tools/pack.sh`.")) | CITED, day="2026-01-01")
+    repo.commit({"tools/pack.sh": None}, day="2026-02-01")
+    repo.commit({A: note("a", "Run `tools/pack.sh`.\n\nOld branches have `tools/pack.sh`.")}, day="2026-03-01")
+    assert repo.findings("--select", "freshness") == []
+    assert repo.findings("--select", "removed-path") == [f"removed-path {A}:7"]
+
+
+def test_a_package_tree_cites_paths_from_its_own_folder(repo):
+    repo.commit(tree("pkg/.memory", a=note("a", "See `src/io.py`.")) | {"pkg/src/io.py": "x = 1\n"})
+    repo.stage({"pkg/src/io.py": None, "pkg/src/files.py": "x = 1\n"}).fix("--staged", "--since", "HEAD")
+    assert repo.read("pkg/.memory/a.md").endswith("See `src/files.py`.\n")
