@@ -7,17 +7,19 @@ def main(arguments: list[str] | None = None) -> int:
     """The one error boundary."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        if arguments == ["--pre-commit"]:
+        if "--pre-commit" in arguments:
             from memlint.cli.shortcut import commit_is_harmless
 
-            if commit_is_harmless():
+            if commit_is_harmless(arguments):
                 return 0
         from memlint.cli.commands import run
 
         return run(arguments)
     except KeyboardInterrupt:
         return 130
-    except Exception as error:
+    except SystemExit:
+        raise
+    except BaseException as error:  # a panic in a Rust extension is no Exception
         from memlint.cli.failure import explain_failure
 
         explain_failure(error)

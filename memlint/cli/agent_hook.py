@@ -12,51 +12,40 @@ from memlint.engine.session import Session, open_sessions
 from memlint.errors import MemlintError
 from memlint.output.text import Style, brief
 from memlint.report import Finding
-from memlint.source.private import is_private_folder
+from memlint.source.native import is_inside
+from memlint.source.private import private_root
 from memlint.source.snapshot import Overlay
-from memlint.source.workspace import tree_around
+from memlint.source.systems import GROUNDWORK_FILE
+from memlint.source.user_files import CONFIG_FILES
+from memlint.source.workspace import known_tree_around, repository_of
+from memlint.tree.note import Note
+from memlint.tree.tree import Tree
 
 # The index is written next, so these are no fault yet.
 _REMINDERS = ("unindexed-note", "missing-index")
 _WIDEST_LINE = 600
+_ROOM_FOR_LAST_LINE = 100
 
 
 def run_agent_hook(request: Request) -> int:
     event = _read_event()
-    tool_input = event.get("tool_input")
-    written = tool_input.get("file_path") if isinstance(tool_input, dict) else None
-    cwd = event["cwd"] if isinstance(event.get("cwd"), str) and os.path.isdir(event["cwd"]) else request.cwd
-    if not isinstance(written, str) or not os.path.isfile(path := os.path.abspath(os.path.join(cwd, written))):
+    session = _open_around_write(request, event)
+    if session is None:
         return 0
-    folder = os.path.dirname(path)
-    is_private = is_private_folder(folder.replace(os.sep, "/")) or is_private_folder(
-        os.path.realpath(folder).replace(os.sep, "/")
-    )
-    if not is_private and tree_around(folder) is None and not path.lower().endswith(".md"):
+    path = session.workspace.named[0]
+    tree = next((tree for tree in session.trees if path in tree.files), None)
+    if tree is None:
         return 0
-    session = open_sessions(request._replace(cwd=cwd, paths=[path], adopts_folders=is_private))[0]
-    if not session.trees:
-        return 0
-    own_path = session.workspace.named[0]
-    _compare_with_text_before(session, own_path, event)
+    _compare_with_state_before(session, tree, tree.files[path], event)
     findings = [finding for finding in lint_sessions([session]).findings if finding.severity != "info"]
-    limit = session.trees[0].limits.agent_hook_characters
-    if any(
-        finding.rule not in _REMINDERS
-        or (finding.path != session.workspace.shown(own_path) and finding.rule == "unindexed-note")
-        for finding in findings
-    ):
-        write_text(
-            sys.stderr, _message("memlint found problems in the memory you just wrote. Fix them now:", findings, limit)
-        )
+    limit = tree.limits.agent_hook_characters
+    if not all(_is_reminder(finding, session.workspace.shown(path)) for finding in findings):
+        opening = "memlint found problems in the memory you just wrote. Fix them now:"
+        write_text(sys.stderr, _message(opening, findings, limit))
         return 2
     if findings:
-        reminder = _message("memlint reminder:", findings, limit)
-        deliver(
-            json.dumps({"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": reminder}}).encode()
-            + b"\n",
-            None,
-        )
+        output = {"hookEventName": "PostToolUse", "additionalContext": _message("memlint reminder:", findings, limit)}
+        deliver(json.dumps({"hookSpecificOutput": output}).encode() + b"\n", None)
     return 0
 
 
@@ -70,23 +59,57 @@ def _read_event() -> dict[str, Any]:
     return event
 
 
-def _compare_with_text_before(session: Session, path: str, event: dict[str, Any]) -> None:
-    """When the event shows what the file held, the write is judged like a commit: by what it broke, in any note."""
-    note = next((tree.files[path] for tree in session.trees if path in tree.files), None)
-    response, tool_input = event.get("tool_response"), event["tool_input"]
-    before = response.get("originalFile") if isinstance(response, dict) else None
-    old, new = tool_input.get("old_string"), tool_input.get("new_string")
-    if (
-        note
-        and not isinstance(before, str)
-        and isinstance(old, str)
-        and isinstance(new, str)
-        and new
-        and note.document.text.count(new) == 1
-    ):
-        before = note.document.text.replace(new, old)
-    if note and isinstance(before, str) and note.source == path:
-        session.compare_with(Overlay(session.snapshot, {path: before.encode(errors="replace")}))
+def _open_around_write(request: Request, event: dict[str, Any]) -> Session | None:
+    """None when the written file is plainly not memory, as most are."""
+    written = _field(event, "tool_input", "file_path")
+    cwd = event["cwd"] if isinstance(event.get("cwd"), str) and os.path.isdir(event["cwd"]) else request.cwd
+    if not written or not os.path.isfile(path := os.path.abspath(os.path.join(cwd, written))):
+        return None
+    folder = os.path.dirname(path)
+    project = repository_of(cwd) or os.environ.get("CLAUDE_PROJECT_DIR") or cwd
+    is_private = any(private_root(each, project) for each in (folder, os.path.realpath(folder)))
+    if not is_private:
+        # The agent may be writing in another checkout than the one it started in.
+        project = repository_of(path) or project
+        if known_tree_around(folder, project) is None and not _may_be_in_other_tree(path, project, request):
+            return None
+    config_file = request.config_file and os.path.join(request.cwd, request.config_file)
+    request = request._replace(cwd=project, paths=[path], config_file=config_file, adopts_folders=is_private)
+    return open_sessions(request)[0]
+
+
+def _may_be_in_other_tree(path: str, project: str, request: Request) -> bool:
+    """One that a settings file names, or that a symlink leads to."""
+    if not is_inside(os.path.realpath(path), os.path.realpath(project)):
+        return False
+    has_settings = any(os.path.exists(os.path.join(project, name)) for name in (*CONFIG_FILES, GROUNDWORK_FILE))
+    return path.lower().endswith(".md") or has_settings or bool(request.config_file)
+
+
+def _field(event: dict[str, Any], part: str, key: str) -> str | None:
+    value = event[part].get(key) if isinstance(event.get(part), dict) else None
+    return value if isinstance(value, str) else None
+
+
+def _compare_with_state_before(session: Session, tree: Tree, note: Note, event: dict[str, Any]) -> None:
+    """The write is judged like a commit, by what it broke in any note. Unless the event says more, the note is new."""
+    before = _text_before(note.document.text, event)
+    # Every note is unlisted where there is no index, so that comparison would say nothing about this write.
+    if note.source == note.path and (before is not None or note.path not in tree.index.entries):
+        data = None if before is None else before.encode(errors="replace")
+        session.compare_with(Overlay(session.snapshot, {note.path: data}))
+
+
+def _text_before(text: str, event: dict[str, Any]) -> str | None:
+    if (original := _field(event, "tool_response", "originalFile")) is not None:
+        return original
+    old, new = _field(event, "tool_input", "old_string"), _field(event, "tool_input", "new_string")
+    return text.replace(new, old) if old is not None and new and text.count(new) == 1 else None
+
+
+def _is_reminder(finding: Finding, written: str) -> bool:
+    """A write that drops another note from the index is a fault."""
+    return finding.rule in _REMINDERS and (finding.path == written or finding.rule == "missing-index")
 
 
 def _message(opening: str, findings: list[Finding], limit: int) -> str:
@@ -95,7 +118,7 @@ def _message(opening: str, findings: list[Finding], limit: int) -> str:
     for at, finding in enumerate(ordered):
         line = brief(finding, Style())[:_WIDEST_LINE] + "\n"
         # The limit is in UTF-16 units for Claude Code, which bytes never undercount.
-        if limit and len((text + line).encode()) + 100 > limit:
+        if limit and len((text + line).encode()) + _ROOM_FOR_LAST_LINE > limit:
             return f"{text}And {len(ordered) - at:,} more; run `memlint` on the file to see them.\n"
         text += line
     return text

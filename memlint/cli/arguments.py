@@ -1,10 +1,12 @@
 """The flags, and which of them go together."""
 
 import argparse
+import sys
 from collections.abc import Collection
 from typing import NoReturn
 
 from memlint import __version__
+from memlint.cli.streams import write_text
 from memlint.errors import MemlintError
 from memlint.output import FORMATS
 from memlint.settings.config import FAIL_ON, unknown
@@ -24,6 +26,9 @@ exit status: 0 nothing at or above --fail-on, 1 findings, 2 memlint could not do
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise MemlintError(f"{message}; see `memlint --help`")
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        write_text(sys.stdout, message)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -119,6 +124,7 @@ def _check_combination(options: argparse.Namespace) -> None:
         ("propose", "graph", "agent-hook"),
         ("verbose", "quiet"),
         ("pre-commit", "agent-hook"),
+        ("staged", "agent-hook"),
     )
     for names in exclusive:
         if len(flags := given(*names)) > 1:
@@ -127,5 +133,6 @@ def _check_combination(options: argparse.Namespace) -> None:
         raise MemlintError(f"{flags[0]} needs --propose, since memlint only writes patches")
     if (flags := given("unlink", "repoint")) and options.delete is None:
         raise MemlintError(f"{flags[0]} goes with --delete")
-    if options.since == "":
-        raise MemlintError("--since needs a ref, and was given an empty one")
+    for name in ("since", "config", "harness", "output", "profile"):
+        if getattr(options, name) == "":
+            raise MemlintError(f"--{name} was given an empty value; is a variable unset?")

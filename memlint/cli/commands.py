@@ -5,17 +5,16 @@ import os
 import sys
 from argparse import Namespace
 
-from memlint.api import read_flags, read_today
 from memlint.cli.arguments import parse_arguments
 from memlint.cli.progress import Progress
 from memlint.cli.streams import deliver, say, wants_colour, write_text
 from memlint.engine.masking import mask_unknown
-from memlint.engine.request import Request
+from memlint.engine.request import Request, read_flags, read_today
 from memlint.engine.run import lint_sessions, no_tree_notice
 from memlint.engine.session import Session, open_sessions
 from memlint.output import render_machine_format, text
 from memlint.report import Report
-from memlint.wording import shell_word
+from memlint.wording import printable, shell_word
 
 
 def run(arguments: list[str]) -> int:
@@ -36,13 +35,15 @@ def run(arguments: list[str]) -> int:
         sessions = open_sessions(request._replace(on_progress=progress.update))
         wants_report = options.report or not (options.propose or options.graph)
         wants_sarif = "sarif" in (options.format, *(name for name, _ in options.report))
-        report = lint_sessions(sessions, keep_unchanged=wants_sarif) if wants_report else None
+        report = lint_sessions(sessions, keep_unchanged=wants_sarif) if wants_report else Report()
         if options.propose:
             from memlint.cli.proposing import make_proposal
 
             proposal = make_proposal(sessions, options)
-    for name, file in options.report if report else ():
-        deliver(_rendered(name, report or Report(), _style(options, to_file=True)).encode(errors="replace"), file)
+    style = text.Style(False, options.verbose, options.quiet, _patch_command(request, options))
+    for name, file in options.report:
+        content = _rendered(name, report, style._replace(colour=wants_colour(options.color, file)))
+        deliver(content.encode(errors="replace"), file)
     if options.propose:
         deliver(proposal.patch, options.output)
         for line in [] if options.quiet else proposal.summary:
@@ -50,7 +51,7 @@ def run(arguments: list[str]) -> int:
         return 0
     if options.graph:
         return _draw(sessions, options)
-    return _print_report(report or Report(), options)
+    return _print_report(report, options, style._replace(colour=wants_colour(options.color, options.output)))
 
 
 def _request(options: Namespace) -> Request:
@@ -74,19 +75,21 @@ def _request(options: Namespace) -> Request:
     return request._replace(source="staged" if options.staged else "tracked", since=since)
 
 
-def _style(options: Namespace, to_file: bool) -> text.Style:
-    """The patch command repeats what shaped this run."""
-    is_commit = options.pre_commit and bool(os.environ.get("GIT_INDEX_FILE"))
-    since = options.since or ("HEAD" if is_commit else options.pre_commit and os.environ.get("PRE_COMMIT_FROM_REF"))
-    words = ["memlint", *map(shell_word, options.paths), *(["--staged"] if options.staged or is_commit else [])]
-    values = {"since": since, "profile": options.profile, "config": options.config, "harness": options.harness}
-    values |= {
-        flag: ",".join(getattr(options, flag.replace("-", "_")) or ()) for flag in ("select", "extend-select", "ignore")
+def _patch_command(request: Request, options: Namespace) -> str:
+    """The command that proposes fixes for what this run found."""
+    values = {
+        "since": request.since,
+        "profile": options.profile,
+        "config": options.config,
+        "harness": options.harness,
+        "select": ",".join(request.flags.select or ()),
+        "extend-select": ",".join(request.flags.extend_select or ()),
+        "ignore": ",".join(request.flags.ignore or ()),
     }
+    words = ["memlint", *map(shell_word, request.paths), *(["--staged"] if request.source == "staged" else [])]
     words += [f"--{flag} {shell_word(value)}" for flag, value in values.items() if value]
-    command = " ".join([*words, "--propose"])
-    colour = wants_colour(options.color, to_file)
-    return text.Style(colour, options.verbose, options.quiet, mask_unknown(command) if options.paths else command)
+    command = printable(" ".join([*words, "--propose"]))
+    return mask_unknown(command) if request.paths else command
 
 
 def _rendered(name: str, report: Report, style: text.Style) -> str:
@@ -100,16 +103,15 @@ def _show(content: str, file: str | None) -> None:
         write_text(sys.stdout, content)
 
 
-def _print_report(report: Report, options: Namespace) -> int:
-    is_silent = options.pre_commit and not (
-        options.verbose or report.failed or report.total("error") or report.total("warning")
-    )
+def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
+    has_news = report.failed or report.total("error") or report.total("warning")
+    is_silent = options.pre_commit and not (has_news or options.verbose)
     for notice in [] if is_silent or options.quiet else report.notices:
         say(mask_unknown(notice))
     if options.format not in (None, "text"):
         deliver(render_machine_format(options.format, report).encode(errors="replace"), options.output)
     else:
-        _show("" if is_silent else text.render(report, _style(options, bool(options.output))), options.output)
+        _show("" if is_silent else text.render(report, style), options.output)
     return int(report.failed)
 
 

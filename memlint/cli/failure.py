@@ -5,20 +5,24 @@ import traceback
 
 from memlint import __version__
 from memlint.cli.streams import say
-from memlint.engine.masking import mask_unknown
 from memlint.errors import MemlintError
 
 
-def explain_failure(error: Exception) -> None:
-    if isinstance(error, MemlintError):
-        message = str(error)
+def explain_failure(error: BaseException) -> None:
+    if isinstance(error, MemlintError | OSError):
+        from memlint.engine.masking import mask_unknown
+
+        cause = (
+            str(error) if isinstance(error, MemlintError) else f"{error.filename or 'system call'}: {error.strerror}"
+        )
+        say(f"error: {mask_unknown(cause)}")
     elif isinstance(error, MemoryError):
-        message = "out of memory. Name a smaller PATH, or lower `max-file-bytes` under [limits]."
-    elif isinstance(error, OSError):
-        message = f"{error.filename or 'system call'}: {error.strerror}"
+        traceback.clear_frames(error.__traceback__)
+        say("error: out of memory. Name a smaller PATH, or lower `max-file-bytes` under [limits].")
+    elif isinstance(error, ImportError):
+        say(f"error: cannot load `{error.name or 'a dependency'}`. Install memlint again, with its dependencies.")
     else:
         # An exception's own text may quote a note, so only its type and place are given.
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "memlint" in frame.filename]
         where = " < ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in reversed(frames[-5:]))
-        message = f"internal fault in memlint {__version__}: {type(error).__name__} at {where}. Please report it."
-    say(f"error: {mask_unknown(message)}")
+        say(f"error: internal fault in memlint {__version__}: {type(error).__name__} at {where}. Please report it.")

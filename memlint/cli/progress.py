@@ -1,5 +1,6 @@
 """A status line on the terminal, for a run that takes a while."""
 
+import os
 import sys
 import time
 from threading import Event, Thread
@@ -16,7 +17,7 @@ class Progress:
     def __init__(self, enabled: bool) -> None:
         self._step = "starting"
         self._done = Event()
-        is_terminal = sys.stderr is not None and sys.stderr.isatty()
+        is_terminal = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._thread = Thread(target=self._show, daemon=True) if enabled and is_terminal else None
 
     def update(self, step: str) -> None:

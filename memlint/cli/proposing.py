@@ -59,9 +59,8 @@ def _apply_command(session: Session, output: str | None) -> str:
         flags += f" --directory={shell_word(os.path.relpath(root, top).replace(os.sep, '/'))}"
     if top == cwd:
         return f"git apply{flags} {file}"
-    return (
-        f"git -C {shell_word(top if session.workspace.is_outside else os.path.relpath(top, cwd))} apply{flags} < {file}"
-    )
+    folder = top if session.workspace.is_outside else os.path.relpath(top, cwd)
+    return f"git -C {shell_word(folder)} apply{flags} < {file}"
 
 
 def _summary(session: Session, plan: Plan, review: Review, command: str) -> list[str]:
@@ -69,9 +68,9 @@ def _summary(session: Session, plan: Plan, review: Review, command: str) -> list
         return [no_tree_notice(session)]
     left = plan.leftovers
     unsafe = sum(each.needs_unsafe for each in left)
-    rest = f"{counted(len(left), 'finding')} left for a person" + (
-        f"; --unsafe-fixes can fix {unsafe:,}" if unsafe else ""
-    )
+    rest = f"{counted(len(left), 'finding')} left for a person"
+    if unsafe:
+        rest += f"; --unsafe-fixes can fix {unsafe:,}"
     if review.sections:
         return [f"proposed {review.headline()}. Read the patch, then: {command}", *([f"{rest}."] if left else [])]
     withheld = "".join(f"\n{line.strip()}" for line in review.left([each for each in left if each.reason]))

@@ -1,73 +1,133 @@
 """The hook's quick way out, for the many commits that cannot affect a memory tree.
 
-It errs towards a full run, and imports next to nothing: its whole cost is two git calls.
+It errs towards a full run, and imports next to nothing: in most repositories its whole cost is two git calls.
 """
 
 import os
 
 from memlint.source.git import Git
 
-_SETTINGS_FILES = (b".memlint.toml", b"pyproject.toml", b".gitignore", b".serena/project.yml", b"_manifest.md")
+_CONFIG_FILES = (b".memlint.toml", b"pyproject.toml")
+_MANIFESTS = (b"_MANIFEST.md", b"_MANIFEST.MD")
+_GROUNDWORK_FILE = b".groundwork/memory-loop.json"
+# The hook's own arguments are in the last, and only a full run checks them.
+_SETTINGS_FILES = (*_CONFIG_FILES, _GROUNDWORK_FILE, b".gitignore", b"project.yml", b".pre-commit-config.yaml")
+# Flags that add no tree and no output to a run that finds nothing new.
+_SWITCHES = ("--pre-commit", "--staged", "--quiet", "-q")
+_OPTIONS = ("--select", "--extend-select", "--ignore", "--profile", "--fail-on", "--color", "--today", "--harness")
+_SYMLINK = b"120000"
 
 
-def commit_is_harmless() -> bool:
+class _Unsure(Exception):
+    """Only a full run can tell."""
+
+
+def commit_is_harmless(arguments: list[str]) -> bool:
     # Git runs hooks at the top of the working tree.
     if not os.environ.get("GIT_INDEX_FILE") or not os.path.lexists(".git"):
         return False
-    git = Git(".")
-    status, listed, _ = git.attempt("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--")
-    fields = listed.split(b"\0")
-    changed = [path.lower() for path in fields[1::2]]
-    # Any file or folder may be the target of a link, so every deletion counts.
-    if status or any(not header.endswith((b" A", b" M")) or b"120000 " in header[:15] for header in fields[:-1:2]):
+    try:
+        config_file = _named_config(arguments)
+        git = Git(".")
+        changed = _added_or_edited(git)
+        if any(map(_could_matter, changed)) or _is_tree_itself():
+            return False
+        if config_file and os.fsencode(os.path.relpath(config_file).replace(os.sep, "/")) in changed:
+            return False
+        return not changed or not _reaches_unconventional_tree(git, changed, config_file)
+    except _Unsure:
         return False
-    if any(_could_be_memory(path) or path.endswith(_SETTINGS_FILES) for path in changed):
-        return False
-    return not changed or not _has_unconventional_trees(git, fields[1::2])
 
 
-def _could_be_memory(path: bytes) -> bool:
-    return b"memory/" in path or b"memories/" in path or b"agent-memory" in path or b"memory-loop" in path
+def _named_config(arguments: list[str]) -> str | None:
+    """The value of `--config`, provided that every other flag is one that the shortcut understands."""
+    config_file, rest = None, iter(arguments)
+    for argument in rest:
+        flag, equals, value = argument.partition("=")
+        if flag in (*_OPTIONS, "--config"):
+            value = value if equals else next(rest, "")
+            if not value or value.startswith("-"):
+                raise _Unsure
+            config_file = value if flag == "--config" else config_file
+        elif argument not in _SWITCHES:
+            raise _Unsure
+    return config_file
 
 
-def _has_unconventional_trees(git: Git, changed: list[bytes]) -> bool:
-    """Whether a changed file could be in a tree whose path does not show it."""
-    status, index, _ = git.attempt("ls-files", "--stage", "-z")
-    if status or b"memory-loop.json\0" in index:
+def _ask(git: Git, *arguments: str) -> bytes:
+    status, output, _ = git.attempt(*arguments)
+    if status:
+        raise _Unsure
+    return output
+
+
+def _added_or_edited(git: Git) -> list[bytes]:
+    """Any file or folder may be the target of a link, so a deletion or a symlink is never harmless."""
+    fields = _ask(git, "diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split(b"\0")
+    if any(not header.endswith((b" A", b" M")) or _SYMLINK in header[:14] for header in fields[:-1:2]):
+        raise _Unsure
+    return fields[1::2]
+
+
+def _could_matter(path: bytes) -> bool:
+    is_memory = b"memory/" in path or b"memories/" in path or b"agent-memory" in path
+    return is_memory or path.endswith(_SETTINGS_FILES)
+
+
+def _is_tree_itself() -> bool:
+    """A memory folder can be a repository of its own."""
+    above, name = os.path.split(os.getcwd())
+    return name in (".memory", "memory", "memories") or "agent-memory" in f"{os.path.basename(above)}/{name}"
+
+
+def _reaches_unconventional_tree(git: Git, changed: list[bytes], config_file: str | None) -> bool:
+    """Whether a changed file could be in a tree whose name does not show it, or be linked into any tree."""
+    index = b"\0" + _ask(git, "ls-files", "--stage", "-z")
+    links = [entry.partition(b"\0")[0].partition(b"\t")[2] for entry in index.split(b"\0" + _SYMLINK)[1:]]
+    if any(_could_matter(link) or _could_matter(link + b"/") for link in links):
         return True
-    if (b"_MANIFEST.md\0" in index or b"_MANIFEST.MD\0" in index) and any(
-        path.lower().endswith(b".md") for path in changed
-    ):
-        return True
-    for entry in (b"\0" + index).split(b"\x00120000 ")[1:]:
-        link = entry.partition(b"\0")[0].partition(b"\t")[2]
-        if _could_be_memory(link + b"/") or b"_MANIFEST.md\0" in index:
+    for path in _files_named(index, _GROUNDWORK_FILE):
+        settings = _ask(git, "cat-file", "blob", f":0:{os.fsdecode(path)}")
+        if b"Path" in settings or b"Dirs" in settings or b"\0" in settings:
             return True
-    return _in_configured_tree(git, index, changed)
+    roots = [path.removesuffix(name) for name in _MANIFESTS for path in _files_named(index, name)]
+    roots += _configured_roots(_config(git, index, config_file))
+    if any(link.startswith(root) or root.startswith(link + b"/") for root in roots for link in links):
+        return True
+    return any(path.startswith(root) for root in roots for path in changed)
 
 
-def _in_configured_tree(git: Git, index: bytes, changed: list[bytes]) -> bool:
-    for name in (".memlint.toml", "pyproject.toml"):
-        if f"\t{name}\0".encode() in index:
-            status, text, _ = git.attempt("cat-file", "blob", f":{name}")
-            if (
-                not status
-                and b"\0" not in text
-                and (b"tree" not in text or (name == "pyproject.toml" and b"memlint" not in text))
-            ):
-                return False
-            import tomllib
+def _files_named(index: bytes, name: bytes) -> list[bytes]:
+    """At any depth."""
+    folders = (before.rpartition(b"\0")[2].partition(b"\t")[2] for before in index.split(name + b"\0")[:-1])
+    return [folder + name for folder in folders if folder[-1:] in (b"", b"/")]
 
-            try:
-                table = tomllib.loads(text.decode("utf-8-sig"))
-                trees = table.get("tool", {}).get("memlint", table).get("tree", [])
-                roots = [os.path.normpath(tree["path"].replace("\\", "/")).replace(os.sep, "/") for tree in trees]
-            except (ValueError, KeyError, TypeError, AttributeError):
-                return True  # the full run says what is wrong
-            is_plain = all(root != "." and root.isascii() for root in roots) and b"\x00120000 " not in b"\0" + index
-            return (
-                bool(status)
-                or not is_plain
-                or any(path.startswith(f"{root}/".encode()) for root in roots for path in changed)
-            )
-    return False
+
+def _config(git: Git, index: bytes, config_file: str | None) -> bytes:
+    if config_file:
+        if not os.path.isfile(config_file):
+            raise _Unsure
+        with open(config_file, "rb") as file:
+            return file.read()
+    for name in _CONFIG_FILES:
+        if b"\t" + name + b"\0" in index:
+            text = _ask(git, "cat-file", "blob", f":0:{name.decode()}")
+            is_unrelated = name == b"pyproject.toml" and b"memlint" not in text and b"\0" not in text
+            return b"" if is_unrelated else text
+    return b""
+
+
+def _configured_roots(config: bytes) -> list[bytes]:
+    """The path of each `[[tree]]`, ending in `/`."""
+    if b"tree" not in config and b"\0" not in config:
+        return []
+    import tomllib
+
+    try:
+        table = tomllib.loads(config.decode("utf-8-sig"))
+        trees = table.get("tool", {}).get("memlint", table).get("tree", [])
+        roots = [os.path.normpath(tree["path"].replace("\\", "/")).replace(os.sep, "/") for tree in trees]
+        # A name that is not ASCII may be listed in another Unicode form.
+        return [b"" if root == "." else f"{root}/".encode("ascii") for root in roots]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise _Unsure from None

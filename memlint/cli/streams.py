@@ -50,8 +50,8 @@ def _write(stream: TextIO | None, data: bytes) -> None:
             raise MemlintError(f"cannot write to standard output: {error.strerror}") from None
 
 
-def wants_colour(choice: str, to_file: bool) -> bool:
+def wants_colour(choice: str, file: str | None) -> bool:
     if choice != "auto":
         return choice == "always"
-    is_terminal = not to_file and sys.stdout is not None and sys.stdout.isatty()
+    is_terminal = file in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
     return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

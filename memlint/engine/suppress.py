@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from memlint.model import Edit, Fix, Problem, Span
+from memlint.parse.document import Document
 from memlint.parse.suppressions import Suppression
 from memlint.rules import CATALOG, RULE_NAMES, Rule
 from memlint.tree.note import Note, Role
@@ -65,10 +66,8 @@ class Suppressor:
             return
         for at, (name, span) in enumerate(comment.rules):
             if name not in RULE_NAMES:
-                what, step = (
-                    f"`{name}` is not a rule.",
-                    f"Did you mean `{nearest(name, RULE_NAMES)}`? If not, remove it.",
-                )
+                what = f"`{name}` is not a rule."
+                step = f"Did you mean `{nearest(name, RULE_NAMES)}`? If not, remove it."
             elif (note.path, comment.span, name) not in self._used and self._was_judged(name, ran):
                 what, step = f"`{name}` found nothing to silence here.", "Remove it."
             else:
@@ -76,33 +75,35 @@ class Suppressor:
             yield Problem(note.path, span, name, what, step, _removal(note, comment, at))
 
     def _was_judged(self, name: str, ran: Collection[str]) -> bool:
-        if name in CATALOG.families:
-            return all(rule in ran for rule in CATALOG.families[name] if rule in CATALOG.on_by_default) and any(
-                rule in ran for rule in CATALOG.families[name]
-            )
-        return name in ran and name not in _SITUATIONAL
+        if name not in CATALOG.families:
+            return name in ran and name not in _SITUATIONAL
+        family = set(CATALOG.families[name])
+        return not family.isdisjoint(ran) and (family & CATALOG.on_by_default).issubset(ran)
 
 
 def _removal(note: Note, comment: Suppression, at: int | None) -> Fix:
-    document, spans = note.document, [span for _, span in comment.rules]
-    if at is not None and len(spans) > 1:
-        span = (
-            Span(spans[at].start, spans[at + 1].start)
-            if at + 1 < len(spans)
-            else Span(spans[at - 1].end, spans[at].end)
-        )
+    """Removes the comment's rule number `at`, or the whole comment if it has no other."""
+    if at is not None and len(comment.rules) > 1:
+        span = _with_separator([span for _, span in comment.rules], at)
     elif comment.alone:
-        span = whole_lines(document, comment.span)
+        span = whole_lines(note.document, comment.span)
     else:
-        line_start = document.lines.around(comment.span.start).start
-        before = document.text[line_start : comment.span.start]
-        after = document.text[comment.span.end : comment.span.end + 1]
-        is_first = not before.strip()
-        span = (
-            Span(comment.span.start, comment.span.end + (after == " "))
-            if is_first
-            else Span(
-                line_start + len(before.rstrip()) if after in ("", " ", "\n") else comment.span.start, comment.span.end
-            )
-        )
+        span = _with_spacing(note.document, comment.span)
     return Fix("Remove the unused suppression", "it silences nothing", True, (Edit(note.path, span, ""),))
+
+
+def _with_separator(names: list[Span], at: int) -> Span:
+    if at + 1 < len(names):
+        return Span(names[at].start, names[at + 1].start)
+    return Span(names[at - 1].end, names[at].end)
+
+
+def _with_spacing(document: Document, comment: Span) -> Span:
+    """A comment within a line, and the spaces that it would leave over."""
+    line_start = document.lines.around(comment.start).start
+    before, after = document.text[line_start : comment.start], document.text[comment.end : comment.end + 1]
+    if not before.strip():
+        return Span(comment.start, comment.end + (after == " "))
+    if after in ("", " ", "\n"):
+        return Span(line_start + len(before.rstrip()), comment.end)
+    return comment

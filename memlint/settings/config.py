@@ -1,5 +1,6 @@
 """Reads and validates a config file."""
 
+import re
 from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, NoReturn
@@ -30,13 +31,20 @@ class Layer(NamedTuple):
 
     profile: str | None = None
     select: tuple[str, ...] | None = None
-    extend_select: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
+    extend_select: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] | None = None
     exclude: tuple[str, ...] | None = None
     allow: tuple[str, ...] | None = None
     denied_terms_file: str | None = None
     severity: Mapping[str, Severity] = MappingProxyType({})
     limits: Mapping[str, int] = MappingProxyType({})
+
+    def under(self, tree: "Layer") -> "Layer":
+        """This layer without the lists that a `[[tree]]` replaces."""
+        return self._replace(
+            extend_select=self.extend_select if tree.extend_select is None else None,
+            ignore=self.ignore if tree.ignore is None else None,
+        )
 
 
 class Config(NamedTuple):
@@ -56,12 +64,23 @@ def parse_config(text: str, source: str, rule_names: Collection[str]) -> Config:
 
     try:
         table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise MemlintError(f"{source}: not valid TOML: {error}") from None
     tool = table.get("tool")
+    reader = _Reader(source, rule_names)
     if isinstance(tool, dict) and "memlint" in tool:
-        return _Reader(source, rule_names).config(tool["memlint"])
-    return Config() if source.endswith("pyproject.toml") else _Reader(source, rule_names).config(table)
+        return reader.config(tool["memlint"])
+    return Config() if source.endswith("pyproject.toml") else reader.config(table)
+
+
+def _also_from_tree(patterns: tuple[str, ...], root: str) -> tuple[str, ...]:
+    """In a `[[tree]]`, a pattern may start from the tree as well as from the repository."""
+    escaped = re.sub(r"[][*?!#]", r"\\\g<0>", root)
+    found = []
+    for pattern in patterns:
+        sign, rest = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+        found += [pattern, f"{sign}{escaped}/{rest.removeprefix('./').lstrip('/')}"] if rest else []
+    return tuple(found)
 
 
 class _Reader:
@@ -79,7 +98,10 @@ class _Reader:
         trees = {}
         for tree_value in tree_tables:
             tree = self.table("tree", tree_value, (*_LAYER_KEYS, "path"))
-            trees[self.tree_path(tree)] = self.layer(tree)
+            path, layer = self.tree_path(tree), self.layer(tree)
+            if path in trees:
+                self.fail(f"two `[[tree]]` tables have the path `{path or '.'}`; merge them")
+            trees[path] = layer._replace(exclude=layer.exclude and _also_from_tree(layer.exclude, path))
         fail_on = self.choice("fail-on", table["fail-on"], FAIL_ON) if "fail-on" in table else None
         return Config(self.source, self.layer(table), trees, fail_on)
 
@@ -97,8 +119,8 @@ class _Reader:
         return Layer(
             profile=self.choice("profile", table["profile"], PROFILES) if "profile" in table else None,
             select=self.rules(table, "select"),
-            extend_select=self.rules(table, "extend-select") or (),
-            ignore=self.rules(table, "ignore") or (),
+            extend_select=self.rules(table, "extend-select"),
+            ignore=self.rules(table, "ignore"),
             exclude=self.strings(table, "exclude"),
             allow=self.strings(table, "allow"),
             denied_terms_file=None if terms_file is None else self.string("denied-terms-file", terms_file),
@@ -118,6 +140,8 @@ class _Reader:
     def string(self, key: str, value: object) -> str:
         if not isinstance(value, str):
             self.fail(f"`{key}` must be a string in quotes")
+        if any(character < " " for character in value):
+            self.fail(f"`{key}` holds a control character; in a path, write `/` for each backslash")
         return value
 
     def choice(self, key: str, value: object, choices: Collection[str]) -> str:

@@ -62,18 +62,18 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
         without_flags = frozenset(enabled)
         if layer.select is not None:
             enabled = set()
-        selected = (*(layer.select or ()), *layer.extend_select)
+        selected = (*(layer.select or ()), *(layer.extend_select or ()))
         named.update(selected)
         asked_for.update(rule for name in selected for rule in catalog.expand(name))
         for families in (True, False):
             enabled.update(_rules_of(selected, families, catalog))
-            enabled.difference_update(_rules_of(layer.ignore, families, catalog))
+            enabled.difference_update(_rules_of(layer.ignore or (), families, catalog))
         for name in sorted(layer.severity, key=lambda name: name not in catalog.families):
             severities.update(dict.fromkeys(catalog.expand(name), layer.severity[name]))
         limits.update(layer.limits)
-        exclude += layer.exclude or ()
+        exclude = exclude if layer.exclude is None else layer.exclude
         allow = allow if layer.allow is None else layer.allow
-        terms_file = layer.denied_terms_file or terms_file
+        terms_file = terms_file if layer.denied_terms_file is None else layer.denied_terms_file
     return Settings(
         profile,
         frozenset(enabled),

@@ -5,8 +5,7 @@ from contextlib import suppress
 from threading import Thread
 from typing import IO
 
-from memlint.errors import MemlintError
-from memlint.source.git import Git
+from memlint.source.git import Git, GitFailure
 from memlint.source.snapshot import HEAD_BYTES, Budget, Content, Unreadable
 
 NOT_FETCHED = Unreadable(
@@ -21,17 +20,20 @@ class Blobs:
 
     def load(self, ids: Iterable[str], budget: Budget) -> dict[str, Content]:
         wanted = [blob for blob in dict.fromkeys(ids) if blob not in self._read]
-        if wanted and self._read_batch(wanted, budget):
+        if not wanted:
+            return self._read
+        complaint = self._read_batch(wanted, budget)
+        if complaint and self._git.is_partial_clone():
             # Older gits stop at the first blob that they may not fetch.
             listed = self._git.text("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
-            present = set(listed.split())
-            self._read.update({blob: NOT_FETCHED for blob in wanted if blob not in present})
-            if complaint := self._read_batch([blob for blob in wanted if blob not in self._read], budget):
-                raise MemlintError(f"git cat-file failed in {self._git.root}: {complaint}")
+            self._read.update(dict.fromkeys(set(wanted).difference(listed.split()), NOT_FETCHED))
+            complaint = self._read_batch([blob for blob in wanted if blob not in self._read], budget)
+        if complaint:
+            raise GitFailure(f"git cat-file failed in {self._git.root}: {complaint}")
         return self._read
 
     def _read_batch(self, ids: list[str], budget: Budget) -> str:
-        """Returns git's complaint, if it stopped early."""
+        """Returns what went wrong, if it had to stop early."""
         with self._git.start("cat-file", "--batch", "--buffer") as process:
             assert process.stdin and process.stdout and process.stderr
             writer = Thread(target=_send, args=(process.stdin, ids), daemon=True)
@@ -39,10 +41,10 @@ class Blobs:
             try:
                 for blob in ids:
                     header = process.stdout.readline().split()
-                    content = (
-                        NOT_FETCHED if len(header) == 2 else header and _body(process.stdout, int(header[2]), budget)
-                    )
-                    if content is None or isinstance(content, list):
+                    if header[1:] == [b"missing"]:
+                        return f"the object {blob} is missing. Check the repository with `git fsck`."
+                    content = _body(process.stdout, int(header[2]), budget) if header else None
+                    if content is None:
                         return process.stderr.read().decode(errors="replace").strip() or "it stopped early"
                     self._read[blob] = content
             finally:

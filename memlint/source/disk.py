@@ -8,6 +8,7 @@ from memlint import paths
 from memlint.errors import MemlintError
 from memlint.source.blobs import Blobs
 from memlint.source.git import Git
+from memlint.source.native import from_native, is_inside, on_disk
 from memlint.source.snapshot import (
     HEAD_BYTES,
     REGULAR,
@@ -64,52 +65,70 @@ class DiskSnapshot(Snapshot):
     def _read(self, path: str, budget: Budget) -> Content:
         if path not in self._shared and not self._is_real_folder(paths.folder_of(path)):
             return _ELSEWHERE
-        status = os.stat(f"{self._root}/{path}")
+        native = on_disk(self._root, path)
+        status = os.stat(native)
         if not stat.S_ISREG(status.st_mode):
             return Unreadable("is not a regular file", "Remove it.")
-        with open(f"{self._root}/{path}", "rb", buffering=0) as file:
-            return (
-                file.readall()
-                if budget.admits(status.st_size)
-                else budget.too_large(status.st_size, file.read(HEAD_BYTES))
-            )
+        with open(native, "rb", buffering=0) as file:
+            if budget.admits(status.st_size):
+                return file.readall()
+            return budget.too_large(status.st_size, file.read(HEAD_BYTES))
 
     def _is_real_folder(self, folder: str) -> bool:
         if folder not in self._real_folders:
-            self._real_folders[folder] = not folder or (
-                not os.path.islink(f"{self._root}/{folder}") and self._is_real_folder(paths.folder_of(folder))
-            )
+            native = on_disk(self._root, folder)
+            self._real_folders[folder] = not folder or os.path.realpath(native) == native
         return self._real_folders[folder]
 
     def link_target(self, path: str) -> str | None:
         if path not in self._targets:
-            try:
-                target: str | None = os.readlink(f"{self._root}/{path}")
-            except OSError:
-                # Where git cannot make symlinks, it checks them out as small files.
-                target = self._stored.link_target(path) if self._stored else None
-            if target and os.path.isabs(target) and (target + os.sep).startswith(self._root + os.sep):
-                target = os.path.relpath(target, os.path.dirname(f"{self._root}/{path}"))
-            self._targets[path] = target and target.replace(os.sep, "/")
+            self._targets[path] = self._read_link(path)
         return self._targets[path]
+
+    def _read_link(self, path: str) -> str | None:
+        native = on_disk(self._root, path)
+        try:
+            target = os.readlink(native)
+        except OSError:
+            stored = self._stored.link_target(path) if self._stored else None
+            return stored if stored and _stands_for_link(native, stored) else None
+        if os.path.isabs(target) and is_inside(target, self._root):
+            target = os.path.relpath(target, os.path.dirname(native))
+        return from_native(target)
 
     def shared_files(self, link: str) -> dict[str, str] | None:
         if not any(paths.is_within(link, folder) for folder in self.followed):
             return None
-        real = os.path.realpath(f"{self._root}/{link}")
-        if os.path.isdir(real):
-            holds_root = (self._root + os.sep).startswith(real.rstrip(os.sep) + os.sep)
-            found = {} if holds_root else {f"{link}/{file}": os.path.join(real, file) for file in walk(real, "")}
-        else:
+        real = os.path.realpath(on_disk(self._root, link))
+        if not os.path.isdir(real):
             found = {link: real} if os.path.exists(real) else {}
+        elif is_inside(self._root, real):
+            found = {}
+        else:
+            found = {f"{link}/{file}": on_disk(real, file) for file in walk(real, "")}
         self._shared.update(found)
         return found
 
     def modified_at(self, path: str) -> float | None:
         try:
-            return os.stat(f"{self._root}/{path}").st_mtime
+            return os.stat(on_disk(self._root, path)).st_mtime
         except OSError:
             return None
+
+    def blob_id(self, path: str) -> str | None:
+        return self._stored.blob_id(path) if self._stored else None
+
+
+def _stands_for_link(native: str, target: str) -> bool:
+    """A sparse checkout may leave a symlink out, and where git cannot make one it writes the target in a file."""
+    if not os.path.isfile(native):
+        return not os.path.exists(native)
+    written = target.encode(errors="surrogateescape")
+    try:
+        with open(native, "rb") as file:
+            return file.read(len(written) + 1) == written
+    except OSError:
+        return False
 
 
 def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
@@ -144,30 +163,32 @@ def plain_folder(root: str) -> DiskSnapshot:
 
 def walk(root: str, start: str) -> Iterator[str]:
     """Files and symlinks at or under `start`. No symlink is followed."""
-    if start and (os.path.islink(f"{root}/{start}") or not os.path.isdir(f"{root}/{start}")):
+    if start and (os.path.islink(on_disk(root, start)) or not os.path.isdir(on_disk(root, start))):
         yield start
         return
     pending, count = [start], 0
     while pending:
         folder = pending.pop()
         if folder.count("/") >= MAX_FOLDER_DEPTH:
-            raise MemlintError(
-                f"folders nest more than {MAX_FOLDER_DEPTH} deep under {root}/{folder[:80]}. Name a smaller PATH."
-            )
-        try:
-            entries = list(os.scandir(f"{root}/{folder}"))
-        except OSError as error:
-            if folder == start or "memor" in f"{root}/{folder}".lower():
-                raise MemlintError(f"cannot list {root}/{folder}: {error.strerror}") from None
-            continue
-        for entry in entries:
-            path = f"{folder}/{entry.name}" if folder else entry.name
+            where = on_disk(root, folder[:80])
+            raise MemlintError(f"folders nest more than {MAX_FOLDER_DEPTH} deep under {where}. Name a smaller PATH.")
+        for entry in _entries(on_disk(root, folder), is_needed=folder == start):
+            if (count := count + 1) > MAX_LISTED_FILES:
+                raise MemlintError(f"{root} holds over {MAX_LISTED_FILES:,} files. Name the memory folder as a PATH.")
             if entry.name in _NEVER_WALKED:
                 continue
+            path = f"{folder}/{from_native(entry.name)}" if folder else from_native(entry.name)
             if entry.is_dir(follow_symlinks=False):
                 pending.append(path)
             else:
-                count += 1
                 yield path
-        if count > MAX_LISTED_FILES:
-            raise MemlintError(f"{root} holds more than {MAX_LISTED_FILES:,} files. Name the memory folder as a PATH.")
+
+
+def _entries(folder: str, is_needed: bool) -> Iterator[os.DirEntry[str]]:
+    """A folder that cannot be listed is passed over, unless it could be memory."""
+    try:
+        with os.scandir(folder) as entries:
+            yield from entries
+    except OSError as error:
+        if is_needed or "memor" in folder.lower():
+            raise MemlintError(f"cannot list {folder}: {error.strerror}") from None

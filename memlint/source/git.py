@@ -15,10 +15,10 @@ QUIET_GIT = {
     "LC_ALL": "C",
 }
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-_EMPTY_TREES = {
-    "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
-    "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
-}
+
+
+class GitFailure(MemlintError):
+    pass
 
 
 class Git:
@@ -38,7 +38,7 @@ class Git:
         try:
             return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
-            raise MemlintError(
+            raise GitFailure(
                 f"{self.root} is a git repository, but git cannot be run ({error.strerror}). "
                 "Install git, or add it to PATH."
             ) from None
@@ -51,7 +51,7 @@ class Git:
     def run(self, *arguments: str, data: bytes = b"") -> bytes:
         status, output, complaint = self.attempt(*arguments, data=data)
         if status:
-            raise MemlintError(f"git {arguments[0]} failed in {self.root}: {complaint or f'exit status {status}'}")
+            raise GitFailure(f"git {arguments[0]} failed in {self.root}: {complaint or f'exit status {status}'}")
         return output
 
     def text(self, *arguments: str) -> str:
@@ -64,14 +64,25 @@ class Git:
     def hash_name(self) -> str:
         return self.text("rev-parse", "--show-object-format")
 
-    def empty_tree(self) -> str:
-        return _EMPTY_TREES[self.hash_name()]
+    def is_partial_clone(self) -> bool:
+        return self.attempt("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")[0] == 0
+
+    def _locate(self, *question: str) -> str:
+        return os.path.join(self.root, os.fsdecode(self.run("rev-parse", *question)).removesuffix("\n"))
+
+    def folder(self) -> str:
+        return self._locate("--absolute-git-dir")
+
+    def main_checkout(self) -> str:
+        """The working tree that this one is linked to, or else this one."""
+        common = os.path.realpath(self._locate("--git-common-dir"))
+        return os.path.dirname(common) if os.path.basename(common) == ".git" else self.root
 
     def merging(self) -> list[str]:
         """The other parents of the commit being made."""
         announced = [name.removeprefix("GITHEAD_") for name in self.environment if name.startswith("GITHEAD_")]
         try:
-            with open(os.path.join(self.root, self.text("rev-parse", "--git-path", "MERGE_HEAD"))) as file:
+            with open(self._locate("--git-path", "MERGE_HEAD")) as file:
                 announced += file.read().split()
         except FileNotFoundError:
             pass
@@ -102,6 +113,6 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
     git = Git(marked or folder, inherit_location)
     status, output, complaint = git.attempt("rev-parse", "--show-toplevel")
     if status:
-        raise MemlintError(f"git refuses the repository at {git.root}: {complaint}")
-    git.root = os.path.realpath(decode_paths(output).removesuffix("\n"))
+        raise GitFailure(f"git refuses the repository at {git.root}: {complaint}")
+    git.root = os.path.realpath(os.fsdecode(output).removesuffix("\n"))
     return git

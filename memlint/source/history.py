@@ -1,6 +1,7 @@
 """Merge bases, renames, dates and blame, through GitPython. It is slow to import, so that waits for the first need."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
-from memlint.source.git import Git, decode_paths
+from memlint.source.git import Git, GitFailure, decode_paths
+from memlint.source.native import to_native
 
 # A link that broke longer ago than this many commits to its tree is not traced to a rename.
 RENAME_SEARCH_COMMITS = 500
@@ -33,10 +35,6 @@ class Removal(NamedTuple):
     renamed_to: str | None
 
 
-class _GitFailed(MemlintError):
-    pass
-
-
 class History:
     def __init__(self, git: Git) -> None:
         self._git = git
@@ -54,7 +52,7 @@ class History:
     def _run(self, *arguments: str) -> str:
         import git
 
-        command = ["git", "-c", "log.showSignature=false", "-c", "core.fsmonitor=false", *arguments]
+        command = ["git", "-c", "log.showSignature=false", "-c", "core.fsmonitor=false", *map(to_native, arguments)]
         status, output, complaint = git.Git(self._git.root).execute(
             command,
             env=self._environment,
@@ -64,7 +62,7 @@ class History:
             strip_newline_in_stdout=False,
         )
         if status:
-            raise _GitFailed(f"git {arguments[0]} failed in {self._git.root}: {complaint}")
+            raise GitFailure(f"git {arguments[0]} failed in {self._git.root}: {complaint}")
         return decode_paths(output)
 
     @cached_property
@@ -72,40 +70,48 @@ class History:
         """GitPython can only add variables, so those that describe a hook's own repository are overridden."""
         if os.environ.keys() <= self._git.environment.keys():
             return self._git.environment
-        folder = self._git.text("rev-parse", "--absolute-git-dir")
+        folder = self._git.folder()
         location = {"GIT_DIR": folder, "GIT_WORK_TREE": self._git.root, "GIT_INDEX_FILE": f"{folder}/index"}
         return location | self._git.environment
 
     def _with_renames(self, command: str, *arguments: str) -> str:
         try:
             return self._run(command, "-M", "--name-status", "-z", *arguments)
-        except _GitFailed:
+        except GitFailure:
             # A partial clone lacks the blobs to compare, but exact renames need none.
             return self._run(command, "-M100%", "--name-status", "-z", *arguments)
 
     def merge_base(self, ref: str) -> str | None:
         """None when HEAD is unborn."""
         commit = self._git.commit(ref)
-        if self.head is None and (commit or ref == "HEAD"):
+        if self.head is None and (commit or self._names_unborn_head(ref)):
             return None
         if commit is None:
-            remote, _, branch = ref.partition("/") if ref.startswith("origin/") else ("origin", "", ref)
-            how = (
-                f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
-                if "/" in ref
-                else f"git fetch origin {ref}"
-            )
-            how = "git fetch --unshallow" if "~" in ref or "^" in ref else how
-            raise MemlintError(f"--since: `{ref}` is not a commit here. Check its spelling, or fetch it with `{how}`.")
+            advice = f"Check its spelling, or fetch it with `{self._fetch_command(ref)}`."
+            raise MemlintError(f"--since: `{ref}` is not a commit here. {advice}")
         if commit == self.head:
             return commit
         try:
             return self._run("merge-base", commit, "HEAD").strip()
-        except _GitFailed:
-            advice = (
-                "Fetch more history with `git fetch --unshallow`." if self.is_shallow else "Name a ref that it shares."
-            )
+        except GitFailure:
+            advice = "Fetch more history with `git fetch --unshallow`." if self.is_shallow else "Name a related ref."
             raise MemlintError(f"--since: `{ref}` and HEAD have no common commit here. {advice}") from None
+
+    def _names_unborn_head(self, ref: str) -> bool:
+        branch = self._git.text("symbolic-ref", "HEAD")
+        return ref in ("HEAD", "@", branch, branch.removeprefix("refs/heads/"))
+
+    def _fetch_command(self, ref: str) -> str:
+        """One after which `ref` resolves, which a bare `git fetch origin main` does not bring about."""
+        name = re.split(r"[~^]", ref)[0]
+        if self._git.commit(name):
+            return "git fetch --unshallow"
+        remote, _, branch = name.removeprefix("refs/remotes/").partition("/")
+        if branch and remote in ("origin", *self._git.text("remote").split()):
+            return f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
+        return (
+            f"git fetch origin {name}" if re.fullmatch("[0-9a-f]{40,64}", name) else f"git fetch origin {name}:{name}"
+        )
 
     def renames_since(self, commit: str, staged: bool) -> dict[str, str]:
         """Old path to new, between a commit and the index or the working tree."""
@@ -115,9 +121,8 @@ class History:
     def _log(self, *options: str) -> list[tuple[Commit, list[Change]]]:
         """Newest first."""
         if options not in self._logs:
-            listed = (
-                self._with_renames("log", "--no-color", "--root", _LOG_FORMAT, "HEAD", *options) if self.head else ""
-            )
+            arguments = ("--no-color", "--root", _LOG_FORMAT, "HEAD", *options)
+            listed = self._with_renames("log", *arguments) if self.head else ""
             self._logs[options] = log = []
             for record in ("\0" + listed).split("\0\x01")[1:]:
                 header, *fields = record.split("\0")
@@ -167,7 +172,7 @@ class History:
             self._blames[path] = {}
             try:
                 listed = self._run("blame", "--line-porcelain", "--root", "--no-textconv", "HEAD", "--", path)
-            except _GitFailed:
+            except GitFailure:
                 return {}  # not committed yet, or its past is not in this clone
             self._blames[path] = dict(_blamed_lines(listed))
         return self._blames[path]

@@ -56,6 +56,8 @@ class Snapshot(ABC):
         self.untracked = untracked
         # Untracked files that git ignores; they are listed only because a PATH named them.
         self.ignored: Collection[str] = ()
+        # A fault in the settings of a base must not stop the change that mends it.
+        self.is_base = False
 
     @abstractmethod
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]: ...
@@ -69,6 +71,10 @@ class Snapshot(ABC):
         return None
 
     def modified_at(self, path: str) -> float | None:
+        return None
+
+    def blob_id(self, path: str) -> str | None:
+        """Only for a file that is read from git."""
         return None
 
     def read(self, path: str) -> bytes | None:
@@ -162,7 +168,8 @@ class Overlay(Snapshot):
             else:
                 modes.setdefault(path, REGULAR)
         super().__init__(modes, under.untracked)
-        self.ignored = {*under.ignored, *(path for path in modes.keys() - under.modes.keys() if under.ignored)}
+        if under.ignored:
+            self.ignored = {*under.ignored, *(modes.keys() - under.modes.keys())}
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
         sources = {path: self._moved.get(path, path) for path in files if self._changes.get(path) is None}

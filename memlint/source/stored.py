@@ -7,15 +7,32 @@ from memlint.source.blobs import Blobs
 from memlint.source.git import Git, decode_paths
 from memlint.source.snapshot import SYMLINK, Budget, Content, Snapshot
 
+# The empty blob and the empty tree, in SHA-1 and in SHA-256.
+_EMPTY_TREE_BY_EMPTY_BLOB = {
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813": (
+        "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
+    ),
+}
+
 
 class StoredSnapshot(Snapshot):
     def __init__(self, modes: dict[str, str], ids: dict[str, str], blobs: Blobs) -> None:
         super().__init__(modes)
-        self.ids, self._blobs = ids, blobs
+        self._ids, self._blobs = ids, blobs
+
+    def as_base_of(self, today: Snapshot) -> "StoredSnapshot":
+        self.is_base = True
+        # A link such as `/docs/a.md` is judged only once `docs` exists, but adding that folder does not break it.
+        self.folders.update(folder for folder in today.folders if "/" not in folder and folder not in self.modes)
+        return self
+
+    def blob_id(self, path: str) -> str | None:
+        return self._ids.get(path)
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
-        loaded = self._blobs.load((self.ids[path] for path in files), budget)
-        return {path: loaded[self.ids[path]] for path in files}
+        loaded = self._blobs.load((self._ids[path] for path in files), budget)
+        return {path: loaded[self._ids[path]] for path in files}
 
     def link_target(self, path: str) -> str | None:
         if self.modes.get(path) != SYMLINK:
@@ -27,23 +44,23 @@ class StoredSnapshot(Snapshot):
 def index_snapshot(git: Git, blobs: Blobs) -> StoredSnapshot:
     """What a commit would hold. Of a file in conflict, that is taken to be our side."""
     modes, ids = {}, {}
-    listed = git.text("ls-files", "--stage", "-z")
-    for entry in listed.split("\0")[:-1]:
+    for entry in git.text("ls-files", "--stage", "-z").split("\0")[:-1]:
         header, _, path = entry.partition("\t")
         if header[-1] != "3" or path not in ids:
             modes[path], ids[path] = header[:6], header[7:-2]
-    # Both ids of the empty blob: only then can there be a file from `git add -N`, which is not committed.
-    if " e69de29bb2d1d6434b8b" in listed or " 473a0f4c3be8a93681a2" in listed:
-        against = git.commit("HEAD") or git.empty_tree()
-        visible, committed = (
-            git.text(
-                "diff-index", "--cached", "--name-only", "-z", "--diff-filter=A", "--no-renames", flag, against, "--"
-            )
-            for flag in ("--ita-visible-in-index", "--ita-invisible-in-index")
-        )
-        for path in set(visible.split("\0")) - set(committed.split("\0")):
-            del modes[path], ids[path]
+    for path in _only_intended(git, ids):
+        del modes[path], ids[path]
     return StoredSnapshot(modes, ids, blobs)
+
+
+def _only_intended(git: Git, ids: dict[str, str]) -> set[str]:
+    """The files of `git add -N`, which are listed as empty but are not committed."""
+    empty = [path for path, blob in ids.items() if blob in _EMPTY_TREE_BY_EMPTY_BLOB]
+    if not empty:
+        return set()
+    nothing = _EMPTY_TREE_BY_EMPTY_BLOB[ids[empty[0]]]
+    committed = git.text("diff-index", "--cached", "--name-only", "-z", "--ita-invisible-in-index", nothing, "--")
+    return set(empty).difference(committed.split("\0"))
 
 
 def commit_snapshot(git: Git, blobs: Blobs, commit: str) -> StoredSnapshot:

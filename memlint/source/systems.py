@@ -2,12 +2,15 @@
 
 import json
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.parse.encoding import decode
 from memlint.source.snapshot import Snapshot
+
+T = TypeVar("T")
 
 GROUNDWORK_FILE = ".groundwork/memory-loop.json"
 _GROUNDWORK_LIMITS = {
@@ -31,16 +34,16 @@ def project_of(root: str) -> str:
     return root[: match.start()] if match else ""
 
 
+def groundwork_projects(snapshot: Snapshot) -> list[str]:
+    files = [path for path in snapshot.modes if path.endswith(GROUNDWORK_FILE)]
+    return [paths.folder_of(paths.folder_of(path)) for path in files if f"/{path}".endswith(f"/{GROUNDWORK_FILE}")]
+
+
 def read_groundwork(snapshot: Snapshot, project: str) -> Groundwork | None:
     path = paths.join(project, GROUNDWORK_FILE)
     if path not in snapshot.modes:
         return None
-    try:
-        table = json.loads(_text(snapshot, path).strip() or "{}")
-    except (ValueError, RecursionError) as error:
-        raise MemlintError(f"{path}: not valid JSON: {error}") from None
-    if not isinstance(table, dict):
-        raise MemlintError(f"{path}: must hold a JSON object")
+    table = _parsed(snapshot, path, _json_object)
 
     def local(value: object) -> str | None:
         is_relative = isinstance(value, str) and value[:1] not in ("", "~", "/")
@@ -57,24 +60,42 @@ def read_groundwork(snapshot: Snapshot, project: str) -> Groundwork | None:
 
 def serena_ignored_patterns(snapshot: Snapshot, root: str) -> list[re.Pattern[str]]:
     path = paths.join(paths.folder_of(root), "project.yml")
-    text = _text(snapshot, path) if root and path in snapshot.modes else ""
-    if not re.search(r"^ignored_memory_patterns:(?![ \t]*\[\])", text, re.MULTILINE):
+    return _parsed(snapshot, path, _ignored_patterns) if root and path in snapshot.modes else []
+
+
+def _parsed(snapshot: Snapshot, path: str, parse: Callable[[str], T]) -> T:
+    """`parse` raises ValueError to say what is wrong."""
+    decoded = decode(snapshot.read(path) or b"")
+    try:
+        return parse(decoded.text if decoded else "")
+    except ValueError as error:
+        if snapshot.is_base:
+            return parse("")
+        raise MemlintError(f"{path}: {error}") from None
+
+
+def _json_object(text: str) -> dict[str, object]:
+    try:
+        table = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"not valid JSON: {error}") from None
+    if not isinstance(table, dict):
+        raise ValueError("must hold a JSON object")
+    return table
+
+
+def _ignored_patterns(text: str) -> list[re.Pattern[str]]:
+    if not re.search(r"""^["']?ignored_memory_patterns["']?[ \t]*:(?![ \t]*\[\])""", text, re.MULTILINE):
         return []
     import yaml
 
     try:
         patterns = yaml.safe_load(text)["ignored_memory_patterns"] or []
-        if not isinstance(patterns, list):
-            raise MemlintError(f"{path}: `ignored_memory_patterns` must be a list")
-        return [re.compile(str(pattern)) for pattern in patterns]
     except (yaml.YAMLError, RecursionError, ValueError, TypeError, KeyError) as error:
-        raise MemlintError(f"{path}: not valid YAML: {getattr(error, 'problem', None) or error}") from None
+        raise ValueError(f"not valid YAML: {getattr(error, 'problem', None) or error}") from None
+    if not isinstance(patterns, list) or any(isinstance(pattern, list | dict) for pattern in patterns):
+        raise ValueError("`ignored_memory_patterns` must be a list of patterns")
+    try:
+        return [re.compile(str(pattern)) for pattern in patterns]
     except re.error as error:
-        raise MemlintError(
-            f"{path}: `{error.pattern!s}` in `ignored_memory_patterns` is not a regex: {error}"
-        ) from None
-
-
-def _text(snapshot: Snapshot, path: str) -> str:
-    decoded = decode(snapshot.read(path) or b"")
-    return decoded.text if decoded else ""
+        raise ValueError(f"`{error.pattern!s}` in `ignored_memory_patterns` is not a regex: {error}") from None

@@ -1,12 +1,15 @@
 """Sorts the PATHs of a run into workspaces: the repository, and any folders outside it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.source.discovery import MANIFEST, conventional_profile
+from memlint.source.discovery import CLAUDE_INDEXES, MANIFEST, conventional_profile
 from memlint.source.git import Git, marked_root, open_repository
+from memlint.source.native import folder_at, from_native, is_inside
+from memlint.source.private import private_root
 
 
 class Workspace(NamedTuple):
@@ -31,22 +34,35 @@ class Workspace(NamedTuple):
 def find_workspaces(cwd: str, named: Sequence[str]) -> tuple[Workspace, list[Workspace]]:
     """The workspace whose config applies, and those to lint."""
     cwd = os.path.realpath(cwd)
-    for path in named:
-        if not os.path.lexists(os.path.join(cwd, path)) or not path:
-            raise MemlintError(f"{path or repr(path)}: no such file or folder")
-    typed = [os.path.abspath(os.path.join(cwd, path)) for path in named]
+    typed = [_absolute(cwd, path) for path in named]
     git = open_repository(cwd)
-    if git is None and typed and not os.path.islink(typed[0]):
-        git = open_repository(_folder(_real(typed[0])), inherit_location=False)
+    if git is None and typed:
+        # The repository of a symlinked tree is the one that holds the link.
+        holder = os.path.dirname(typed[0]) if os.path.islink(typed[0]) else folder_at(typed[0])
+        git = open_repository(os.path.realpath(holder), inherit_location=False)
     root = git.root if git else cwd
-    home = Workspace(root, git, _slashed(root))
+    home = Workspace(root, git, from_native(root))
     found: dict[str, Workspace] = {}
     for path in typed:
         workspace = home if _belongs(_real(path), home) else _outside(path, home)
-        relative = _slashed(os.path.relpath(_real(path), workspace.root))
+        relative = from_native(os.path.relpath(_real(path), workspace.root))
         workspace = found.get(workspace.root, workspace)
         found[workspace.root] = workspace._replace(named=(*workspace.named, "" if relative == "." else relative))
     return home, list(found.values()) or [home]
+
+
+def repository_of(path: str) -> str | None:
+    """The top of the repository that holds an absolute path, which need not exist."""
+    return marked_root(folder_at(path))
+
+
+def _absolute(cwd: str, path: str) -> str:
+    joined = os.path.join(cwd, path)
+    if not path or not os.path.lexists(joined):
+        raise MemlintError(f"{path or repr(path)}: no such file or folder")
+    # After a symlink, `..` leads where only the disk can tell.
+    plain = os.path.abspath(joined)
+    return plain if _real(plain) == _real(joined) else _real(joined)
 
 
 def _real(path: str) -> str:
@@ -56,24 +72,15 @@ def _real(path: str) -> str:
     return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
 
 
-def _folder(path: str) -> str:
-    return path if os.path.isdir(path) else os.path.dirname(path)
-
-
-def _slashed(path: str) -> str:
-    return path.replace(os.sep, "/")
-
-
 def _belongs(real: str, home: Workspace) -> bool:
-    inside = (real + os.sep).startswith(home.root.rstrip(os.sep) + os.sep)
-    return inside and marked_root(_folder(real)) in (None, marked_root(home.root))
+    return is_inside(real, home.root) and repository_of(real) in (None, marked_root(home.root))
 
 
 def _outside(typed: str, home: Workspace) -> Workspace:
-    reached = tree_around(_folder(typed)) or _folder(typed)
+    reached = root_around(typed, home.root)
     root = os.path.realpath(reached)
-    if not (_real(typed) + os.sep).startswith(root.rstrip(os.sep) + os.sep):
-        reached, root = _folder(typed), _folder(_real(typed))
+    if not is_inside(_real(typed), root):
+        reached, root = folder_at(typed), folder_at(_real(typed))
     git = open_repository(root, inherit_location=False) if root == reached else None
     if git and git.root == home.root:
         git = None
@@ -83,15 +90,33 @@ def _outside(typed: str, home: Workspace) -> Workspace:
         prefix = os.path.relpath(reached, home.root)
     except ValueError:  # another drive
         prefix = reached
-    return Workspace(root, git, _slashed(reached), prefix=_slashed(prefix))
+    return Workspace(root, git, from_native(reached), prefix=from_native(prefix))
 
 
-def tree_around(folder: str) -> str | None:
+def known_tree_around(folder: str, project: str) -> str | None:
     """The root of the tree that holds an absolute folder, as far as names on disk can tell."""
-    while True:
-        has_index = os.path.basename(folder) == "memory" and os.path.exists(os.path.join(folder, "MEMORY.md"))
-        if conventional_profile(_slashed(folder)) or has_index or os.path.exists(os.path.join(folder, MANIFEST)):
-            return folder
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
+    for each in _upwards(folder):
+        has_index = os.path.basename(each) == "memory" and _holds(each, CLAUDE_INDEXES)
+        if conventional_profile(from_native(each)) or has_index or _holds(each, (MANIFEST,)):
+            return each
+    return private_root(folder, project)
+
+
+def root_around(path: str, project: str) -> str:
+    """The folder to read for an absolute PATH. A note of no known tree goes with the nearest index above it."""
+    folder = folder_at(path)
+    if known := known_tree_around(folder, project):
+        return known
+    # A MEMORY.md at the top of a project does not make all of it a tree.
+    above = takewhile(lambda each: each not in (project, marked_root(folder)), _upwards(folder))
+    return next((each for each in above if folder != path and _holds(each, CLAUDE_INDEXES)), folder)
+
+
+def _holds(folder: str, names: Sequence[str]) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in names)
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder

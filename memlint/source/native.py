@@ -1,0 +1,30 @@
+"""Snapshots spell paths as git does, in UTF-8 with `/`. The system's own spelling depends on its locale."""
+
+import os
+import sys
+
+_IS_UTF8 = sys.getfilesystemencoding() == "utf-8"
+
+
+def to_native(path: str) -> str:
+    return path if _IS_UTF8 else os.fsdecode(path.encode(errors="surrogateescape"))
+
+
+def from_native(path: str) -> str:
+    path = path.replace(os.sep, "/")
+    return path if _IS_UTF8 else os.fsencode(path).decode(errors="surrogateescape")
+
+
+def on_disk(root: str, path: str) -> str:
+    """The system's name for a path of the snapshot at `root`."""
+    return os.path.join(root, *to_native(path).split("/")) if path else root
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Both are absolute and native."""
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def folder_at(path: str) -> str:
+    """A folder itself, or the one that holds a file."""
+    return path if os.path.isdir(path) else os.path.dirname(path)

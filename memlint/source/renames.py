@@ -1,0 +1,46 @@
+"""Finds the renames that git cannot show, such as those to a file that it does not track yet."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from memlint.parse.document import Document
+
+# A line that more notes share than this is boilerplate, and pairing them all would be quadratic.
+_MOST_HOLDERS = 20
+
+
+def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) -> dict[str, str]:
+    """Old path to new, where each is the other's one best match and they share half their text, as git asks."""
+    new_lines = {path: _lines(document) for path, document in added.items()}
+    new_sizes = {path: sum(map(len, lines)) for path, lines in new_lines.items()}
+    holders: dict[str, list[str]] = {}
+    for path, lines in new_lines.items():
+        for line in lines:
+            holders.setdefault(line, []).append(path)
+    scores: dict[tuple[str, str], float] = {}
+    for old, document in gone.items():
+        lines = _lines(document)
+        shared: Counter[str] = Counter()
+        for line in lines:
+            if len(holders.get(line, ())) <= _MOST_HOLDERS:
+                shared.update(dict.fromkeys(holders.get(line, ()), len(line)))
+        size = sum(map(len, lines))
+        for new, length in shared.items():
+            if (score := length / max(size, new_sizes[new])) >= 0.5:
+                # Of equal matches, an untouched copy is the likelier.
+                scores[old, new] = score + (document.text == added[new].text)
+    sources = _sole_best({(new, old): score for (old, new), score in scores.items()})
+    return {old: new for old, new in _sole_best(scores).items() if sources.get(new) == old}
+
+
+def _lines(document: Document) -> set[str]:
+    """Of the frontmatter only the description counts, since the other keys are much the same in every note."""
+    body = document.text[document.frontmatter.end :]
+    return {*body.split("\n"), document.frontmatter.value("description") or ""} - {""}
+
+
+def _sole_best(scores: Mapping[tuple[str, str], float]) -> dict[str, str]:
+    ranked: dict[str, list[tuple[float, str]]] = {}
+    for (path, other), score in sorted(scores.items(), key=lambda item: -item[1]):
+        ranked.setdefault(path, []).append((score, other))
+    return {path: rivals[0][1] for path, rivals in ranked.items() if len(rivals) == 1 or rivals[0][0] > rivals[1][0]}
