@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import trees
@@ -56,7 +57,9 @@ def with_staged_change(source: Path, copy: Path, path: str) -> Path:
 
 
 def peers(repo: Path, tree: str, scratch: Path) -> list[Command]:
-    (scratch / "memory-lint.yaml").write_text(json.dumps({"corpus_root": str(repo / tree)}))
+    profile = {"include": ["**/*.md"], "checks": {"links": True}}
+    settings = {"version": 1, "corpus_root": str(repo / tree), "profiles": {"notes": profile}}
+    (scratch / "memory-lint.yaml").write_text(json.dumps(settings))
     commands = {
         "rumdl": ["rumdl", "check", "--no-cache", tree],
         "rumdl, link rules": ["rumdl", "check", "--no-cache", "--enable", "MD051,MD057", tree],
@@ -69,7 +72,9 @@ def peers(repo: Path, tree: str, scratch: Path) -> list[Command]:
 
 
 def commands_for(repo: Path, scratch: Path, worst_cases: bool) -> list[Command]:
-    tree = max(memlint.lint(repo).trees, key=lambda each: each.notes)
+    # In another process, since a child's peak memory starts from its parent's.
+    report = subprocess.run([MEMLINT, "--format", "json"], cwd=repo, capture_output=True).stdout
+    tree = SimpleNamespace(**max(json.loads(report)["trees"], key=lambda each: each["notes"]))
     print(f"{tree.notes:,} notes in {tree.root}\n")
     notes = sorted((repo / tree.root).rglob("*.md"))
     source_change = with_staged_change(repo, scratch / "source", "benchmark.py")

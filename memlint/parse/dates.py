@@ -18,7 +18,7 @@ _PHRASE = re.compile(
     rf"|(?:{_COUNT}) (?:day|week|month|year)s? ago)\b(?![-/_]|\.\w)",
     re.IGNORECASE,
 )
-_CUES = (b"day", b"week", b"month", b"year", b"quarter", b"morrow", b"last night")
+_CUES = (b"day", b"week", b"month", b"year", b"quarter", b"morrow", b"night")
 _LONGEST_LEAD = 24
 _STAMP = re.compile(rf"\[({_DAY.pattern})\](?!\()")
 _STAMP_REACH = 2000
@@ -107,11 +107,12 @@ def _stamp(document: Document, offset: int) -> date | None:
     holder = document.layout.holder(offset)
     start = holder.span.start
     if holder.kind == "line":
-        start = max(document.text.rfind("\n\n", 0, offset), document.frontmatter.end)
+        reach = max(document.frontmatter.end, offset - _STAMP_REACH)
+        start = max(document.text.rfind("\n\n", reach, offset), reach)
         # An entry wraps onto the next line only in mid-sentence.
         for line_end in re.compile(r"[.!?]\n|^#.*\n", re.MULTILINE).finditer(document.text, start, offset):
             start = line_end.end()
-    stamps = _STAMP.findall(document.text, start, offset)
+    stamps = _STAMP.findall(document.text, max(start, offset - _STAMP_REACH), offset)
     return read_date(stamps[-1]) if stamps else None
 
 

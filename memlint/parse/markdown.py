@@ -10,6 +10,8 @@ import pyromark
 from memlint.model import Span
 from memlint.parse.spans import SpanSet
 
+# Builds a named tuple at half the cost of its own constructor, which shows in the event loop.
+_make = tuple.__new__
 _OPTIONS = pyromark.Options.ENABLE_TABLES
 _PARSER = pyromark.Markdown(options=_OPTIONS)
 _BLANKS_AFTER_FENCE = re.compile(r"(?<=[`~])[ \t]+")
@@ -18,6 +20,7 @@ _COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
 _FENCE = re.compile(r"[ >]*(`{3,}|~{3,})")
 _ATX_HEADING = re.compile(r"#{1,6}[ \t]")
 _OPENING_HEADING = re.compile(r"\n*+((#{1,6})[ \t].*\n?)")
+_HTML_LINE = re.compile(r"\n {0,3}<")
 _UNINDENTED_LINE = re.compile(r"\n[^\s>]")
 _MARKUP = re.compile(r"[*_`\[<&\\#\n\ud800-\udfff]")
 _INLINE_TAGS = frozenset(("Emphasis", "Strong", "TableCell"))
@@ -76,13 +79,14 @@ class Outline:
                     ((tag, detail),) = tag.items()
                 elif tag in _INLINE_TAGS:
                     continue
-                span = Span(place["start"] + shift, place["end"] + shift)
-                if span.start >= block_end:
-                    block_end = span.end
-                    self.blocks.append(Block(tag, span))
-                self._open(tag, detail, span)
+                span = _make(Span, (place["start"] + shift, place["end"] + shift))
+                if span[0] >= block_end:
+                    block_end = span[1]
+                    self.blocks.append(_make(Block, (tag, span)))
+                if tag != "Paragraph" and tag != "List":
+                    self._open(tag, detail, span)
             elif "Code" in event:
-                self.code_spans.append(Span(place["start"] + shift, place["end"] + shift))
+                self.code_spans.append(_make(Span, (place["start"] + shift, place["end"] + shift)))
             elif "InlineHtml" in event and event["InlineHtml"].startswith("<!--"):
                 self.comments.append(Span(place["start"] + shift, place["end"] + shift))
 
@@ -93,7 +97,7 @@ class Outline:
             self._headings.append((int(detail["level"][1]), span))
         elif tag == "Link" or tag == "Image":
             if detail["link_type"] == "Inline":
-                self.inline_links.append(InlineLink(span, tag == "Image"))
+                self.inline_links.append(_make(InlineLink, (span, tag == "Image")))
             elif detail["id"]:
                 self._references.append((detail["link_type"], span))
         elif tag == "TableRow":
@@ -187,8 +191,18 @@ def opening_heading(text: str, start: int) -> Heading | None:
     return match and Heading(len(match[2]), Span(*match.span(1)), _heading_text(match[1]))
 
 
+def _has_only_closed_plain_fences(text: str) -> bool:
+    """The common case, which string methods can settle: no HTML block, and fences of three backticks in pairs."""
+    parts = f"\n{text}".split("\n```")
+    if len(parts) % 2 == 0 or text.count("```") != len(parts) - 1 or "~~~" in text or _HTML_LINE.search(f"\n{text}"):
+        return False
+    return all("`" not in part.partition("\n")[0] for part in parts[1::2]) and all(
+        part[:1] in "\n" for part in parts[2::2]
+    )
+
+
 def _ends_at_top_level(text: str) -> bool:
-    return _PARSER.html(_parse_copy(text) + "# end").endswith("<h1>end</h1>\n")
+    return _has_only_closed_plain_fences(text) or _PARSER.html(_parse_copy(text) + "# end").endswith("<h1>end</h1>\n")
 
 
 def plain_text(markdown: str) -> str:

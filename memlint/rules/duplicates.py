@@ -35,8 +35,9 @@ class _Pairs:
             for note in in_focus(tree.live, focus)
             if not tree.index.is_named_like_index(note) and note is not tree.index.root
         ]
-        ranked = likeness.richest_first(notes)
-        found = [*likeness.alike_descriptions(tree, ranked), *likeness.contained_bodies(tree, ranked)]
+        bodies = likeness.Bodies()
+        ranked = bodies.richest_first(notes)
+        found = [*likeness.alike_descriptions(tree, ranked), *likeness.contained_bodies(tree, ranked, bodies)]
         if tree.profile.compares_stems_and_links:
             required = set(tree.index.required)
             in_domains = [note for note in ranked if note in required]

@@ -1,7 +1,7 @@
 """Links that lead nowhere, or not quite where they say."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from memlint import paths
@@ -22,11 +22,16 @@ from memlint.wording import listing
 _NEAR_HEADING_PERCENT = 80
 
 
-def _judged(tree: Tree, note: Note, status: Status) -> Iterator[Reference]:
-    found = [reference for reference in tree.references(note) if reference.status is status]
+def _faulty(tree: Tree, note: Note) -> list[Reference]:
+    """The note's links that do not simply resolve."""
+    found = [each for each in tree.references(note) if each.status is not Status.FOUND and not each.link.tentative]
     if found and tree.index.is_closet(note):
-        found = [reference for reference in found if tree.index.is_entry(note, reference)]
-    return (reference for reference in found if not reference.link.tentative)
+        return [reference for reference in found if tree.index.is_entry(note, reference)]
+    return found
+
+
+def _judged(tree: Tree, note: Note, status: Status) -> list[Reference]:
+    return [each for each in tree.derived_for(note, _faulty) if each.status is status] if note.document.links else []
 
 
 def _dangling(

@@ -16,6 +16,7 @@ from memlint.tree.rewrite import unlink, whole_lines
 from memlint.tree.tree import Tree
 
 REDACTED = "[REDACTED]"
+_QUOTE_REACH = 2000
 _SESSION_ID = re.compile(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNORECASE)
 
 Repair = Callable[[Note, detect.Hit], Fix | None]
@@ -276,10 +277,9 @@ def home_path(tree: Tree, note: Note) -> Results:
 def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
     document = note.document
     text, value = document.text, document.text[hit.start : hit.end]
-    before = text[document.lines.around(hit.start).start : hit.start]
-    opens_code = before.endswith("`") and any(
-        span.start < hit.start <= span.start + 3 for span in document.outline.code_spans
-    )
+    before = text[max(document.lines.around(hit.start).start, hit.start - _QUOTE_REACH) : hit.start]
+    code = document.outline.verbatim.at(hit.start)
+    opens_code = code is not None and hit.start - code.start <= 3 and set(text[code.start : hit.start]) == {"`"}
     # A shell expands `~` only at the start of an unquoted word.
     is_quoted = before.count('"') % 2 or len(re.findall(r"(?<![A-Za-z])'|'(?![A-Za-z])", before)) % 2
     starts_word = (not before or before[-1].isspace()) and not is_quoted

@@ -144,6 +144,7 @@ def note_not_atomic(tree: Tree, note: Note) -> Results:
     document, limits = note.document, tree.limits
     if note.path in tree.index.entries or exceeds(document.size, limits.note_bytes):
         return
+    # Counting lines can only overestimate, so most notes need no parse.
     sections = document.text.count("\n## ") + 1
     if exceeds(sections, limits.note_sections):
         sections = sum(heading.level == 2 for heading in document.outline.headings)

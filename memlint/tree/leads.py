@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memlint import paths
@@ -21,6 +21,7 @@ class Lead(NamedTuple):
     evidence: str
 
 
+@lru_cache(maxsize=16_384)
 def folded(name: str) -> str:
     """A name with case, `-`, `_`, `.md` and a type prefix set aside."""
     return _TYPE_PREFIX.sub("", _SEPARATORS.sub("-", paths.without_md(paths.nfc(name)).casefold()))
@@ -100,34 +101,31 @@ class Leads:
             if path in self._tree.files and not paths.is_markdown(path)
         ]
 
-    def _renamed(self, note: Note, reference: Reference, renames: Mapping[str, str], was: str | None) -> Lead | None:
-        if not renames:
+    def _renamed(self, note: Note, reference: Reference, renames: "_Renames", was: str | None) -> Lead | None:
+        if not renames.targets:
             return None
-        link = reference.link
-        sources = [path for path in (was, reference.path, f"{reference.path}.md") if path in renames and path]
-        if not sources and link.kind in ("markdown", "definition"):
-            # The linking note may be the one that moved.
-            for old in (old for old, new in renames.items() if new == note.path):
-                meant = paths.join(paths.folder_of(old), link.target)
-                if (target := renames.get(meant, meant)) in self._tree.snapshot.modes:
-                    return Lead(target, f"git shows that this note moved from `{old}`")
-        elif not sources:
-            stem = paths.without_md(link.target)
-            sources = [old for old in renames if paths.stem_of(old) == stem and paths.is_within(old, self._tree.root)]
-            sources = sources if len(sources) == 1 else []
-        target = self._pending_renames.get(renames[sources[0]], renames[sources[0]]) if sources else ""
-        if target not in self._tree.snapshot.modes:
+        link, files = reference.link, self._tree.snapshot.modes
+        source = next((path for path in (was, reference.path, f"{reference.path}.md") if path in renames.targets), None)
+        if source is None and link.kind not in ("markdown", "definition"):
+            namesakes = renames.by_stem.get(paths.without_md(link.target), [])
+            source = namesakes[0] if len(namesakes) == 1 else None
+        elif source is None and (old := renames.sources.get(note.path)):
+            meant = paths.join(paths.folder_of(old), link.target)
+            if (target := renames.targets.get(meant, meant)) in files:
+                return Lead(target, f"git shows that this note moved from `{old}`")
+        if source is None:
             return None
-        return Lead(target, f"git shows that `{sources[0]}` was renamed to it")
+        target = self._pending_renames.targets.get(renames.targets[source], renames.targets[source])
+        return Lead(target, f"git shows that `{source}` was renamed to it") if target in files else None
 
     @cached_property
-    def _pending_renames(self) -> Mapping[str, str]:
-        return self._tree.facts.pending_renames()
+    def _pending_renames(self) -> "_Renames":
+        return _Renames(self._tree.facts.pending_renames(), self._tree.root)
 
     @cached_property
-    def _past_renames(self) -> Mapping[str, str]:
+    def _past_renames(self) -> "_Renames":
         history = self._tree.facts.history
-        return history.past_renames(self._tree.root) if history else {}
+        return _Renames(history.past_renames(self._tree.root) if history else {}, self._tree.root)
 
     @cached_property
     def _folder_names(self) -> set[str]:
@@ -145,6 +143,17 @@ class Leads:
     @cached_property
     def _neighbours(self) -> Neighbours:
         return Neighbours(self._by_folded)
+
+
+class _Renames:
+    def __init__(self, targets: Mapping[str, str], root: str) -> None:
+        self.targets = targets
+        self.sources = {new: old for old, new in targets.items()}
+        # The old paths inside the tree.
+        self.by_stem: dict[str, list[str]] = {}
+        for old in targets:
+            if paths.is_within(old, root):
+                self.by_stem.setdefault(paths.stem_of(old), []).append(old)
 
 
 def resolved_before(tree: Tree, note: Note, reference: Reference) -> str | None:

@@ -8,7 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from memlint.parse.document import Document
-from memlint.tree.neighbours import UNSPACED, Neighbours, letter_tokens
+from memlint.tree.neighbours import Neighbours, is_unspaced, letter_tokens
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 
@@ -39,13 +39,19 @@ class Likeness(NamedTuple):
     kind: str
 
 
-def _substance(document: Document) -> str:
-    """Lists of related links are left out: neighbouring notes share them without being alike."""
-    return _RELATED.sub("", document.body)
+class Bodies(dict[Note, str]):
+    """Each note's body without its list of related links, which neighbouring notes share without being alike."""
+
+    def __missing__(self, note: Note) -> str:
+        self[note] = _RELATED.sub("", note.document.body).strip()
+        return self[note]
+
+    def richest_first(self, notes: Sequence[Note]) -> list[Note]:
+        """Of two notes of equal length, the later path is the poorer."""
+        return sorted(notes, key=lambda note: (-len(self[note]), note.path))
 
 
-def words_of(document: Document) -> list[bytes]:
-    body = _substance(document)
+def words_of(body: str) -> list[bytes]:
     if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
         return _NON_ASCII.sub(_separated, body).encode(errors="replace").translate(_FOLD).split()
     return body.encode("ascii", "replace").translate(_FOLD).split()
@@ -54,16 +60,13 @@ def words_of(document: Document) -> list[bytes]:
 def _separated(run: re.Match[str]) -> str:
     if len(run[0]) == 1 and not run[0].isalnum():
         return " "
-    return re.sub(rf"[{UNSPACED}]", r" \g<0> ", re.sub(r"\W", " ", run[0].casefold()))
+    return "".join(
+        " " if not each.isalnum() else f" {each} " if is_unspaced(each) else each for each in run[0].casefold()
+    )
 
 
 def _shingles(words: list[bytes]) -> Iterator[Shingle]:
     return zip(words, words[1:], words[2:], words[3:], words[4:], strict=False)
-
-
-def richest_first(notes: Sequence[Note]) -> list[Note]:
-    """Of two notes of equal length, the later path is the poorer."""
-    return sorted(notes, key=lambda note: (-len(_substance(note.document).strip()), note.path))
 
 
 def _is_series(first: str, second: str) -> bool:
@@ -94,14 +97,14 @@ def _first_paragraph(document: Document) -> str:
     return " ".join(f"{document.title} {document[paragraph] if paragraph else ''}".split())[:500]
 
 
-def contained_bodies(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+def contained_bodies(tree: Tree, ranked: Sequence[Note], bodies: Bodies) -> Iterator[Likeness]:
     fewest = max(tree.limits.duplicate_words, _SHINGLE)
     probes: dict[Note, set[Shingle]] = {}
     holders: dict[Shingle, list[Note]] = {}
     wanted: set[Shingle] = set()
     # Poorest first, so that each body is split into words once and searched for the probes of all poorer ones.
     for note in reversed(ranked):
-        words = words_of(note.document)
+        words = words_of(bodies[note])
         if len(words) >= fewest:
             for shingle in wanted.intersection(_tiles(words)):
                 holders.setdefault(shingle, []).append(note)
@@ -117,7 +120,7 @@ def contained_bodies(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
         )
         likely = [other for other, count in votes.items() if count * _SHINGLE >= len(own) * _PROBES_NEEDED]
         for other in sorted(likely, key=lambda other: (-votes[other], rank[other]))[:_MOST_COMPARED]:
-            percent = _containment(words_of(note.document), words_of(other.document))
+            percent = _containment(words_of(bodies[note]), words_of(bodies[other]))
             if percent >= min(tree.limits.similar_percent, tree.limits.containment_percent):
                 yield Likeness(note, other, percent, "body")
             if percent >= tree.limits.containment_percent:
@@ -131,11 +134,11 @@ def _tiles(words: list[bytes]) -> Iterator[Shingle]:
 
 def _probes(words: list[bytes]) -> set[Shingle]:
     """Evenly spread runs of five shingles. However a copy of a run is tiled, one tile is among them."""
-    found: set[Shingle] = set()
-    for step in range(_PROBES):
-        start = max(0, len(words) - _RUN) * (2 * step + 1) // (2 * _PROBES)
-        found.update(_shingles(words[start : start + _RUN]))
-    return found
+    stride = max(1, (len(words) - _RUN) // _PROBES)
+    # Column n holds the nth word of every run.
+    first = min(stride // 2, max(0, len(words) - _RUN))
+    columns = [words[first + at : first + at + stride * _PROBES : stride] for at in range(_RUN)]
+    return set().union(*(zip(*columns[at : at + _SHINGLE], strict=False) for at in range(_SHINGLE)))
 
 
 def _containment(inner: list[bytes], outer: list[bytes]) -> float:

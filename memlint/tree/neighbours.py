@@ -4,18 +4,21 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
-# Han, kana, Hangul and Thai, where a character or two is a word.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(r"[^\W_]+")
 _RAREST_TOKENS = 4
 _WINDOW = 16
+
+
+def is_unspaced(letter: str) -> bool:
+    """Thai, kana, Han or Hangul, where a character or two is a word."""
+    return "\u0e00" <= letter <= "\u0e7f" or "\u3040" <= letter <= "\ud7af"
 
 
 def word_tokens(text: str) -> set[str]:
     """Words, plus pairs of characters in scripts without spaces, plus the ends, which survive a typo between them."""
     tokens = {"^" + text[:3], text[-3:] + "$"}
     for word in _WORD.findall(text):
-        if word.isascii() or max(word) < "\u0e00":
+        if word.isascii() or not is_unspaced(max(word)):
             tokens.add(word)
         else:
             tokens.update(word[at : at + 2] for at in range(len(word)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memlint import detect, paths
 from memlint.model import WHOLE_FILE, Span
 from memlint.parse.document import Document
+from memlint.parse.spans import SpanSet
 from memlint.tree.entry_removal import fellows
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
@@ -106,14 +107,20 @@ class Privacy:
         return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
 
     def is_on_private_line(self, note: Note, offset: int) -> bool:
-        spans = self.private_lines.get(note.path)
-        return bool(spans) and any(note.document.layout.holder(span.start).span.holds(offset) for span in spans or ())
+        return note.path in self._private_holders and offset in self._private_holders[note.path]
+
+    @cached_property
+    def _private_holders(self) -> dict[str, SpanSet]:
+        return {
+            path: SpanSet(self._tree.files[path].document.layout.holder(span.start).span for span in spans)
+            for path, spans in self.private_lines.items()
+        }
 
     @cached_property
     def private_notes(self) -> dict[str, Marker]:
-        """Empty for a tree that is not published, where a private note is a note like any other."""
+        """Empty where a private note is a note like any other: the tree is not published, or its config accepts them."""
         tree = self._tree
-        if tree.facts.unpublished:
+        if tree.facts.unpublished or "private-note" not in tree.settings.enabled | tree.settings.without_flags:
             return {}
         if tree.facts.is_local_memory:
             marker = Marker("is in `agent-memory-local`, which is meant to stay on one machine", WHOLE_FILE)

@@ -12,6 +12,8 @@ from memlint.settings.profiles import Profile
 from memlint.source.snapshot import Snapshot
 from memlint.tree.note import Note, Role
 
+_HUB_ENDINGS = ("-index", "_closets", "_closets-archive")
+
 Via = Literal["name", "stem", "path"]
 
 
@@ -92,11 +94,18 @@ class Resolver:
         if self._profile.wikilinks == "name":
             return dead
         if "/" not in bare and (stems := self.by_stem.get(bare)):
-            at_root = self._by_inner_path.get(bare)
-            return _one_of(link, [at_root] if at_root else stems, "stem")
+            return _one_of(link, self._likeliest(note, bare, stems) if len(stems) > 1 else stems, "stem")
         if found := self._by_written_path(note, bare) or self._attachments(note, target):
             return _one_of(link, found, "path")
         return dead
+
+    def _likeliest(self, note: Note, bare: str, namesakes: list[str]) -> list[str]:
+        """A Memex hub means the note of its own folder. Elsewhere the stem is also the path of a note at the root."""
+        is_hub = self._profile.layout == "manifest" and note.stem.lower().endswith(_HUB_ENDINGS)
+        if is_hub and (own := [path for path in namesakes if paths.is_within(path, note.folder)]):
+            return own
+        at_root = self._by_inner_path.get(bare)
+        return [at_root] if at_root else namesakes
 
     def _by_written_path(self, note: Note, bare: str) -> list[str]:
         here, root = self._cased(paths.nfc(paths.folder_of(note.inner_path))), self._cased(paths.nfc(self._root))

@@ -27,7 +27,7 @@ class Tree:
         self.scanned = [note for note in files if note.role not in (Role.EXCLUDED, Role.ALIAS)]
         self.ignores = Ignores(snapshot)
         self._references: dict[str, list[Reference]] = {}
-        self._derived: dict[Callable[[Tree], Any], Any] = {}
+        self._derived: dict[object, Any] = {}
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -51,4 +51,11 @@ class Tree:
         if compute not in self._derived:
             self._derived[compute] = compute(self)
         result: T = self._derived[compute]
+        return result
+
+    def derived_for(self, note: Note, compute: Callable[["Tree", Note], T]) -> T:
+        """`compute(self, note)`, worked out once."""
+        if (compute, note) not in self._derived:
+            self._derived[compute, note] = compute(self, note)
+        result: T = self._derived[compute, note]
         return result

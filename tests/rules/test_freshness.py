@@ -118,7 +118,11 @@ def test_rules_that_need_history_are_skipped_in_a_shallow_clone(repo, tmp_path):
     assert [each["rule"] for each in report["skipped"]] == ["removed-path", "stale-index-entry", "stale-note"]
 
 
-CITING = "Run `tools/pack.sh:12` and `setup.cfg`, in tools/old/.\n\nWe removed `tools/pack.sh`.\n\nSee `tools/never.sh`, setup.cfg."
+CITING = """Run `tools/pack.sh:12` and `setup.cfg`, in tools/old/.
+
+We removed `tools/pack.sh`.
+
+See `tools/never.sh`, setup.cfg."""
 CITED = {"tools/pack.sh": "tar czf out.tgz src\n", "setup.cfg": "[x]\n", "tools/old/x": "y\n"}
 
 

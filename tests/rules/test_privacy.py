@@ -97,3 +97,8 @@ def test_fingerprints_never_change(repo):
         "26610325a5e718c88c9359d580b4ded4",
         "a35738a13feeee10255a15b405c71fd3",
     ]
+
+
+def test_where_the_config_accepts_private_notes_they_need_an_entry_like_any_other(repo):
+    repo.commit(tree(b=note("b")) | {A: note("a", keys="type: user"), ".memlint.toml": 'ignore = ["private-note"]\n'})
+    assert repo.findings() == [f"unindexed-note {A}:1"]

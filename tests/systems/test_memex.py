@@ -65,3 +65,8 @@ def test_notes_that_cite_the_same_links_are_similar(repo):
     }
     workspace(repo, cited | notes, closet="## [[lease]]\n## [[rota]]\n")
     assert repo.findings(info=True) == ["similar-note shop/lease.md:1"]
+
+
+def test_a_closet_means_the_namesake_in_its_own_folder(repo):
+    workspace(repo, {"shop/notes.md": "Till.", "scratch/notes.md": "Ideas.", "top.md": "[[notes]]"}, "## [[notes]]\n")
+    assert repo.findings() == ["ambiguous-link top.md:1"]
