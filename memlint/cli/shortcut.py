@@ -5,7 +5,7 @@ It errs towards a full run, and imports next to nothing: in most repositories it
 
 import os
 
-from memlint.source.git import Git
+from memlint.source.spawn import git_output
 
 _CONFIG_FILES = (b".memlint.toml", b"pyproject.toml")
 _MANIFESTS = (b"_MANIFEST.md", b"_MANIFEST.MD")
@@ -28,13 +28,12 @@ def commit_is_harmless(arguments: list[str]) -> bool:
         return False
     try:
         config_file = _named_config(arguments)
-        git = Git(".")
-        changed = _added_or_edited(git)
+        changed = _added_or_edited()
         if any(map(_could_matter, changed)) or _is_tree_itself():
             return False
         if config_file and os.fsencode(os.path.relpath(config_file).replace(os.sep, "/")) in changed:
             return False
-        return not changed or not _reaches_unconventional_tree(git, changed, config_file)
+        return not changed or not _reaches_unconventional_tree(changed, config_file)
     except _Unsure:
         return False
 
@@ -54,16 +53,15 @@ def _named_config(arguments: list[str]) -> str | None:
     return config_file
 
 
-def _ask(git: Git, *arguments: str) -> bytes:
-    status, output, _ = git.attempt(*arguments)
-    if status:
+def _ask(*arguments: str) -> bytes:
+    if (output := git_output(*arguments)) is None:
         raise _Unsure
     return output
 
 
-def _added_or_edited(git: Git) -> list[bytes]:
+def _added_or_edited() -> list[bytes]:
     """Any file or folder may be the target of a link, so a deletion or a symlink is never harmless."""
-    fields = _ask(git, "diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split(b"\0")
+    fields = _ask("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split(b"\0")
     if any(not header.endswith((b" A", b" M")) or _SYMLINK in header[:14] for header in fields[:-1:2]):
         raise _Unsure
     return fields[1::2]
@@ -80,18 +78,18 @@ def _is_tree_itself() -> bool:
     return name in (".memory", "memory", "memories") or "agent-memory" in f"{os.path.basename(above)}/{name}"
 
 
-def _reaches_unconventional_tree(git: Git, changed: list[bytes], config_file: str | None) -> bool:
+def _reaches_unconventional_tree(changed: list[bytes], config_file: str | None) -> bool:
     """Whether a changed file could be in a tree whose name does not show it, or be linked into any tree."""
-    index = b"\0" + _ask(git, "ls-files", "--stage", "-z")
+    index = b"\0" + _ask("ls-files", "--stage", "-z")
     links = [entry.partition(b"\0")[0].partition(b"\t")[2] for entry in index.split(b"\0" + _SYMLINK)[1:]]
     if any(_could_matter(link) or _could_matter(link + b"/") for link in links):
         return True
     for path in _files_named(index, _GROUNDWORK_FILE):
-        settings = _ask(git, "cat-file", "blob", f":0:{os.fsdecode(path)}")
+        settings = _ask("cat-file", "blob", f":0:{os.fsdecode(path)}")
         if b"Path" in settings or b"Dirs" in settings or b"\0" in settings:
             return True
     roots = [path.removesuffix(name) for name in _MANIFESTS for path in _files_named(index, name)]
-    roots += _configured_roots(_config(git, index, config_file))
+    roots += _configured_roots(_config(index, config_file))
     if any(link.startswith(root) or root.startswith(link + b"/") for root in roots for link in links):
         return True
     return any(path.startswith(root) for root in roots for path in changed)
@@ -99,11 +97,11 @@ def _reaches_unconventional_tree(git: Git, changed: list[bytes], config_file: st
 
 def _files_named(index: bytes, name: bytes) -> list[bytes]:
     """At any depth."""
-    folders = (before.rpartition(b"\0")[2].partition(b"\t")[2] for before in index.split(name + b"\0")[:-1])
+    folders = (before[before.rfind(b"\0") :].partition(b"\t")[2] for before in index.split(name + b"\0")[:-1])
     return [folder + name for folder in folders if folder[-1:] in (b"", b"/")]
 
 
-def _config(git: Git, index: bytes, config_file: str | None) -> bytes:
+def _config(index: bytes, config_file: str | None) -> bytes:
     if config_file:
         if not os.path.isfile(config_file):
             raise _Unsure
@@ -111,7 +109,7 @@ def _config(git: Git, index: bytes, config_file: str | None) -> bytes:
             return file.read()
     for name in _CONFIG_FILES:
         if b"\t" + name + b"\0" in index:
-            text = _ask(git, "cat-file", "blob", f":0:{name.decode()}")
+            text = _ask("cat-file", "blob", f":0:{name.decode()}")
             is_unrelated = name == b"pyproject.toml" and b"memlint" not in text and b"\0" not in text
             return b"" if is_unrelated else text
     return b""

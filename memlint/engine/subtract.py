@@ -3,36 +3,42 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from memlint.engine.check import Found, check
-from memlint.rules import RULES
+from memlint.rules import RULES, Rule
 from memlint.tree.facts import Base
 
 Rename = Callable[[str], str]
+# A finding of the first rule is what is left when one of the second is half mended, so it is not new.
+_MILDER_THAN = {"inexact-link": "dangling-link"}
 
 
 def split_new(found: Sequence[Found], bases: Sequence[Base]) -> tuple[list[Found], list[Found]]:
     """The new findings, and those that any of the bases had."""
+    milder = [at for at, each in enumerate(found) if each.rule.id in _MILDER_THAN]
+    as_worse = [found[at]._replace(rule=RULES[_MILDER_THAN[found[at].rule.id]]) for at in milder]
     old: set[int] = set()
     for base in bases if found else ():
-        earlier = check(base.trees, _needed(found, base)).found
+        earlier = check(base.trees, _needed([*found, *as_worse], base)).found
         old |= matched(found, earlier, base.old_path)
+        old |= {milder[at] for at in matched(as_worse, earlier, base.old_path)}
     return [each for at, each in enumerate(found) if at not in old], [found[at] for at in sorted(old)]
 
 
 def _needed(found: Sequence[Found], base: Base) -> dict[str, set[str] | None]:
     """The base is linted only for what could match, which keeps the hook close to the cost of one lint."""
-    paths: dict[str, set[str]] = {}
-    unfocused = set()
+    notes: dict[str, set[str]] = {}
+    everywhere = set()
     for each in found:
-        identity = "likeness" if each.rule.compares_notes else each.rule.identity
-        paths.setdefault(identity, set()).update(map(base.old_path, (each.problem.path, *(each.problem.parties or ()))))
-        if each.problem.parties == ():
-            unfocused.add(identity)
-    identities = {rule.id: "likeness" if rule.compares_notes else rule.identity for rule in RULES.values()}
-    return {
-        rule: None if identity in unfocused else paths[identity]
-        for rule, identity in identities.items()
-        if identity in paths
-    }
+        group, problem = _group(each.rule), each.problem
+        notes.setdefault(group, set()).update(map(base.old_path, (problem.path, *(problem.parties or ()))))
+        if problem.parties == ():
+            everywhere.add(group)
+    groups = {rule.id: _group(rule) for rule in RULES.values()}
+    return {rule: None if group in everywhere else notes[group] for rule, group in groups.items() if group in notes}
+
+
+def _group(rule: Rule) -> str:
+    """Rules of one group run on the base together."""
+    return "likeness" if rule.compares_notes else rule.identity
 
 
 def identity(found: Found, old_path: Rename) -> Hashable:

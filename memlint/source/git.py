@@ -4,16 +4,8 @@ import os
 import subprocess
 
 from memlint.errors import MemlintError
+from memlint.source.spawn import GIT, QUIET_GIT
 
-# No fetch from a partial clone's remote, no index refresh, and messages that can be matched.
-QUIET_GIT = {
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "none",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "LC_ALL": "C",
-}
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
@@ -34,7 +26,7 @@ class Git:
 
     def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
-        command = ["git", "-c", "core.fsmonitor=false", *arguments]
+        command = [*GIT, *arguments]
         try:
             return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:

@@ -11,6 +11,7 @@ from memlint import paths
 from memlint.errors import MemlintError
 from memlint.source.git import Git, GitFailure, decode_paths
 from memlint.source.native import to_native
+from memlint.source.spawn import GIT
 
 # A link that broke longer ago than this many commits to its tree is not traced to a rename.
 RENAME_SEARCH_COMMITS = 500
@@ -52,7 +53,7 @@ class History:
     def _run(self, *arguments: str) -> str:
         import git
 
-        command = ["git", "-c", "log.showSignature=false", "-c", "core.fsmonitor=false", *map(to_native, arguments)]
+        command = [*GIT, "-c", "log.showSignature=false", *map(to_native, arguments)]
         status, output, complaint = git.Git(self._git.root).execute(
             command,
             env=self._environment,
