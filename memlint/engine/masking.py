@@ -6,6 +6,7 @@ from functools import cached_property
 
 from memlint import detect
 from memlint.model import Span
+from memlint.parse.anchors import slug
 from memlint.parse.spans import SpanSet, spliced
 from memlint.tree.note import Note
 from memlint.tree.privacy import SENSITIVE_RULES, Privacy
@@ -14,15 +15,17 @@ from memlint.tree.tree import Tree
 MASK = "********"
 # A link target or a suggestion may hold only a piece of a secret, so pieces this long are masked too.
 _PIECE = 8
+# Any shorter, and what is left of a value would match ordinary words.
+_SHORTEST_SPELLING = 6
 _QUOTED = re.compile(r"`[^`]*`")
 
 
 def mask_unknown(text: str) -> str:
     """For text from outside any tree, such as an error that repeats an argument."""
-    return _masked(text, ((hit.start, hit.end) for hit in detect.scan(text) if hit.rule in SENSITIVE_RULES))
+    return masked(text, ((hit.start, hit.end) for hit in detect.scan(text) if hit.rule in SENSITIVE_RULES))
 
 
-def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return spliced(text, Span(0, len(text)), ((span, MASK) for span in SpanSet(spans)))
 
 
@@ -43,7 +46,7 @@ class Masker:
                     note.document.text[hit.start : hit.end] for hit in privacy.hits(note) if hit.rule in SENSITIVE_RULES
                 }
             found |= {path[hit.start : hit.end] for path, hits in privacy.name_hits.items() for hit in hits}
-        return {_folded(value) for value in found}
+        return {_folded(spelling) for value in found for spelling in _spellings(value)}
 
     @cached_property
     def _by_length(self) -> dict[int, set[str]]:
@@ -75,7 +78,7 @@ class Masker:
         return found
 
     def path(self, path: str) -> str:
-        return _masked(path, self._whole_values(path)) if self._values else path
+        return masked(path, self._whole_values(path)) if self._values else path
 
     def text(self, text: str) -> str:
         """A message. What it quotes from notes is in backticks."""
@@ -85,7 +88,7 @@ class Masker:
         for quoted in _QUOTED.finditer(text):
             starts = range(quoted.start(), quoted.end() - _PIECE + 1)
             spans += [(at, at + _PIECE) for at in starts if folded[at : at + _PIECE] in self._pieces]
-        return _masked(text, spans)
+        return masked(text, spans)
 
     def spans(self, tree: Tree, note: Note) -> SpanSet:
         """Where a note's text is sensitive, including a known value that stands there without its keyword."""
@@ -99,6 +102,14 @@ class Masker:
             return self._whole_values(text)
         folded = _folded(text) if self._values else ""
         return self._whole_values(text) if any(value in folded for value in self._values) else []
+
+
+def _spellings(value: str) -> set[str]:
+    """A message may quote a value as an anchor, a decoded link target or a folded YAML scalar."""
+    from urllib.parse import unquote
+
+    derived = {slug(value), unquote(value), " ".join(value.split()), value.replace("''", "'"), value.replace("\\", "")}
+    return {value, *(spelling for spelling in derived if len(spelling) >= _SHORTEST_SPELLING)}
 
 
 def _folded(text: str) -> str:

@@ -1,6 +1,7 @@
 """Finds a note's frontmatter, reads it however it was written, and says what is wrong with it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from memlint.model import Span
@@ -27,6 +28,7 @@ class Frontmatter:
     def __init__(self, inner: Span, end: int, fields: list[Field], faults: list[Fault]) -> None:
         self.inner, self.end, self.fields, self.faults = inner, end, fields, faults
         self._by_key = {(field.parent, field.key): field for field in reversed(fields)}
+        self._backticks: list[int] | None = None
 
     def __bool__(self) -> bool:
         return self.end > 0
@@ -41,6 +43,17 @@ class Frontmatter:
     def value(self, key: str) -> str:
         field = self.field(key)
         return " ".join((field.value or "").split()) if field else ""
+
+    def key_at(self, text: str, offset: int) -> str | None:
+        """The key whose value holds this offset of the note's text; None before the first, or between backticks."""
+        at = bisect_right(self.fields, offset, key=lambda field: field.key_span.start) - 1
+        if at < 0:
+            return None
+        if self._backticks is None:
+            self._backticks = [match.start() for match in re.finditer("`", text[: self.end])]
+        field = self.fields[at]
+        opened = bisect_left(self._backticks, offset) - bisect_left(self._backticks, field.key_span.start)
+        return None if opened % 2 else field.key
 
 
 NO_FRONTMATTER = Frontmatter(Span(0, 0), 0, [], [])

@@ -1,7 +1,6 @@
 """Every link in a note, of every syntax, with the spans that a fix would rewrite."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -9,6 +8,7 @@ from memlint.model import Span
 from memlint.parse.frontmatter import Frontmatter
 from memlint.parse.markdown import Outline
 from memlint.parse.spans import SpanSet
+from memlint.paths import without_md
 
 # "file" and "stem" are names that stand bare in an index; see mentions.py.
 Kind = Literal["wiki", "markdown", "definition", "mem", "file", "stem"]
@@ -16,15 +16,24 @@ Kind = Literal["wiki", "markdown", "definition", "mem", "file", "stem"]
 _WIKILINK = re.compile(r"\[\[([^\[\]]{1,1000})\]\]")
 _WIKI_TARGET = re.compile(r"\s*+([^|#]*+)(?:#([^|]*+))?(?:\|(.*))?", re.DOTALL)
 _NOT_A_WIKILINK = re.compile(
-    r"""^:\w+:$             # a POSIX class
-      | ^\s*\.\.\.          # a route parameter
-      | ^\s*[!-]\S{0,2}\s | \s(?:[=!]=?|=~|-[a-z]{2}|&&|\|\|)\s.*\s$ | ^\s*"?\$   # a shell test
-      | ^\s*["'].*["']\s*$ | ^[^a-zA-Z]*,[^a-zA-Z]*$(?<=[\d\s.])   # a nested list
-      | ^\s*[<{…]           # a placeholder
-      | \n\s*\n | \n.*\n""",
+    r"""\^?:\w+:$           # a POSIX class
+      | \s*+\.\.\.          # a route parameter
+      | \s*+[!-]\S{0,2}\s | \s*+"?\$ | (?=.*\s$).*?\s(?:[=!]=?|=~|-[a-z]{2}|&&|\|\|)\s.   # a shell test
+      | \s*+["'].*["']\s*+$ | (?=[^,]*+,)[\W\d_]++(?<=[\d\s.])$   # a nested list
+      | \s*+[<{…]           # a placeholder
+      | \s*+mem:            # a Serena reference in brackets
+      | [^\n]*+\n[^\n]*+\n""",
     re.VERBOSE | re.DOTALL,
 )
+_BREAKS_A_WIKILINK = re.compile(r"[\[\]|#`\ud800-\udfff]|\\$|<!--")
 _DESTINATION = re.compile(r"[\s>]*+(?:<((?:[^>\\\n]|\\.)*+)>|(\S*))")
+_REAL_DESTINATION = re.compile(
+    r"""\]\(<?(?: \.{0,2}/ | \#[^\W\d] | \w++://
+              | [^\s()]{1,1000}?(?:\.[A-Za-z]\w{1,9}+|/)(?:[#?:)>]|\s++["'(]) )""",
+    re.VERBOSE,
+)
+_TITLED_TAIL = re.compile(r"""\]\(\s*+(?:<[^>]*+>|[^\s()]*+)\s++(?:"[^"]*+"|'[^']*+')\)\Z""")
+_LONGEST_TAIL = 1000
 _LINE_SUFFIX = re.compile(r":L?\d+(?:[:-]L?\d+)?$")
 _URL = re.compile(
     r"[a-zA-Z][\w+.-]*+:|//|\\\\|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)|[\w.+-]+@[\w-]+\.[a-z]+$(?<!\.md)"
@@ -59,39 +68,64 @@ class Link(NamedTuple):
     # Serena's own checker ends a name at a dot or a non-ASCII letter; this is the name read on past it.
     longer_target: str = ""
 
+    @property
+    def is_path(self) -> bool:
+        return self.kind in ("markdown", "definition")
+
+    @property
+    def is_bare(self) -> bool:
+        return self.kind in ("file", "stem")
+
 
 def may_hold_links(text: str) -> bool:
     """False spares the Markdown parse."""
     return "](" in text or "[[" in text or "]:" in text or "mem:" in text
 
 
+def fits_wikilink(target: str) -> bool:
+    """Whether `[[target]]` would be read as a link to just that."""
+    is_plain = target == " ".join(target.split()) and not _BREAKS_A_WIKILINK.search(target)
+    return is_plain and not _NOT_A_WIKILINK.match(target)
+
+
 def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Link]:
-    links: list[Link] = []
-    bracketed_labels = set()
-    for span, is_image in outline.inline_links:
-        label_start = span.start + 1 + is_image
-        label_end = text.rfind("](", label_start, span.end)
-        destination = _DESTINATION.match(text, label_end + 2, span.end - 1)
-        if label_end < 0 or not destination:
-            continue
-        written = Span(*destination.span(destination.lastindex or 0))
-        if text[label_start] == "[" and text[label_end - 1] == "]":
-            if not re.search(r"[/#]|\.\w+$", text[slice(*written)]):
-                continue  # `[[note]](remark)`
-            bracketed_labels.add(label_start - 1)
-        if text.startswith(("cite:", "link:"), label_start):
-            continue  # typed references of serena-indexed trees
-        if link := _path_link("markdown", text, span, written, Span(label_start, label_end)):
-            links.append(link)
+    links = list(_inline_links(text, outline))
     if text.count("](") > len(outline.inline_links):
         links += _spaced_links(text, frontmatter.end, outline)
     links += _definitions(text, outline)
     if "[[" in text:
-        links += (link for link in _wikilinks(text, frontmatter, outline) if link.span.start not in bracketed_labels)
+        links += _wikilinks(text, frontmatter, outline)
     if "mem:" in text:
-        links += _mem_references(text, frontmatter, outline)
+        targets = SpanSet(link.target_span for link in links if not link.tentative)
+        links += (link for link in _mem_references(text, frontmatter, outline) if link.span.start not in targets)
     links.sort(key=lambda link: link.span)
     return links
+
+
+def _inline_links(text: str, outline: Outline) -> Iterator[Link]:
+    for span, is_image in outline.inline_links:
+        label = Span(span.start + 1 + is_image, _label_end(text, span))
+        destination = _DESTINATION.match(text, label.end + 2, span.end - 1)
+        if label.end < label.start or not destination:
+            continue
+        is_wikilink = text[label.start] == "[" and text[label.end - 1] == "]" and not _has_destination(text, label.end)
+        # `cite:` and `link:` are the typed references of serena-indexed trees.
+        if is_wikilink or text.startswith(("cite:", "link:"), label.start):
+            continue
+        if link := _path_link("markdown", text, span, Span(*destination.span(destination.lastindex or 0)), label):
+            yield link
+
+
+def _label_end(text: str, link: Span) -> int:
+    """The last `](` of the link, unless that one is in its title."""
+    has_title = text[link.end - 2] in "\"'"
+    tail = _TITLED_TAIL.search(text, max(link.start, link.end - _LONGEST_TAIL), link.end) if has_title else None
+    return tail.start() if tail else text.rfind("](", *link)
+
+
+def _has_destination(text: str, label_end: int) -> bool:
+    """Tells `[[1]](notes.md)`, a link with a bracketed label, from `[[note]](remark)`."""
+    return _REAL_DESTINATION.match(text, label_end) is not None
 
 
 def _path_link(kind: Kind, text: str, span: Span, written: Span, label: Span) -> Link | None:
@@ -152,42 +186,37 @@ def _definitions(text: str, outline: Outline) -> Iterator[Link]:
 
 
 def _wikilinks(text: str, frontmatter: Frontmatter, outline: Outline) -> Iterator[Link]:
-    key_starts = [field.key_span.start for field in frontmatter.fields]
     for match in _WIKILINK.finditer(text):
         start, end = match.span()
-        before = text[start - 1 : start]
-        if before == "\\" or start in outline.verbatim or end - 1 in outline.verbatim:
+        if text[start - 1 : start] == "\\" or start in outline.verbatim or end - 1 in outline.verbatim:
             continue
-        parts = _WIKI_TARGET.match(text, *match.span(1))
-        if not parts or _NOT_A_WIKILINK.search(match[1]):
+        if _NOT_A_WIKILINK.match(match[1]) or _has_destination(text, end - 1):
             continue
-        key = ""
-        if start < frontmatter.end:
-            at = bisect_right(key_starts, start) - 1
-            if at < 0 or text.count("`", key_starts[at], start) % 2:
-                continue
-            key = frontmatter.fields[at].key
-        target, anchor = _trimmed(parts[1]), _trimmed(parts[2] or "")
-        target_span = Span(parts.start(1), parts.start(1) + len(target))
-        anchor_span = Span(parts.start(2), parts.start(2) + len(anchor)) if anchor else Span(0, 0)
-        if alias := (parts[3] or "").strip():
-            label_start = parts.end(3) - len(parts[3].lstrip())
-            label = Span(label_start, label_start + len(alias))
-        elif target:
-            label = Span(target_span.start, target_span.end - (3 if target.lower().endswith(".md") else 0))
-        else:
-            label = anchor_span
-        if target or anchor:
-            # `x[[i]]` and `[[1]]` are subscripts and citations.
-            tentative = (
-                (before.isascii() and before.isalnum())
-                or target.isdigit()
-                or (match[1] != match[1].strip() and "," in target)
-            )
-            span = Span(start - (before == "!"), end)
-            yield Link(
-                "wiki", span, " ".join(target.split()), target_span, label, anchor.strip(), anchor_span, tentative, key
-            )
+        key = frontmatter.key_at(text, start) if start < frontmatter.end else ""
+        if key is not None and (link := _wikilink(text, match, key)):
+            yield link
+
+
+def _wikilink(text: str, match: re.Match[str], key: str) -> Link | None:
+    parts = _WIKI_TARGET.match(text, *match.span(1))
+    if not parts:
+        return None
+    target, anchor = _trimmed(parts[1]), _trimmed(parts[2] or "")
+    if not target and not anchor:
+        return None
+    target_span = Span(parts.start(1), parts.start(1) + len(target))
+    anchor_span = Span(parts.start(2), parts.start(2) + len(anchor)) if anchor else Span(0, 0)
+    if alias := (parts[3] or "").strip():
+        label_start = parts.end(3) - len(parts[3].lstrip())
+        label = Span(label_start, label_start + len(alias))
+    else:
+        label = Span(target_span.start, target_span.start + len(without_md(target))) if target else anchor_span
+    before = text[match.start() - 1 : match.start()]
+    # `x[[i]]`, `[[1]]` and `[[ a, b ]]` are subscripts, citations and lists.
+    is_subscript = before.isascii() and before.isalnum()
+    tentative = is_subscript or target.isdigit() or ("," in target and match[1] != match[1].strip())
+    span = Span(match.start() - (before == "!"), match.end())
+    return Link("wiki", span, " ".join(target.split()), target_span, label, anchor.strip(), anchor_span, tentative, key)
 
 
 def _trimmed(part: str) -> str:

@@ -14,15 +14,17 @@ from memlint.parse.spans import Lines, SpanSet
 BULLET = re.compile(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
 # What may stand between a bullet and the name that opens its item: emphasis, an emoji, a quote.
 _DECORATION = re.compile(r"(?:[^\w`\[./\n]|_{1,2}(?=[\w`\[]))*+")
-_FILE_NAME = re.compile(r"(?<![\w./\\~$*<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)")
+_LEAD_IN = re.compile(BULLET.pattern + _DECORATION.pattern)
+_FILE_NAME = re.compile(r"(?<![\w./\\~$<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)")
 _SPACED_NAME = re.compile(r"[^\n`*|:\[\]]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|\.\w)")
 _PATTERN = re.compile(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
 _SEE = re.compile(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
-_STEM = re.compile(
-    r"`([^`\n]{1,255})`|([^\n*`|]{1,255}?)(?=[*_]{0,2}(?:[ \t]*$|:|：|[ \t]*[—–(→]|[ \t]+-+[ \t])|\*)", re.MULTILINE
-)
+_AFTER_STEM = r"[*_]{0,2}(?:[ \t]{0,40}+(?:$|[—–(→])|[:：]|[ \t]{1,40}+-{1,9}+[ \t])|\*"
+_STEM = re.compile(rf"`([^`\n]{{1,255}})`|([^\n*`|]{{1,255}}?)(?={_AFTER_STEM})", re.MULTILINE)
 _FIRST_WORD = re.compile(r"[\w./-]{0,254}\w(?![\w'’])")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_LIST_MEMBER = re.compile(r"[^,]+")
+_PIPE_ROW = re.compile(r"^\|(?![ :|-]*+$).*", re.MULTILINE)
 _TOKEN_COUNT = re.compile(r"\(\d+\)")
 
 
@@ -45,6 +47,7 @@ class Layout:
         self._code_spans = SpanSet(outline.code_spans)
         self.listings = self._items_and_rows()
         self._starts = [holder.span.start for holder in self.listings]
+        self._openings: dict[Span, int] = {}
         self._heading_starts = {lines.around(heading.span.start).start for heading in outline.headings}
 
     def _items_and_rows(self) -> list[Holder]:
@@ -60,7 +63,7 @@ class Layout:
             line = self._first_line(row)
             holders[line.start] = Holder("row", line, line.end)
         tables = SpanSet(block.span for block in self._outline.blocks if block.kind == "Table")
-        for match in re.compile(r"^\|(?![ :|-]*$).*", re.MULTILINE).finditer(text, self._body_start):
+        for match in _PIPE_ROW.finditer(text, self._body_start):
             if match.start() not in tables and match.start() not in self._outline.verbatim_blocks:
                 holders[match.start()] = Holder("pipe-row", Span(*match.span()), match.end())
         return sorted(holders.values(), key=lambda holder: holder.span)
@@ -78,9 +81,10 @@ class Layout:
 
     def opening(self, holder: Holder) -> int:
         """Where the holder's words begin."""
-        bullet = BULLET.match(self._text, *holder.span)
-        decoration = _DECORATION.match(self._text, bullet.end() if bullet else holder.span.start, holder.span.end)
-        return decoration.end() if decoration else holder.span.start
+        if holder.span not in self._openings:
+            lead_in = _LEAD_IN.match(self._text, *holder.span)
+            self._openings[holder.span] = lead_in.end() if lead_in else holder.span.start
+        return self._openings[holder.span]
 
     def opens(self, holder: Holder, offset: int) -> bool:
         opening = self.opening(holder)
@@ -96,31 +100,36 @@ class Layout:
 
     def mentions(self) -> list[Link]:
         """Bare and backticked names. Those that are not tentative are entries even when no note has the name."""
-        found = {link.span.start: link for link in self._file_names()}
-        taken = SpanSet(link.span for link in found.values())
-        for holder in self.listings:
-            for link in self._openers(holder):
-                if link.kind == "file" and link.span.start in found and " " not in link.target:
-                    continue
-                if link.span.start not in self._not_names and (link.kind == "file" or link.span.start not in taken):
-                    found[-len(found) - 1] = link
-        return sorted(found.values(), key=lambda link: link.span)
+        names = {link.span.start: link for link in self._file_names()}
+        taken = SpanSet(link.span for link in names.values())
+
+        def is_new(link: Link) -> bool:
+            start = link.span.start
+            is_known = (start in names and " " not in link.target) if link.kind == "file" else start in taken
+            return not is_known and start not in self._not_names
+
+        openers = (link for holder in self.listings for link in self._openers(holder))
+        return sorted([*names.values(), *filter(is_new, openers)], key=lambda link: link.span)
 
     def _file_names(self) -> Iterator[Link]:
         text = self._text
         for code in self._outline.code_spans:
             content = text[slice(*code)].strip("` ")
-            if content.lower().endswith(".md") and " " in content and code.start not in self._not_names:
+            if (
+                content[-3:].lower() == ".md"
+                and not _FILE_NAME.fullmatch(content)
+                and code.start not in self._not_names
+            ):
                 start = text.index(content, code.start)
                 yield _mention("file", text, start, start + len(content), tentative=True)
         for match in _FILE_NAME.finditer(text, self._body_start):
             start, end = match.span()
-            if start in self._not_names or text[start - 1 : start + 2] == "://":
+            if start in self._not_names or text[start - 1 : start + 2] == "://" or _ends_a_glob(text, start, end):
                 continue
-            while text[start] == "_" and text[end : end + 1] == "_":
-                start, end = start + 1, end + 1  # emphasis
-            end = match.end()
-            yield _mention("file", text, start, end, tentative=not self._is_entry(start, end))
+            emphasis = 0
+            while text[start + emphasis] == "_" == text[end + emphasis : end + emphasis + 1]:
+                emphasis += 1
+            yield _mention("file", text, start + emphasis, end, tentative=not self._is_entry(start + emphasis, end))
 
     def _is_entry(self, start: int, end: int) -> bool:
         code = self._code_spans.at(start)
@@ -152,16 +161,20 @@ class Layout:
                 yield _mention("stem", text, *word.span(), tentative=True)
             return
         for cell in self.cells(holder):
-            start = cell.start + (
-                text.find(": ", *cell) + 1 - cell.start
-                if holder.kind == "pipe-row" and ": " in text[slice(*cell)]
-                else 0
-            )
-            for part in re.compile(r"[^,]+").finditer(text, start, cell.end):
+            # A pipe row opens with its keywords.
+            colon = text.find(": ", *cell) if holder.kind == "pipe-row" else -1
+            for part in _LIST_MEMBER.finditer(text, max(cell.start, colon + 1), cell.end):
                 name = _TOKEN_COUNT.sub("", part[0]).strip(" \t*`")
                 if name and len(name) < 256 and name in part[0]:
                     at = part.start() + part[0].index(name)
                     yield _mention("file" if name.lower().endswith(".md") else "stem", text, at, at + len(name), True)
+
+
+def _ends_a_glob(text: str, start: int, end: int) -> bool:
+    """Tells `old*notes.md` and `**/notes.md` from a name in bold or italics."""
+    if text[start - 1 : start] != "*":
+        return False
+    return text[start] in "./" or not (text.startswith("*", end) or text[max(0, start - 2) : start] == "**")
 
 
 def _mention(kind: Literal["file", "stem"], text: str, start: int, end: int, tentative: bool) -> Link:

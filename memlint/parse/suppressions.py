@@ -9,6 +9,9 @@ from memlint.parse.spans import Lines, SpanSet
 
 _COMMENT = re.compile(r"<!--\s*+memlint\s*+:\s*+([\w-]*+)((?:(?!-->)[^<]){0,2000}+)-->", re.IGNORECASE)
 _REASON = re.compile(r"\s-{1,2}\s|[—–:(]")
+_BLANKS = re.compile(r"\s*+")
+_INDENT = re.compile(r"[ \t>#]*+")
+_GAP = re.compile(r"[\s>]*+")
 _RULE = re.compile(r"[^\s,]+")
 
 
@@ -27,26 +30,27 @@ def find_suppressions(text: str, body_start: int, outline: Outline, lines: Lines
     matches = [m for m in _COMMENT.finditer(text) if m.start() in comment_starts or m.start() < body_start]
     comments = SpanSet(match.span() for match in matches)
     fences = {lines.number(fence.start): fence for fence in outline.fences}
-    found = []
-    next_covered = None
+    found: list[Suppression] = []
+    covers = None
+    # From the last, since stacked comments all cover what the lowest does.
     for match in reversed(matches):
         first, last = lines.around(match.start()), lines.around(match.end())
-        alone = not text[first.start : match.start()].strip(" \t>#") and not text[match.end() : last.end].strip()
-        covers: Span | None = Span(first.start, last.end + 1)
-        if alone:
-            # Formatters put a blank line after a comment, and comments may be stacked.
-            following = re.compile(r"[\s>]*+").match(text, last.end)
-            start = following.end() if following else last.end
-            line = lines.around(start)
-            fence = fences.get(lines.number(start))
-            stacked = start in comments and next_covered
-            covers = next_covered if stacked else Span(line.start, fence.end if fence else line.end + 1)
-        next_covered = covers
-        reason = _REASON.search(text, *match.span(2))
-        names = _RULE.finditer(text, match.start(2), reason.start() if reason else match.end(2))
-        rules = tuple((name[0].lower(), Span(*name.span())) for name in names)
+        is_last = _BLANKS.fullmatch(text, match.end(), last.end)
+        alone = bool(is_last and _INDENT.fullmatch(text, first.start, match.start()))
+        # Formatters put a blank line after a comment.
+        following = _GAP.match(text, last.end) if alone else None
+        if not following:
+            covers = Span(first.start, last.end + 1)
+        elif following.end() not in comments:
+            line, fence = lines.around(following.end()), fences.get(lines.number(following.end()))
+            covers = Span(line.start, fence.end if fence else line.end + 1)
         directive = match[1].lower()
-        found.append(
-            Suppression(Span(*match.span()), directive, rules, None if directive == "ignore-file" else covers, alone)
-        )
+        own = None if directive == "ignore-file" else covers
+        found.append(Suppression(Span(*match.span()), directive, _rules(text, match), own, alone))
     return found[::-1]
+
+
+def _rules(text: str, comment: re.Match[str]) -> tuple[tuple[str, Span], ...]:
+    reason = _REASON.search(text, *comment.span(2))
+    names = _RULE.finditer(text, comment.start(2), reason.start() if reason else comment.end(2))
+    return tuple((name[0].lower(), Span(*name.span())) for name in names)

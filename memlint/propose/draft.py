@@ -1,9 +1,11 @@
 """The workspace with some fixes applied, in memory only."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from memlint import paths
 from memlint.engine.session import Session
 from memlint.model import Edit, Fix, Span
 from memlint.parse.encoding import line_end_of, to_byte_edits
@@ -20,9 +22,17 @@ class FileChange(NamedTuple):
     pieces: tuple[Piece, ...]
     data: bytes
 
+    @staticmethod
+    def none(path: str, data: bytes) -> "FileChange":
+        return FileChange(path, data, (range(len(data)),), data)
+
 
 class Unencodable(Exception):
     """The file's encoding lacks a character that a fix would write."""
+
+    def __init__(self, note: Note) -> None:
+        super().__init__(f"{note.path} is {note.document.encoding.label}, which cannot hold the new text")
+        self.path = note.path
 
 
 class Draft:
@@ -59,11 +69,28 @@ class Draft:
         change = self.changed.get(path)
         return change.origin or path if change else path
 
+    def is_occupied(self, path: str, apart_from: str = "") -> bool:
+        """Whether `git apply` would refuse to create `path`: on any file system, and whatever git ignores."""
+        snapshot, root = self.session.snapshot, self.session.workspace.root
+        if namesakes := self._listed_in_any_case.get(paths.nfc(path).casefold()):
+            return any(each != apart_from and each not in self.removed for each in namesakes)
+        if snapshot.passes_through_file(path) or os.path.lexists(os.path.join(root, path)):
+            return True
+        folders = (os.path.join(root, folder) for folder in paths.ancestors(path)[:-1])
+        return any(os.path.islink(folder) or os.path.isfile(folder) for folder in folders)
+
+    @cached_property
+    def _listed_in_any_case(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.session.snapshot.modes:
+            found.setdefault(paths.nfc(path).casefold(), []).append(path)
+        return found
+
     def apply(self, fixes: Sequence[Fix]) -> "Draft":
         """The fixes were made from this draft's trees, and do not conflict."""
         changed, removed = dict(self.changed), dict(self.removed)
         edits: dict[str, list[Edit]] = {}
-        for edit in dict.fromkeys(edit for fix in fixes for edit in fix.edits):
+        for edit in (edit for fix in fixes for edit in fix.edits):
             edits.setdefault(self.notes[edit.path].source, []).append(edit)
         for source, own in edits.items():
             changed[source] = self._edited(source, self.notes[own[0].path], own)
@@ -73,7 +100,7 @@ class Draft:
                 if change.origin:
                     removed[change.origin] = change.original
             for source, target in fix.moves:
-                changed[target] = changed.pop(source, None) or self._unchanged(source)
+                changed[target] = changed.pop(source) if source in changed else self._unchanged(source)
             for path, text in fix.new_files:
                 data = text.replace("\n", self._line_end_near(path)).encode(errors="surrogateescape")
                 changed[path] = FileChange(path if path in removed else None, removed.pop(path, b""), (data,), data)
@@ -83,17 +110,15 @@ class Draft:
         """Moving or removing a symlink acts on the link, not on the note behind it."""
         target = self.session.snapshot.link_target(path)
         data = self.notes[path].document.data if target is None else target.encode(errors="surrogateescape")
-        return FileChange(path, data, (range(len(data)),), data)
+        return FileChange.none(path, data)
 
     def _edited(self, source: str, note: Note, edits: Iterable[Edit]) -> FileChange:
         document = note.document
-        change = self.changed.get(source) or FileChange(
-            source, document.data, (range(len(document.data)),), document.data
-        )
+        change = self.changed.get(source) or FileChange.none(source, document.data)
         try:
             byte_edits = to_byte_edits(document.data, document.encoding, _in_order(edits))
         except UnicodeEncodeError:
-            raise Unencodable(f"{note.path} is {document.encoding.label}, which cannot hold the new text") from None
+            raise Unencodable(note) from None
         pieces = edited(change.pieces, byte_edits)
         return change._replace(pieces=pieces, data=assembled(pieces, change.original))
 
@@ -107,7 +132,8 @@ class Draft:
 def _in_order(edits: Iterable[Edit]) -> list[tuple[Span, str]]:
     """Removals of neighbouring last lines both claim the line end between them, so overlaps are trimmed."""
     ordered, reached = [], 0
-    for edit in sorted(edits, key=lambda edit: edit.span):
-        ordered.append((Span(max(edit.span.start, reached), max(edit.span.end, reached)), edit.text))
+    # Two symlinks to one file bring each of its edits twice.
+    for span, text in sorted(dict.fromkeys((edit.span, edit.text) for edit in edits), key=lambda edit: edit[0]):
+        ordered.append((Span(max(span.start, reached), max(span.end, reached)), text))
         reached = ordered[-1][0].end
     return ordered

@@ -1,5 +1,6 @@
 """Carries into one note, verbatim, every block and link of another that it lacks."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,137 +8,153 @@ from memlint.errors import MemlintError
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import spliced
-from memlint.propose.relink import Relinked, follow
+from memlint.propose.blocks import Block, blocks_of
+from memlint.propose.relink import Relinked
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 
-_LIFECYCLE_KEYS = ("tier", "expires", "expires_when", "salience", "reviewed")
+# What a reviewer should know was dropped with the duplicate's frontmatter.
+_TELLING_KEYS = (
+    "description",
+    "type",
+    "visibility",
+    "private",
+    "tier",
+    "expires",
+    "expires_when",
+    "salience",
+    "reviewed",
+)
+
+# The headings that a block stands under, each with its level. Titles are left out, since two notes rarely share one.
+Trail = tuple[tuple[int, str], ...]
 
 
-class Unit(NamedTuple):
-    """A top-level block, an item of a top-level list, or what stands between blocks."""
-
-    kind: str
-    span: Span
+class Place(NamedTuple):
+    offset: int
+    # At one offset, a section's own text comes first, and then new sections from the deepest.
+    rank: int = 0
 
 
 def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit], tuple[str, ...]]:
-    """Edits of the survivor, and cautions. Text goes under the same heading where the survivor has it."""
-    old, new = duplicate.document, survivor.document
-    if survivor.unreadable or new.unclosed_fence:
-        raise MemlintError(f"--merge: {survivor.path} is unreadable or ends in an unclosed fence; mend that first")
-    rebased = _rebased_links(tree, duplicate, survivor)
-    own_units = list(_units(new))
-    present = {_essence(new[unit.span], unit.kind) for unit in own_units}
-    section_ends = _section_ends(new, own_units)
-    end = own_units[-1].span.end if own_units else len(new.text.rstrip("\n"))
-    kind_before = {unit.span.end: unit.kind for unit in own_units}
-    additions: dict[int, str] = {}
-    place, last_carried = end, None
-    for unit in _units(old):
-        text = spliced(old.text, unit.span, rebased)
-        essence = _essence(text, unit.kind)
-        if unit.kind == "Heading":
-            place = section_ends.get(essence, end)
-        if essence in present:
-            last_carried = None
-            continue
-        # Neighbours keep the gap that they had, and an item joins the list before it.
-        joins_list = unit.kind == "Item" and kind_before.get(place) == "Item"
-        gap = (
-            old.text[last_carried.end : unit.span.start]
-            if last_carried and place in additions
-            else "\n"
-            if joins_list
-            else "\n\n"
-        )
-        additions[place] = additions.get(place, "") + gap + text
-        kind_before[place], last_carried = unit.kind, unit.span
+    """Edits of the survivor, and cautions."""
+    for note in (duplicate, survivor):
+        if note.unreadable or _ends_open(note.document):
+            raise MemlintError(
+                f"--merge: {note.path} is unreadable, or has an unclosed fence or comment; mend it first"
+            )
+    receiver = _Receiver(survivor.document)
+    additions = _additions(duplicate.document, _rebased_links(tree, duplicate, survivor), receiver)
     if links := _frontmatter_links(tree, duplicate, survivor):
-        additions[end] = f"{additions.get(end, '')}\n\nRelated: {', '.join(links)}"
-    if end in additions and not new.text.strip():
-        additions[end] = additions[end].lstrip("\n") + "\n" * (not new.text)
-    return [Edit(survivor.path, Span(at, at), text) for at, text in additions.items()], _cautions(duplicate, survivor)
+        additions.setdefault(Place(receiver.end, 9), []).append(f"\n\nRelated: {', '.join(links)}")
+    texts: dict[int, str] = {}
+    for place, parts in sorted(additions.items()):
+        texts[place.offset] = texts.get(place.offset, "") + "".join(parts)
+    if 0 in texts:
+        texts[0] = texts[0].lstrip("\n") + ("" if survivor.document.text else "\n")
+    edits = [Edit(survivor.path, Span(offset, offset), text) for offset, text in texts.items()]
+    return edits, tuple(_cautions(duplicate.document, survivor.document))
 
 
-def _units(document: Document) -> Iterator[Unit]:
-    text, outline = document.text, document.outline
-    items = iter(outline.items)
-    item, at = next(items, None), document.frontmatter.end
-    spans: list[tuple[str, Span]] = []
-    for kind, span in outline.blocks:
-        if kind != "List":
-            spans.append((kind, span))
-        while item and item.start < span.end:
-            if kind == "List" and (not spans or item.start >= spans[-1][1].end - 1):
-                spans.append(("Item", item))
-            item = next(items, None)
-    for kind, span in [*spans, ("End", Span(len(text), len(text)))]:
-        source = document[span]
-        start = (
-            max(at, document.lines.around(span.start + len(source) - len(source.lstrip("\n"))).start)
-            if source
-            else len(text)
-        )
-        between = text[at:start]
-        if between.strip():
-            # Definitions and rules, which the parser gives no block for.
-            yield Unit("Between", Span(at + len(between) - len(between.lstrip("\n")), at + len(between.rstrip())))
-        if source.strip():
-            at = document.lines.around(span.start + len(source.rstrip())).end
-            yield Unit(kind, Span(start, at))
+class _Receiver:
+    """What the survivor holds, and where its sections end."""
+
+    def __init__(self, document: Document) -> None:
+        blocks = blocks_of(document)
+        self.end = blocks[-1].span.end if blocks else len(document.text.rstrip("\n"))
+        self.kind_ending_at = {block.span.end: block.kind for block in blocks}
+        self.essences = {_essence(document[block.span], block) for block in blocks}
+        # Without and with their subsections.
+        self.text_ends: dict[Trail, int] = {}
+        self._section_ends: dict[Trail, int] = {(): self.end}
+        trail: Trail = ()
+        for block in blocks:
+            trail = _entered(trail, block, document[block.span])
+            self.text_ends[trail] = block.span.end
+            self._section_ends |= {trail[:depth]: block.span.end for depth in range(1, len(trail) + 1)}
+
+    def place_for(self, trail: Trail) -> Place:
+        """The end of that section's text; for a new section, the end of the nearest one above it."""
+        if trail and trail in self.text_ends:
+            return Place(self.text_ends[trail])
+        depth = next(depth for depth in range(len(trail), -1, -1) if trail[:depth] in self._section_ends)
+        return Place(self._section_ends[trail[:depth]], 8 - depth)
 
 
-def _essence(text: str, kind: str) -> str:
+def _additions(document: Document, rebased: list[tuple[Span, str]], receiver: _Receiver) -> dict[Place, list[str]]:
+    additions: dict[Place, list[str]] = {}
+    last_carried: dict[Place, Block] = {}
+    trail: Trail = ()
+    previous = None
+    for block in blocks_of(document):
+        first, last = (bisect_left(rebased, (Span(offset, offset), "")) for offset in block.span)
+        text = spliced(document.text, block.span, rebased[first:last])
+        trail = _entered(trail, block, text)
+        is_present = trail in receiver.text_ends if block.level > 1 else _essence(text, block) in receiver.essences
+        if not is_present:
+            place = receiver.place_for(trail)
+            before = last_carried.get(place)
+            if before and before is previous:
+                gap = document.text[before.span.end : block.span.start]
+            else:
+                gap = _gap(before.kind if before else receiver.kind_ending_at.get(place.offset, ""), block, text)
+            additions.setdefault(place, []).append(gap + text)
+            last_carried[place] = block
+        previous = block
+    return additions
+
+
+def _gap(kind_before: str, block: Block, text: str) -> str:
+    if kind_before != "Item":
+        return "\n\n"
+    if block.kind == "Item":
+        return "\n"
+    # Without something to end the list, indented code would turn into prose of its last item.
+    return "\n\n<!-- -->\n\n" if block.kind == "CodeBlock" and text[0] in " \t" else "\n\n"
+
+
+def _entered(trail: Trail, block: Block, text: str) -> Trail:
+    if not block.level:
+        return trail
+    above = tuple(heading for heading in trail if heading[0] < block.level)
+    return (*above, (block.level, _essence(text, block))) if block.level > 1 else ()
+
+
+def _essence(text: str, block: Block) -> str:
     """Wrapping does not make a block different, but in code every space counts."""
-    return text if kind == "CodeBlock" else " ".join(text.split())
+    return text if block.kind == "CodeBlock" else " ".join(text.split())
 
 
-def _section_ends(document: Document, units: list[Unit]) -> dict[str, int]:
-    ends: dict[str, int] = {}
-    heading = None
-    for unit in units:
-        if unit.kind == "Heading":
-            heading = _essence(document[unit.span], unit.kind)
-        if heading:
-            ends[heading] = unit.span.end
-    return ends
+def _ends_open(document: Document) -> bool:
+    """Whether the note's last block would swallow what is put after it."""
+    probe = f"{document.text}\n\n# End"
+    headings = Document(probe.encode(errors="replace")).outline.headings
+    return not headings or headings[-1].span.end < len(probe)
 
 
 def _rebased_links(tree: Tree, duplicate: Note, survivor: Note) -> list[tuple[Span, str]]:
-    placed = survivor.with_text("")
-    placed.document = duplicate.document
-    result = Relinked([], [], [])
+    links = Relinked()
     for reference in tree.references(duplicate):
-        follow(
-            tree,
-            duplicate,
-            placed,
-            reference,
-            survivor.path if reference.path == duplicate.path else reference.path,
-            result,
-        )
-    return [(edit.span, edit.text) for edit in result.edits]
+        target = survivor.path if reference.path == duplicate.path else reference.path
+        links.follow(tree, duplicate, survivor, reference, target)
+    if links.stuck:
+        raise MemlintError(f"--merge would break `{links.stuck[0]}`; change that link first")
+    return sorted((edit.span, edit.text) for edit in links.edits)
 
 
 def _frontmatter_links(tree: Tree, duplicate: Note, survivor: Note) -> list[str]:
-    body_start = duplicate.document.frontmatter.end
+    body_start, references = duplicate.document.frontmatter.end, tree.references(duplicate)
     known = {duplicate.path, survivor.path, *(each.path for each in tree.references(survivor))}
-    known |= {each.path for each in tree.references(duplicate) if each.link.span.start >= body_start}
-    only_there = [each for each in tree.references(duplicate) if each.path not in known and each.resolves]
-    return list(dict.fromkeys(duplicate.document[each.link.span] for each in only_there))
+    known |= {each.path for each in references if each.link.span.start >= body_start}
+    only_there = [each.link for each in references if each.path not in known and each.resolves]
+    return list(dict.fromkeys(duplicate.document[link.span] for link in only_there))
 
 
-def _cautions(duplicate: Note, survivor: Note) -> tuple[str, ...]:
-    old, new = duplicate.document, survivor.document
-    cautions = []
-    if old.description and old.description != new.description:
-        cautions.append(f"the survivor keeps its own frontmatter; the duplicate's description was `{old.description}`")
-    for key in _LIFECYCLE_KEYS:
-        if old.frontmatter.value(key) not in ("", new.frontmatter.value(key)):
-            cautions.append(f"the duplicate had `{key}: {old.frontmatter.value(key)}`")
-    taken = {each.label.casefold(): new[each.span] for each in new.outline.definitions}
-    for label, span in ((each.label, each.span) for each in old.outline.definitions):
-        if taken.get(label.casefold(), old[span]) != old[span]:
-            cautions.append(f"both notes define the link `[{label}]`, and the survivor's definition wins")
-    return tuple(cautions)
+def _cautions(duplicate: Document, survivor: Document) -> Iterator[str]:
+    for key in _TELLING_KEYS:
+        if (value := duplicate.frontmatter.value(key)) not in ("", survivor.frontmatter.value(key)):
+            yield f"the survivor keeps its own frontmatter; the duplicate had `{key}: {value}`"
+    defined = {each.label.casefold(): survivor[each.span] for each in survivor.outline.definitions}
+    for span, label, _ in duplicate.outline.definitions:
+        if defined.get(label.casefold(), duplicate[span]) != duplicate[span]:
+            yield f"both notes define the link `[{label}]`, and only the first definition counts"

@@ -9,12 +9,16 @@ from memlint.propose.draft import Draft
 
 class Step(NamedTuple):
     fix: Fix
-    # The rule or operation that asked for it.
+    # The rule or operation that asked for it; empty for the link edits that follow a move.
     origin: str
     # The original path of each file that it touches.
     files: tuple[str, ...]
     # The note that the finding was on.
     about: str = ""
+
+    @property
+    def is_operation(self) -> bool:
+        return self.origin.startswith("-")
 
 
 class Leftover(NamedTuple):
@@ -33,14 +37,10 @@ class Plan(NamedTuple):
 def step_for(draft: Draft, fix: Fix, origin: str, about: str = "") -> Step:
     edited = {edit.path for edit in fix.edits}
     real = (draft.notes[path].source if path in edited else path for path in fix.paths)
-    shared = tuple(
+    shared = (
         f"{path} is a symlink, so this edits {draft.notes[path].source}, which other trees may share"
         for path in sorted(edited)
         if draft.notes[path].source != path
     )
-    return Step(
-        fix._replace(cautions=(*fix.cautions, *shared)),
-        origin,
-        tuple(dict.fromkeys(map(draft.original_path, real))),
-        about,
-    )
+    files = tuple(dict.fromkeys(map(draft.original_path, real)))
+    return Step(fix._replace(cautions=(*fix.cautions, *shared)), origin, files, about)

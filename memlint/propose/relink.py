@@ -1,8 +1,7 @@
 """Keeps links leading where they led, when notes move, change name or merge."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import NamedTuple
 
 from memlint import paths
 from memlint.model import Edit, Fix
@@ -14,69 +13,87 @@ from memlint.tree.rewrite import carried_anchor, repoint
 from memlint.tree.tree import Tree
 
 
-class Relinked(NamedTuple):
-    edits: list[Edit]
-    cautions: list[str]
-    # Links that would break, since their syntax cannot name the new place or their note cannot be edited.
-    stuck: list[str]
+class Relinked:
+    def __init__(self) -> None:
+        self.edits: list[Edit] = []
+        self.cautions: list[str] = []
+        # Links that would break: their syntax cannot name the new place, or their note cannot be edited.
+        self.stuck: list[str] = []
+
+    def follow(self, tree: Tree, note: Note, new_place: Note, reference: Reference, target: str) -> None:
+        """Makes a link of `note`, read from `new_place` in `tree`, lead to `target`."""
+        link, is_live = reference.link, reference.status in (Status.FOUND, Status.INEXACT)
+        if not link.target or not (is_live or _may_exist_unseen(tree, reference)):
+            return
+        # The new place, with the text that the link's spans refer to.
+        placed = copy(new_place)
+        placed.document = note.document
+        now = tree.resolve(placed, link)
+        if now.path == target and now.status in (reference.status, Status.FOUND):
+            return
+        # A folder goes with its last file.
+        has_gone = is_live and target not in tree.files and tree.snapshot.find(target) is None
+        edits = None if note.shared or has_gone else repoint(tree, placed, link, target, reference.via)
+        if edits is None:
+            self.stuck.append(place_of(note, reference))
+        else:
+            self.edits += [edit._replace(path=note.path) for edit in edits]
+
+    def as_fix(self) -> Fix:
+        evidence = "their target or their note moves"
+        return Fix("Keep links working", evidence, True, tuple(self.edits), cautions=tuple(self.cautions))
 
 
-def references_of(tree: Tree, note: Note) -> Iterator[Reference]:
-    """Its links, and if it is an index, the names that stand bare in it."""
-    yield from tree.references(note)
-    for entry in tree.index.entries.get(note.path, ()):
-        if entry.reference.link.kind in ("file", "stem"):
-            yield entry.reference
-
-
-def relink(draft: Draft, fix: Fix, redirects: Mapping[str, str] | None = None) -> Relinked:
-    """The edits that `fix` needs besides its own. `redirects` sends the links to one note to another."""
-    new_paths = dict(fix.moves)
-    after = {tree.root: tree for tree in draft.apply([fix]).trees}
-    rewritten: dict[str, list[tuple[int, int]]] = {}
-    for edit in fix.edits:
-        rewritten.setdefault(edit.path, []).append(edit.span)
-    result = Relinked([], [], [])
-    for tree in draft.trees:
-        for note in tree.files.values():
-            if note.path in fix.removals or note.role in (Role.ALIAS, Role.ATTACHMENT):
-                continue
-            # The note at its new place, but with the text that the spans refer to.
-            placed = copy(after[tree.root].files.get(new_paths.get(note.path, note.path), note))
-            placed.document = note.document
-            taken = SpanSet(rewritten.get(note.path, ()))
-            for reference in references_of(tree, note):
-                if not any(taken.overlapping(*reference.link.span)):
-                    target = (redirects or {}).get(reference.path) or new_paths.get(reference.path, reference.path)
-                    follow(after[tree.root], note, placed, reference, target, result)
-                    if redirects and reference.path in redirects and reference.resolves:
-                        result.cautions.extend(carried_anchor(after[tree.root], note, reference.link, target))
+def relink(draft: Draft, fixes: Sequence[Fix], redirects: Mapping[str, str] | None = None) -> Relinked:
+    """The edits that `fixes` need besides their own. `redirects` sends the links to one note to another."""
+    redirects = redirects or {}
+    new_paths = {source: target for fix in fixes for source, target in fix.moves}
+    removed = {path for fix in fixes for path in fix.removals}
+    trees_after = {tree.root: tree for tree in draft.apply(fixes).trees}
+    result = Relinked()
+    for tree, note, reference in untouched_references(draft, fixes):
+        after, path = trees_after[tree.root], reference.path
+        # A bare word whose note is gone is just a word again.
+        if path in removed and path not in redirects and reference.link.kind == "stem":
+            continue
+        target = redirects.get(path) or new_paths.get(path, path)
+        result.follow(after, note, after.files.get(new_paths.get(note.path, note.path), note), reference, target)
+        if path in redirects and reference.resolves:
+            result.cautions += carried_anchor(after, note, reference.link, target)
     return result
 
 
-def follow(tree: Tree, note: Note, placed: Note, reference: Reference, target: str, result: Relinked) -> None:
-    """Adds to `result` what makes the link of `note`, read from `placed` in `tree`, lead to `target`."""
+def untouched_references(draft: Draft, fixes: Sequence[Fix]) -> Iterator[tuple[Tree, Note, Reference]]:
+    """Every link, and every bare name in an index, that the fixes neither rewrite nor remove."""
+    removed = {path for fix in fixes for path in fix.removals}
+    edited = _edited_spans(edit for fix in fixes for edit in fix.edits)
+    for tree in draft.trees:
+        for note in tree.files.values():
+            if note.path in removed or note.role in (Role.ALIAS, Role.ATTACHMENT):
+                continue
+            entries = (entry.reference for entry in tree.index.entries.get(note.path, ()))
+            spans = edited.get(note.path)
+            for reference in (*tree.references(note), *(each for each in entries if each.link.is_bare)):
+                if not (spans and any(spans.overlapping(*reference.link.span))):
+                    yield tree, note, reference
+
+
+def place_of(note: Note, reference: Reference) -> str:
+    return f"{note.path}:{note.document.lines.number(reference.link.span.start)}"
+
+
+def _edited_spans(edits: Iterable[Edit]) -> dict[str, SpanSet]:
+    by_path: dict[str, list[Edit]] = {}
+    for edit in edits:
+        by_path.setdefault(edit.path, []).append(edit)
+    return {path: SpanSet(edit.span for edit in own) for path, own in by_path.items()}
+
+
+def _may_exist_unseen(tree: Tree, reference: Reference) -> bool:
+    """Whether it is a relative link to something that git ignores, or that is outside the repository."""
     link = reference.link
-    is_relative = link.kind in ("markdown", "definition") and not link.target.startswith(("/", "~"))
-    # A target that git ignores, or that is outside the repository, may well exist.
-    is_unseen = (
-        is_relative and not link.tentative and (reference.status is Status.UNJUDGED or _is_ignored(tree, reference))
-    )
-    if not link.target or (reference.status not in (Status.FOUND, Status.INEXACT) and not is_unseen):
-        return
-    now = tree.resolve(placed, link)
-    if now.path == target and now.status in (reference.status, Status.FOUND):
-        return
-    edits = None if note.shared else repoint(tree, placed, link, target, reference.via)
-    if edits is None:
-        result.stuck.append(f"{note.path}:{note.document.lines.number(link.span.start)}")
-    else:
-        result.edits.extend(edit._replace(path=note.path) for edit in edits)
-
-
-def _is_ignored(tree: Tree, reference: Reference) -> bool:
-    return (
-        reference.status is Status.DEAD
-        and not paths.leaves_root(reference.path)
-        and tree.ignores.covers(reference.path)
-    )
+    if not link.is_path or link.tentative or link.target.startswith(("/", "~")):
+        return False
+    if reference.status is Status.DEAD:
+        return not paths.leaves_root(reference.path) and tree.ignores.covers(reference.path)
+    return reference.status is Status.UNJUDGED

@@ -1,13 +1,12 @@
-"""Decides where each unindexed note goes, and stops at the index's size limit."""
+"""Decides which index each unindexed note goes in, and stops at the index's size limit."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from memlint import paths
-from memlint.model import Edit, Fix, NewFile, Span, Withheld
-from memlint.tree.entry_removal import fellows, heads_its_holder
-from memlint.tree.entry_style import add_after, plain_line, summary_of
-from memlint.tree.index import Entry
+from memlint.model import Edit, Fix, NewFile, Withheld
+from memlint.tree.entry_place import NewLines
+from memlint.tree.entry_text import plain_line
 from memlint.tree.index_size import IndexSize, measure
 from memlint.tree.leads import Leads, folded
 from memlint.tree.neighbours import Neighbours
@@ -32,37 +31,21 @@ class Additions:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._index = tree, tree.index
         self._fixes: dict[str, Fix | Withheld | None] = {}
-        self._size = (
-            measure(self._index.root, tree.limits) if self._index.root and tree.profile.layout == "index" else None
-        )
-        self._models: dict[tuple[str, ...], Entry] = {}
+        has_limit = tree.profile.layout == "index"
+        size = measure(self._index.root, tree.limits) if self._index.root and has_limit else None
+        # The root index after the safe fixes, and after all: a fix that may not be taken must not use up the room.
+        self._sizes = {True: size, False: size}
+        self._lines = NewLines(tree)
         self._hosts: dict[str, Counter[str]] = {}
         self._listed_in_folder: Counter[str] = Counter()
-        self._learn_style()
-        self._awaited = self._awaited_notes()
-        names = {folded(paths.stem_of(path)): path for path in self._index.listed}
-        self._listed_by_name, self._neighbours = names, Neighbours(names)
-
-    def _learn_style(self) -> None:
-        for entry in self._index.all_entries():
-            if (
-                heads_its_holder(entry)
-                and entry.reference.link.kind != "definition"
-                and fellows(self._tree, entry)[0] == entry
-            ):
-                listed = self._tree.files.get(entry.reference.path)
-                likenesses = _likenesses(listed) if listed and not self._is_index(listed) else [("any",)]
-                for likeness in likenesses:
-                    self._models[(entry.index_note.path, *likeness)] = entry
         for path, entries in self._index.listed.items():
             if path not in self._index.entries:
-                self._listed_in_folder[paths.folder_of(path)] += 1
-                self._hosts.setdefault(paths.folder_of(path), Counter()).update(
-                    {entry.index_note.path: 1 for entry in entries}
-                )
-
-    def _is_index(self, note: Note) -> bool:
-        return note.path in self._index.entries
+                folder = paths.folder_of(path)
+                self._listed_in_folder[folder] += 1
+                self._hosts.setdefault(folder, Counter()).update({entry.index_note.path: 1 for entry in entries})
+        self._awaited = self._awaited_notes()
+        self._listed_by_name = {folded(paths.stem_of(path)): path for path in self._index.listed}
+        self._neighbours = Neighbours(self._listed_by_name)
 
     def _awaited_notes(self) -> set[str]:
         """Notes that another fix will list: by repointing a dead entry, or by listing their sub-index."""
@@ -96,12 +79,18 @@ class Additions:
         if home is None:
             return None
         edit = self.line_for(note, home.index_note)
-        if self._size and home.index_note is self._index.root:
-            grown = self._size.plus(edit.text)
-            if grown.over:
-                return Withheld(_FULL)
-            self._size = grown
+        if home.index_note is self._index.root and not self._make_room(edit.text, home.safe):
+            return Withheld(_FULL)
         return Fix(f"List it in {home.index_note.inner_path}", home.evidence, home.safe, (edit,))
+
+    def _make_room(self, line: str, is_safe: bool) -> bool:
+        size = self._sizes[is_safe]
+        if size and size.plus(line).over:
+            return False
+        for tally in {is_safe, False}:
+            if before := self._sizes[tally]:
+                self._sizes[tally] = before.plus(line)
+        return True
 
     def _home(self, note: Note, guess: bool = True) -> Home | None:
         files, root = self._tree.files, self._index.root
@@ -138,61 +127,7 @@ class Additions:
         return None
 
     def line_for(self, note: Note, host: Note) -> Edit:
-        document = host.document
-        end = len(document.text.rstrip())
-        if self._index.is_closet(host):
-            return _closet_entry(self._tree, host, note)
-        for likeness in _likenesses(note):
-            if (model := self._models.get((host.path, *likeness))) and model.holder.kind != "heading":
-                return add_after(self._tree, model, note)
-        if self._tree.profile.layout == "manifest" and document.outline.header_rows:
-            return _first_hub_row(self._tree, host, note)
-        last = document.outline.blocks[-1].kind if document.outline.blocks else ""
-        gap = "" if not end else "\n" if last == "List" else "\n\n"
-        return Edit(host.path, Span(end, end), gap + plain_line(note, host.folder) + ("" if document.text else "\n"))
-
-
-def _likenesses(note: Note) -> list[tuple[str, ...]]:
-    """From the closest kind of neighbour to the loosest."""
-    kind = note.document.frontmatter.value("type")
-    prefix = note.stem.replace("_", "-").partition("-")[0].lower()
-    return [
-        ("both", note.folder, kind, prefix),
-        ("type", note.folder, kind),
-        ("folder", note.folder),
-        ("note",),
-        ("any",),
-    ]
-
-
-def _wikilink(tree: Tree, note: Note) -> str:
-    is_unique = len(tree.resolver.by_stem.get(note.stem.casefold(), ())) <= 1
-    return f"[[{note.stem if is_unique else paths.without_md(note.inner_path)}]]"
-
-
-def _closet_entry(tree: Tree, closet: Note, note: Note) -> Edit:
-    document, summary = closet.document, summary_of(note)
-    closing = (
-        each.span.start for each in document.outline.headings if each.text.lower().startswith("recently archived")
-    )
-    end = len(document.text[: next(closing, len(document.text))].rstrip())
-    gap = "\n\n" if "\n\n## [[" in document.text or "## [[" not in document.text else "\n"
-    return Edit(
-        closet.path,
-        Span(end, end),
-        f"{gap}## {_wikilink(tree, note)}" + (f"\n- subjects: {summary}" if summary else ""),
-    )
-
-
-def _first_hub_row(tree: Tree, hub: Note, note: Note) -> Edit:
-    document = hub.document
-    table = next(
-        block.span for block in document.outline.blocks if block.span.end >= document.outline.header_rows[0].end
-    )
-    columns = len(document.layout.cells(document.layout.holder(document.outline.header_rows[0].start)))
-    cells = [_wikilink(tree, note), summary_of(note).replace("|", "\\|"), "Active", *[""] * columns][:columns]
-    end = table.start + len(document[table].rstrip())
-    return Edit(hub.path, Span(end, end), f"\n| {' | '.join(cells)} |")
+        return self._lines.add(note, host)
 
 
 def new_index(tree: Tree) -> Fix | Withheld:

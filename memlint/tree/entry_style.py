@@ -1,142 +1,159 @@
 """Writes an index line for a note in the form of a neighbouring line."""
 
 import re
+from bisect import bisect_left
+from typing import NamedTuple
 
 from memlint import paths
-from memlint.model import Edit, Span
-from memlint.parse.markdown import plain_text
-from memlint.parse.mentions import BULLET
+from memlint.parse.document import Document
+from memlint.parse.mentions import BULLET, Holder
 from memlint.parse.spans import spliced
+from memlint.tree.entry_text import as_summary, plain_line, plain_link, summary_of, title_of
 from memlint.tree.index import Entry
 from memlint.tree.note import Note
-from memlint.tree.rewrite import escape_label, spelling, url_path
+from memlint.tree.rewrite import BARE_NAME, escape_label, spelling, url_path
 from memlint.tree.tree import Tree
 
-_LONGEST_SUMMARY = 300
-_AFTER_LINK = re.compile(r"([`*_]*)(?: ?\(\d+\))?(\s*(?:[—–:：→|]|-{1,2}>?)[*_]{0,2}\s*|\s+\(?)?(.*)", re.DOTALL)
+__all__ = ["Model", "as_summary", "line_after", "summary_of"]
+
+_LONGEST_LABEL = 60
+_ROWS_SAMPLED = 20
+# Closing emphasis, a token count, and what leads on to the summary.
+_AFTER_LINK = re.compile(r"([`*_]*+)(?: ?\(\d+\))?([ \t]*+(?:[—–:：→|]|-{1,2}>?)[*_]{0,2}[ \t]*+| \(| (?=\w))?")
+_NUMBER = re.compile(r"\d+")
+_SUMMARY_COLUMN = re.compile(r"descr|summar|about|purpose|content|cover|what|hook", re.IGNORECASE)
 
 
-def summary_of(note: Note) -> str:
-    """The description, else the first heading, as one line that holds no link and nothing private."""
-    document = note.document
-    field = document.frontmatter.field("description")
-    heading = None if document.description else next((each for each in document.outline.headings if each.text), None)
-    span = heading.span if heading else field.value_span if field else None
-    if span is None or any(span.overlaps(hit.start, hit.end) for hit in document.hits):
-        return ""
-    return as_summary(heading.text if heading else document.description)
+class Model(NamedTuple):
+    """The item, row or line that a new one follows."""
+
+    holder: Holder
+    # None when its link is no example to copy, as in a sentence.
+    entry: Entry | None
 
 
-def as_summary(text: str) -> str:
-    text = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", text)
-    text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", text).replace("<!--", "&lt;!--")
-    # These would make a second entry of the line.
-    text = re.sub(r"(?i)(\bsee(?: also)?[\s:*_`(]{1,5}[^\s`]{1,200}?)\.md\b", r"\1", re.sub(r"\bmem:(?=\w)", "", text))
-    text = text.replace("`", "") if text.count("`") % 2 else text
-    if len(text) > _LONGEST_SUMMARY:
-        text = text.replace("`", "")[:_LONGEST_SUMMARY].rsplit(" ", 1)[0] + "…"
-    return text
-
-
-def title_of(note: Note) -> str:
-    document = note.document
-    heading = next((each for each in document.outline.headings[:1] if each.level == 1), None)
-    is_clean = not document.hits or all(
-        hit.start > (heading.span.end if heading else document.frontmatter.end) for hit in document.hits
-    )
-    title = (plain_text(heading.text) if heading else document.name) if is_clean else ""
-    return title if 0 < len(title) <= 80 else note.stem
-
-
-def plain_line(note: Note, folder: str) -> str:
-    """The form that Claude Code writes, for an index with no entry to copy."""
-    title, summary = title_of(note), summary_of(note)
-    link = f"[{escape_label(title)}]({url_path(paths.relative(note.path, folder))})"
-    return f"- {link} — {summary}" if summary and summary != title else f"- {link}"
-
-
-def add_after(tree: Tree, model: Entry, note: Note) -> Edit:
-    """A line for `note` below `model`."""
-    index_note, holder = model.index_note, model.holder
-    link = _link_like(tree, model, note)
-    summary = summary_of(note)
-    if holder.kind == "row":
-        line = _row_like(model, link, summary)
-    elif holder.kind == "pipe-row":
-        keywords = summary or note.stem.replace("-", " ").replace("_", " ")
-        line = (
-            _row_like(model, link, summary)
-            if len(index_note.document.layout.cells(holder)) > 1
-            else f"|{re.sub('[|:]', '', keywords)}: {link}"
-        )
+def line_after(tree: Tree, host: Note, model: Model, note: Note, position: int) -> str:
+    """What to insert at the end of `model`, for the new line at `position` below it, from 1."""
+    document, (holder, entry) = host.document, model
+    if entry is None:
+        line = plain_line(note, host.folder, _marker(document, holder, position))
+    elif holder.kind in ("item", "line"):
+        line = _line_like(entry, _marker(document, holder, position), _link_like(tree, entry, note), summary_of(note))
+    elif holder.kind == "row" or len(document.layout.cells(holder)) > 1:
+        line = _row_like(entry, _link_like(tree, entry, note), summary_of(note))
     else:
-        line = _line_like(model, link, summary)
-    # Lines of a paragraph each stand alone only with a blank line between, if the model has one.
-    is_spaced = (
-        holder.kind == "line" and index_note.document.text[max(0, holder.span.start - 2) : holder.span.start] == "\n\n"
+        keywords = summary_of(note) or re.sub("[-_]", " ", note.stem)
+        line = f"|{re.sub('[|:]', '', keywords)}: {_link_like(tree, entry, note)}"
+    return ("\n\n" if _is_spaced(document, holder) else "\n") + line
+
+
+def _above(document: Document, holder: Holder, most: int = 1) -> list[Holder]:
+    listings = document.layout.listings
+    at = bisect_left(listings, holder.span, key=lambda each: each.span)
+    return listings[max(0, at - most) : at]
+
+
+def _is_spaced(document: Document, holder: Holder) -> bool:
+    """Whether a blank line sets it apart, as a paragraph or as an item of a loose list."""
+    start = holder.span.start
+    if document.text[max(0, start - 2) : start] != "\n\n":
+        return False
+    return holder.kind == "line" or any(
+        each.kind == "item" and each.end == start - 2 for each in _above(document, holder)
     )
-    return Edit(index_note.path, Span(holder.end, holder.end), ("\n\n" if is_spaced else "\n") + line)
+
+
+def _marker(document: Document, holder: Holder, position: int) -> str:
+    """The bullet, or the next number, unless the list gives every item the same one."""
+    marker = _bullet(document, holder)
+    if any(
+        _bullet(document, each) == marker and each.end >= holder.span.start - 2 for each in _above(document, holder)
+    ):
+        return marker
+    return _NUMBER.sub(lambda number: str(int(number[0]) + position), marker, count=1)
+
+
+def _bullet(document: Document, holder: Holder) -> str:
+    bullet = BULLET.match(document.text, *holder.span)
+    return bullet[0] if bullet else ""
 
 
 def _link_like(tree: Tree, model: Entry, note: Note) -> str:
-    link, document = model.reference.link, model.index_note.document
-    via = model.reference.via if model.reference.resolves else None
-    target = spelling(tree, model.index_note, link, note.path, via)
-    is_bare_word = link.kind in ("file", "stem") and re.fullmatch(r"\w[\w./-]*", target or "")
-    if target and (link.kind in ("wiki", "mem") or is_bare_word):
-        return {"wiki": f"[[{target}]]", "mem": f"mem:{target}"}.get(link.kind, target)
-    destination = url_path(paths.relative(note.path, model.index_note.folder))
-    if link.kind != "markdown":
-        return f"[{escape_label(title_of(note))}]({destination})"
-    if document[link.target_span].startswith("./") and not destination.startswith("."):
-        destination = f"./{destination}"
-    return f"[{_label_like(document[link.label_span], link.target, note, model.index_note.folder)}]({destination})"
+    host, link = model.index_note, model.reference.link
+    if link.kind == "markdown":
+        destination = url_path(paths.relative(note.path, host.folder))
+        if host.document[link.target_span].startswith("./") and not destination.startswith(("./", "../")):
+            destination = f"./{destination}"
+        return f"[{_label_like(model, note)}]({destination})"
+    target = spelling(tree, host, link, note.path, model.reference.via if model.reference.resolves else None)
+    if not target or (link.is_bare and not BARE_NAME.fullmatch(target)):
+        return plain_link(note, host.folder)
+    return {"wiki": f"[[{target}]]", "mem": f"mem:{target}"}.get(link.kind, target)
 
 
-def _label_like(label: str, target: str, note: Note, folder: str) -> str:
+def _label_like(model: Entry, note: Note) -> str:
     """A label that repeats the file's name in some form goes on doing so."""
-    bare = label.strip("`*")
-    old, new = target.removeprefix("./"), paths.relative(note.path, folder)
-    for form in (str, paths.without_md, paths.name_of, paths.stem_of):
-        if bare == form(old):
-            return label.replace(bare, escape_label(form(new)))
-    return label.replace(bare, escape_label(title_of(note))) if bare else escape_label(title_of(note))
+    host, link = model.index_note, model.reference.link
+    label = host.document[link.label_span]
+    words = label.strip("`*")
+    old, new = link.target.removeprefix("./"), paths.relative(note.path, host.folder)
+    forms = (str, paths.without_md, paths.name_of, paths.stem_of)
+    text = escape_label(next((form(new) for form in forms if words == form(old)), None) or title_of(note))
+    mark = label[: len(label) - len(label.lstrip("`*"))]
+    return f"{mark}{text}{mark[::-1]}" if words and label.endswith(mark[::-1]) else text
 
 
-def _line_like(model: Entry, link: str, summary: str) -> str:
+def _line_like(model: Entry, marker: str, link: str, summary: str) -> str:
     document, holder, span = model.index_note.document, model.holder, model.reference.link.span
-    before, after = (
-        document[Span(holder.span.start, span.start)],
-        _AFTER_LINK.match(document.text, span.end, holder.span.end),
-    )
-    bullet = BULLET.match(before)
-    marker = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), bullet[0] if bullet else "", count=1)
+    after = _AFTER_LINK.match(document.text, span.end, holder.span.end)
     if not after or not document.layout.opens(holder, span.start):
-        return (
-            f"{marker}{summary}: {link}"
-            if summary and len(summary) <= 60
-            else f"{marker}{link}" + (f" — {summary}" if summary else "")
-        )
-    opener = before[len(before.rstrip("`*_")) :] if after[1] or "*" in (after[2] or "") else ""
-    closer, separator = after[1], after[2] or " — "
-    if link.startswith("[") and "`" in opener:
+        if not summary or len(summary) > _LONGEST_LABEL:
+            return f"{marker}{link} — {summary}" if summary else f"{marker}{link}"
+        return f"{marker}{summary}: {link}"
+    before = document.text[holder.span.start : span.start]
+    opener, closer, separator = before[len(before.rstrip("`*_")) :], after[1], after[2] or " — "
+    if opener[::-1] != closer + separator.strip(" \t—–:：→|->("):
+        # The model's emphasis runs on past its link.
+        opener, closer, separator = "", "", re.sub("[*_]", "", separator)
+    if link.startswith("["):
         opener, closer = opener.replace("`", ""), closer.replace("`", "")
-    if not summary or (f"[{summary}]" in link and not after[3].strip()):
+    is_last = after.end() == holder.span.end
+    if not summary or (is_last and f"[{summary}]" in link):
         return f"{marker}{opener}{link}{opener[::-1]}"
+    if document.text.startswith("\n", after.end()) and not separator.endswith((" ", "(")):
+        separator += " "
     return f"{marker}{opener}{link}{closer}{separator}{summary}" + (")" if separator.endswith("(") else "")
 
 
 def _row_like(model: Entry, link: str, summary: str) -> str:
     document, holder, span = model.index_note.document, model.holder, model.reference.link.span
     cells = document.layout.cells(holder)
-    own = next(cell for cell in cells if cell.end >= span.end)
-    others = [cell for cell in cells if cell != own]
-    widest = max(others, key=lambda cell: len(document[cell].strip()), default=None)
-    wrapper = re.fullmatch(r"\s*([`*]*)", document[Span(own.start, span.start)])
-    mark = wrapper[1].replace("`", "" if link.startswith("[") else "`") if wrapper else ""
-    texts = {cell: document[cell].strip() if document[cell].strip() == "Active" else "" for cell in others}
-    texts |= {own: f"{mark}{link}{mark[::-1]}"} | ({widest: summary.replace("|", "\\|")} if widest else {})
-    pad = " " if document[own].startswith(" ") or document[own].endswith(" ") else ""
-    return spliced(
-        document.text, holder.span, [(cell, f"{pad}{text}{pad}" if text else pad) for cell, text in texts.items()]
+    own = next((at for at, cell in enumerate(cells) if cell.end >= span.end), 0)
+    wrapper = re.fullmatch(r"\s*+([`*]*+)", document.text[cells[own].start : span.start])
+    mark = wrapper[1] if wrapper else ""
+    mark = mark.replace("`", "") if link.startswith("[") else mark
+    # In a Memex hub, a new note is as active as its neighbour.
+    texts = ["Active" if document[cell].strip() == "Active" else "" for cell in cells]
+    if (column := _summary_column(document, holder, own)) is not None:
+        texts[column] = summary.replace("|", "\\|")
+    texts[own] = f"{mark}{link}{mark[::-1]}"
+    pad = " " if document[cells[own]] != document[cells[own]].strip() else ""
+    filled = [(cell, f"{pad}{text}{pad}" if text else pad) for cell, text in zip(cells, texts, strict=True)]
+    indent = holder.span.start + len(document[holder.span]) - len(document[holder.span].lstrip(" \t>"))
+    return (
+        document.text[holder.span.start : indent] + spliced(document.text, holder.span, filled).lstrip(" \t>").rstrip()
     )
+
+
+def _summary_column(document: Document, row: Holder, own: int) -> int | None:
+    """The one headed like a summary, else the one with the most letters."""
+    layout, headers = document.layout, document.outline.header_rows
+    columns = [at for at in range(len(layout.cells(row))) if at != own]
+    rows = [each for each in (*_above(document, row, _ROWS_SAMPLED), row) if each.kind == row.kind]
+    if row.kind == "row" and (at := bisect_left(headers, row.span)):
+        header = layout.holder(headers[at - 1].start)
+        titles = [document[cell] for cell in layout.cells(header)]
+        columns = [at for at in columns if at < len(titles) and _SUMMARY_COLUMN.search(titles[at])] or columns
+        rows = [each for each in rows if each.span > header.span]
+    letters = [[sum(map(str.isalpha, document[cell])) for cell in layout.cells(each)] for each in rows]
+    return max(columns, key=lambda at: sum(counts[at] for counts in letters if at < len(counts)), default=None)

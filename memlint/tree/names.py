@@ -6,7 +6,7 @@ from memlint import paths
 from memlint.model import Edit, Span
 from memlint.parse.fields import as_scalar, quoted
 from memlint.parse.markdown import plain_text
-from memlint.tree.entry_style import summary_of
+from memlint.tree.entry_text import summary_of
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 

@@ -16,17 +16,12 @@ def entry_removals(tree: Tree, note: Note) -> list[Edit]:
     for entry in tree.index.listed.get(note.path, ()):
         if entry.index_note is not note and entry.reference.status is not Status.AMBIGUOUS and heads_its_holder(entry):
             edits += remove_entry(tree, entry) or ()
-    # A line may name the note twice.
-    return [edit for edit in dict.fromkeys(edits) if not any(_encloses(other, edit) for other in edits)]
-
-
-def _encloses(outer: Edit, inner: Edit) -> bool:
-    return (
-        outer != inner
-        and outer.path == inner.path
-        and outer.span.start <= inner.span.start
-        and inner.span.end <= outer.span.end
-    )
+    # A line may name the note twice, and then one edit holds the other.
+    outermost: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.path, edit.span.start, -edit.span.end)):
+        if not outermost or outermost[-1].path != edit.path or outermost[-1].span.end < edit.span.end:
+            outermost.append(edit)
+    return outermost
 
 
 def inbound(tree: Tree) -> dict[str, list[tuple[Note, Reference]]]:

@@ -5,15 +5,17 @@ import re
 from memlint import paths
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
-from memlint.parse.links import Link
+from memlint.parse.links import Link, fits_wikilink
 from memlint.tree.leads import folded
 from memlint.tree.note import Note
 from memlint.tree.resolve import Reference, Status, Via
 from memlint.tree.tree import Tree
 
 _NEEDS_ESCAPE = re.compile(r"""[\s()<>#?%\\|`"&:\[\]{}$*^\x00-\x1f\x7f\ud800-\udfff]""")
-_FITS_WIKILINK = re.compile(r"[^\[\]|#`\n\ud800-\udfff]*[^\[\]|#`\s\\\ud800-\udfff]")
+_BREAK_QUOTES = {'"': '"\\', "'": "'"}
 _FITS_MEM = re.compile(r"\w[\w./-]*(?<!\.)")
+# A name that is still read as one when it stands bare in an index.
+BARE_NAME = re.compile(r"(?:\.\./)*\w[\w./-]*")
 
 
 def url_path(path: str) -> str:
@@ -26,16 +28,25 @@ def url_path(path: str) -> str:
 
 def spelling(tree: Tree, note: Note, link: Link, target: str, via: Via | None = None) -> str | None:
     """How a link of this syntax, in this note, names `target`; None if it cannot."""
-    if link.kind in ("markdown", "definition"):
+    if link.is_path:
         return _path_spelling(note, link, target)
     target_note = tree.files.get(target)
     for option in _options(tree, note, link, target_note, via) if target_note else ():
-        fits = {"wiki": _FITS_WIKILINK, "mem": _FITS_MEM}.get(link.kind)
-        if option and (fits is None or fits.fullmatch(option)):
+        if option and _fits(note, link, option):
             reference = tree.resolve(note, link._replace(target=option, longer_target=""))
             if reference.status is Status.FOUND and reference.path == target:
                 return option
     return None
+
+
+def _fits(note: Note, link: Link, target: str) -> bool:
+    if link.kind == "mem":
+        return bool(_FITS_MEM.fullmatch(target))
+    if link.kind != "wiki":
+        return True
+    # In frontmatter, the link may stand in a quoted value.
+    quote = note.document.text[link.span.start - 1 : link.span.start] if link.key else ""
+    return fits_wikilink(target) and not any(mark in target for mark in _BREAK_QUOTES.get(quote, ""))
 
 
 def _path_spelling(note: Note, link: Link, target: str) -> str:
@@ -58,15 +69,17 @@ def _options(tree: Tree, note: Note, link: Link, target: Note, via: Via | None) 
     if via is None:
         is_slug = name and folded(name) == folded(link.target) and target.stem != paths.stem_of(link.target)
         via = "path" if "/" in link.target else "name" if is_slug else "stem"
-    return {"name": [name, target.stem, inner], "stem": [target.stem, inner, name], "path": [inner, target.stem, name]}[
-        via
-    ]
+    if via == "name":
+        return [name, target.stem, inner]
+    return [target.stem, inner, name] if via == "stem" else [inner, target.stem, name]
 
 
 def repoint(tree: Tree, note: Note, link: Link, target: str, via: Via | None = None) -> list[Edit] | None:
     text = spelling(tree, note, link, target, via)
     if text is None:
         return None
+    if link.is_bare and not BARE_NAME.fullmatch(text) and note.document.text[link.span.start - 1] != "`":
+        text = f"[{escape_label(text)}]({url_path(paths.relative(target, note.folder))})"
     edits = [Edit(note.path, link.target_span, text)]
     # A label that is the old file's name would now mislead.
     old_name, new_name = paths.name_of(link.target), paths.name_of(target)
@@ -90,18 +103,24 @@ def carried_anchor(tree: Tree, note: Note, link: Link, target: str) -> tuple[str
 
 def unlink(note: Note, reference: Reference) -> list[Edit]:
     """Leaves the text that a reader saw."""
-    link, document = reference.link, note.document
-    if link.kind == "definition":
-        uses = [Edit(note.path, use, _used_label(document[use])) for use in link.uses]
-        return [*uses, Edit(note.path, whole_lines(document, link.span), "")]
-    # Two edits rather than one, so that the label, which may hold a link or a secret, is not repeated.
-    around = (Span(link.span.start, link.label_span.start), Span(link.label_span.end, link.span.end))
-    return [Edit(note.path, span, "") for span in around if span.start < span.end]
+    link = reference.link
+    if link.kind != "definition":
+        return _all_but(note, link.span, link.label_span)
+    uses = [edit for use in link.uses for edit in as_label(note, use)]
+    return [*uses, Edit(note.path, whole_lines(note.document, link.span), "")]
 
 
-def _used_label(use: str) -> str:
-    text = use.removeprefix("!")[1:-1]
-    return text.rpartition("][")[0] or text
+def as_label(note: Note, use: Span) -> list[Edit]:
+    """Turns `[label][id]`, `[label][]` or `[label]` into its label."""
+    text = note.document.text
+    start, end = text.index("[", use.start) + 1, text.rfind("][", *use)
+    return _all_but(note, use, Span(start, end if end >= start else use.end - 1))
+
+
+def _all_but(note: Note, span: Span, kept: Span) -> list[Edit]:
+    """Two edits rather than one, so that the label, which may hold a link or a secret, is not repeated."""
+    around = (Span(span.start, kept.start), Span(kept.end, span.end))
+    return [Edit(note.path, part, "") for part in around if part.start < part.end]
 
 
 def whole_lines(document: Document, span: Span) -> Span:

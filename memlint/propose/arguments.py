@@ -1,0 +1,102 @@
+"""What the NOTE and NEW arguments of an operation name."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.propose.draft import Draft
+from memlint.tree.note import Note, Role
+from memlint.tree.tree import Tree
+from memlint.wording import listing, nearest
+
+_LONGEST_FILE_NAME = 255
+
+
+class Chosen(NamedTuple):
+    tree: Tree
+    note: Note
+
+
+def find_note(draft: Draft, typed: str) -> Chosen:
+    notes = [Chosen(tree, note) for tree in draft.trees for note in tree.files.values() if paths.is_markdown(note.path)]
+    spellings = _as_paths(draft, typed)
+    matches = [found for found in _readings(notes, typed, spellings) if found]
+    # A live note wins over an archived one.
+    live = ([each for each in found if not each.note.is_archived] for found in matches)
+    found = next(filter(None, (*live, *matches)), [])
+    if len(found) > 1:
+        raise MemlintError(f"`{typed}` could be {listing([each.note.path for each in found], 5, 'or')}; give its path")
+    if found:
+        return found[0]
+    is_in_a_tree = any(paths.is_within(path, tree.root) for path in spellings for tree in draft.trees)
+    if not notes or ("/" in typed and not is_in_a_tree):
+        raise MemlintError(
+            f"`{typed}` is not in a memory tree; for a tree that memlint does not find, name it as a PATH too"
+        )
+    hint = nearest(paths.stem_of(typed), [each.note.stem for each in notes])
+    raise MemlintError(f"no note is called `{typed}`; did you mean `{hint}`?")
+
+
+def _readings(notes: list[Chosen], typed: str, spellings: list[str]) -> Iterator[list[Chosen]]:
+    """The notes that `typed` may mean: as a path, then as a wikilink would find it, by `name:` and by file."""
+    for path in map(paths.nfc, spellings):
+        yield [each for each in notes if paths.nfc(each.note.path) in (path, f"{path}.md", f"{path}.MD")]
+    name = paths.nfc(typed)
+    yield [each for each in notes if name and each.note.document.name == name and each.note.role is not Role.ALIAS]
+    stem = paths.without_md(name)
+    yield [each for each in notes if stem in (each.note.stem, paths.nfc(paths.without_md(each.note.inner_path)))]
+
+
+def find_movable(draft: Draft, typed: str, needs_text: bool = True) -> Chosen:
+    tree, note = find_note(draft, typed)
+    if note is tree.index.root:
+        raise MemlintError(f"{note.path} is the index, which has to stay where it is")
+    if note.path not in tree.snapshot.modes:
+        raise MemlintError(f"{note.path} is in a symlinked folder; name its real path")
+    is_link = tree.snapshot.link_target(note.path) is not None
+    if note.unreadable and (needs_text or not (note.document.data or is_link)):
+        raise MemlintError(f"{note.path} {note.unreadable.reason}")
+    if aliases := [each.path for each in draft.notes.values() if each.source == note.path != each.path]:
+        raise MemlintError(f"{aliases[0]} is a symlink to {note.path}, and would break; change the symlink first")
+    return Chosen(tree, note)
+
+
+def new_path(draft: Draft, chosen: Chosen, typed: str) -> str:
+    """A name keeps the note in its folder; a path has to stay in its tree."""
+    tree, note = chosen
+    name = typed if paths.is_markdown(typed) else f"{typed}.md"
+    is_too_long = any(len(part.encode(errors="replace")) > _LONGEST_FILE_NAME for part in name.split("/"))
+    if not paths.stem_of(typed).strip(". ") or not typed.isprintable() or is_too_long:
+        raise MemlintError(f"--rename: `{typed}` is not a file name")
+    target = next((path for path in _places(draft, chosen, name) if _belongs_to(draft, tree, path)), None)
+    if target is None:
+        raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}")
+    if target == note.path or draft.is_occupied(target, apart_from=note.path):
+        raise MemlintError(f"--rename: {target} exists already; to combine two notes, use `--merge`")
+    return target
+
+
+def _places(draft: Draft, chosen: Chosen, name: str) -> list[str]:
+    tree, note = chosen
+    if "/" not in name and os.sep not in name:
+        return [paths.join(note.folder, name)]
+    places, folders = _as_paths(draft, name), tree.snapshot.folders
+    from_tree = paths.join(tree.root, name)
+    if not os.path.isabs(name) and paths.folder_of(from_tree) in folders and paths.folder_of(places[0]) not in folders:
+        places.append(from_tree)
+    return places
+
+
+def _belongs_to(draft: Draft, tree: Tree, path: str) -> bool:
+    owner = max((root for root in draft.session.roots if paths.is_within(path, root)), key=len, default=None)
+    return owner == tree.root and ".git" not in path.lower().split("/")
+
+
+def _as_paths(draft: Draft, typed: str) -> list[str]:
+    """`typed` read from the current folder, and from the root."""
+    session = draft.session
+    folder, name = os.path.split(os.path.abspath(os.path.join(session.request.cwd, typed)))
+    from_here = os.path.relpath(os.path.join(os.path.realpath(folder), name), session.workspace.root)
+    return [from_here.replace(os.sep, "/"), paths.join("", typed.replace(os.sep, "/"))]

@@ -1,0 +1,63 @@
+"""Chooses fixes that can be applied together."""
+
+from bisect import bisect_left, insort
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from memlint.engine.check import Found
+from memlint.model import Edit, Fix, Span
+from memlint.propose.draft import Draft
+
+
+class Candidate(NamedTuple):
+    fix: Fix
+    # One fix can answer several findings.
+    answers: list[Found]
+
+    @property
+    def files(self) -> list[str]:
+        return [*self.fix.paths, *(found.problem.path for found in self.answers)]
+
+
+def compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The rest are made afresh in the next round."""
+    # Safe fixes go first, since they may give the evidence that makes a guess needless.
+    candidates = [each for each in candidates if each.fix.safe] or candidates
+    # Moves go alone, since links follow them; and removals before the edits that they would make pointless.
+    moves = [each for each in candidates if each.fix.moves]
+    removals = [each for each in candidates if each.fix.removals]
+    privacy_first = sorted(moves or removals or candidates, key=lambda each: each.answers[0].rule.family != "privacy")
+    claims = _Claims(draft)
+    return [each for each in privacy_first if claims.admit(each.fix)]
+
+
+class _Claims:
+    """The text, names and files that the fixes admitted so far have taken."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._spans: dict[str, list[Span]] = {}
+        self._edits: set[Edit] = set()
+        self._owners: dict[str, Hashable] = {}
+        self._removed: set[str] = set()
+
+    def admit(self, fix: Fix) -> bool:
+        # Fixes that give one note one name open with the same edit, and do not compete.
+        owners: dict[str, Hashable] = dict.fromkeys(fix.claims, fix.edits[:1])
+        owners |= dict.fromkeys((new.path for new in fix.new_files), id(fix))
+        if any(self._owners.get(name, owner) != owner for name, owner in owners.items()):
+            return False
+        spans = [(self._draft.notes[edit.path].source, edit.span) for edit in fix.edits if edit not in self._edits]
+        if not self._removed.isdisjoint(fix.paths) or any(self._collides(*each) for each in spans):
+            return False
+        for source, span in spans:
+            insort(self._spans.setdefault(source, []), span)
+        self._edits.update(fix.edits)
+        self._owners |= owners
+        self._removed.update(fix.removals)
+        return True
+
+    def _collides(self, source: str, span: Span) -> bool:
+        taken = self._spans.get(source, [])
+        at = bisect_left(taken, span)
+        return any(other.overlaps(*span) for other in taken[max(0, at - 1) : at + 1])

@@ -1,0 +1,97 @@
+"""Turns each changed file into a section of the patch: text where that is harmless, else binary with a preview."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint.engine.masking import Masker, masked
+from memlint.parse.document import Document
+from memlint.propose.draft import Draft
+from memlint.propose.gitpatch import Section, binary_section, blob_id, hunks, text_section
+from memlint.propose.pieces import Piece, assembled
+from memlint.source.snapshot import REGULAR, SYMLINK
+from memlint.tree.privacy import SENSITIVE_RULES, Privacy
+
+_MOST_PREVIEWED_LINES = 40
+# Bytes that would act on a terminal or a CI log if the patch were printed there.
+_ACTIVE = re.compile(rb"[\x00-\x08\x0b\x0e-\x1f\x7f]|\xc2[\x80-\x9f]|##\[|^ +::|\r *::", re.MULTILINE)
+
+
+class Written(NamedTuple):
+    # Comment lines for a reader who cannot read the body.
+    preview: list[str]
+    body: bytes
+
+
+def sections_of(draft: Draft) -> list[Section]:
+    snapshot = draft.session.snapshot
+
+    def mode(path: str | None) -> str:
+        if path is None:
+            return REGULAR
+        return snapshot.modes[path] if snapshot.link_target(path) is None else SYMLINK
+
+    changed = [
+        Section(change.origin, path, mode(change.origin), change.original, change.data, change.pieces)
+        for path, change in draft.changed.items()
+        if change.origin != path or change.data != change.original
+    ]
+    removed = [Section(path, None, mode(path), data, b"", ()) for path, data in draft.removed.items()]
+    return sorted(changed + removed, key=lambda section: section.new_path or section.old_path or "")
+
+
+class SectionWriter:
+    def __init__(self, draft: Draft, masker: Masker) -> None:
+        self._session, self._masker = draft.session, masker
+
+    def write(self, section: Section) -> Written:
+        if section.old == section.new:
+            return Written([], text_section(section))
+        old, new = (self._session.project.documents[data] for data in (section.old, section.new))
+        if self._sensitive(old) or self._sensitive(new):
+            reason = "This section is binary so that the patch holds no secret."
+        elif old.encoding.is_wide or old.is_binary or _ACTIVE.search(text := text_section(section)):
+            reason = "This section is binary, since the file has bytes that are not plain text."
+        else:
+            return Written([], text)
+        changes = list(self._changed_lines(old, new)) if section.new_path else []
+        preview = [f"  {reason} Its changes:", *changes] if changes else [f"  {reason}"]
+        return Written(preview, binary_section(self._as_git_reads(section), self._hash_name))
+
+    @cached_property
+    def _hash_name(self) -> str:
+        git = self._session.workspace.git
+        return git.hash_name() if git else "sha1"
+
+    def _sensitive(self, document: Document) -> list[tuple[int, int]]:
+        hits = (hit for tree in self._session.trees for hit in tree.derived(Privacy).hits_in(document))
+        spans = [(hit.start, hit.end) for hit in hits if hit.rule in SENSITIVE_RULES]
+        return spans + self._masker.found_in(document.text)
+
+    def _changed_lines(self, old: Document, new: Document) -> Iterator[str]:
+        before, after = (masked(each.text, self._sensitive(each)).encode(errors="replace") for each in (old, new))
+        changed = [mark + line for hunk in hunks(before, after, context=0) for mark, line in hunk.lines]
+        yield from (f"    {line.decode().rstrip()}" for line in changed[:_MOST_PREVIEWED_LINES])
+        if len(changed) > _MOST_PREVIEWED_LINES:
+            yield f"    and {len(changed) - _MOST_PREVIEWED_LINES:,} more lines"
+
+    def _as_git_reads(self, section: Section) -> Section:
+        """Under `autocrlf` or `eol`, `git apply` turns the file to LF before it checks and patches it."""
+        git, path = self._session.workspace.git, section.old_path
+        if git is None or path is None or b"\r\n" not in section.old or self._session.request.source == "staged":
+            return section
+        cleaned = section.old.replace(b"\r\n", b"\n")
+        read_as = git.run("hash-object", "--stdin", f"--path={path}", data=section.old).decode().strip()
+        if read_as != blob_id(cleaned, self._hash_name):
+            return section
+        returns = [match.start() for match in re.finditer(b"\r\n", section.old)]
+        pieces = [_without_returns(piece, returns) for piece in section.pieces]
+        return section._replace(old=cleaned, new=assembled(pieces, cleaned), pieces=pieces)
+
+
+def _without_returns(piece: Piece, returns: list[int]) -> Piece:
+    if isinstance(piece, bytes):
+        return piece.replace(b"\r\n", b"\n")
+    return range(piece.start - bisect_left(returns, piece.start), piece.stop - bisect_left(returns, piece.stop))

@@ -1,0 +1,94 @@
+"""Applies fixes to a draft, lints the result, and says whether they did harm."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memlint.engine.check import Found, check
+from memlint.model import Fix
+from memlint.propose.batch import Candidate
+from memlint.propose.draft import Draft, Unencodable
+from memlint.propose.relink import relink
+from memlint.rules import RULES
+
+FIXABLE = frozenset(rule.id for rule in RULES.values() if rule.text.fix)
+# `decisions-too-long` is a warning that turns into an error.
+_MAY_BE_ERRORS = frozenset(rule.id for rule in RULES.values() if rule.severity == "error") | {"decisions-too-long"}
+
+
+class Kind(NamedTuple):
+    """Findings of one kind are compared by their number, since a fix may change a finding's line and subject."""
+
+    rule: str
+    original_path: str
+    is_error: bool
+
+
+class State:
+    """A draft and its lint."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        raised = {rule for tree in draft.trees for rule, level in tree.settings.severities.items() if level == "error"}
+        rules = dict.fromkeys(FIXABLE | _MAY_BE_ERRORS | raised)
+        # An error that --select or --ignore hides is still an error to add, so the config's own rules run too.
+        self.found = check(draft.trees, rules, draft.session.request.on_progress, guarding=True).found
+
+    def kind(self, found: Found) -> Kind:
+        return Kind(found.rule.identity, self.draft.original_path(found.problem.path), found.severity == "error")
+
+
+class Success(NamedTuple):
+    state: State
+    # What keeps links working, if a note moved.
+    link_fix: Fix | None
+
+
+class Failure(NamedTuple):
+    reason: str
+    # The files where it showed.
+    blamed: frozenset[str] = frozenset()
+
+
+def attempt(before: State, group: Sequence[Candidate]) -> Success | Failure:
+    fixes, link_fix = [each.fix for each in group], None
+    try:
+        if any(fix.moves for fix in fixes):
+            links = relink(before.draft, fixes)
+            if links.stuck:
+                return Failure(f"the link at {links.stuck[0]} could not follow it")
+            link_fix = links.as_fix() if links.edits else None
+        after = State(before.draft.apply([*fixes, link_fix] if link_fix else fixes))
+    except Unencodable as error:
+        return Failure(str(error), frozenset([error.path]))
+    answered = Counter(before.kind(found) for each in group for found in each.answers)
+    harms = _added_or_unsettled(before, after, answered) + _grown(before, after)
+    if not harms:
+        return Success(after, link_fix)
+    reason = f"it would add the error `{harms[0].rule.id}` in {harms[0].problem.path}"
+    if after.kind(harms[0]) in answered:
+        reason = "it would not settle the finding"
+    return Failure(reason, frozenset(each.problem.path for each in harms))
+
+
+def _added_or_unsettled(before: State, after: State, answered: Counter[Kind]) -> list[Found]:
+    allowed = Counter(map(before.kind, before.found)) - answered
+    excess = Counter(map(after.kind, after.found)) - allowed
+    harmful = {kind for kind in excess if kind.is_error or kind in answered}
+    return [each for each in after.found if after.kind(each) in harmful] if harmful else []
+
+
+def _grown(before: State, after: State) -> list[Found]:
+    """A file that is over a limit may not grow in that measure: the hook would block it."""
+    sizes = {
+        before.kind(each): each.problem.growth.measures
+        for each in before.found
+        if each.problem.growth and each.rule.family != "privacy"
+    }
+
+    def has_grown(found: Found) -> bool:
+        growth = found.problem.growth
+        earlier = sizes.get(after.kind(found)) if growth and found.severity == "error" else None
+        return bool(growth and earlier and any(growth.measures[name] > earlier[name] for name in growth.over))
+
+    return list(filter(has_grown, after.found))

@@ -1,0 +1,35 @@
+"""A short seeded run of the fuzz targets, and the inputs that once broke them."""
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from fuzz import targets
+
+texts = st.lists(st.sampled_from(targets.FRAGMENTS), max_size=40).map("".join)
+in_frontmatter = st.tuples(texts, texts).map(lambda parts: "---\nname: {}\n---\n{}".format(*parts))
+encodings = st.sampled_from(("utf-8", "utf-8", "utf-8-sig", "utf-16", "cp1252"))
+files = st.builds(str.encode, texts | in_frontmatter, encodings, st.just("ignore")) | st.binary()
+lines = st.lists(st.sampled_from((b"a\n", b"b\n", b"c\r\n", b"\n", b"\\", b"@@")), max_size=30).map(b"".join)
+
+
+@settings(max_examples=300)
+@given(files)
+@example(b"[[mem:p]]")
+def test_parsers(data):
+    targets.parsers(data)
+
+
+@given(files)
+def test_edits(data):
+    targets.edits(data)
+
+
+@given(lines, lines)
+def test_hunks(old, new):
+    targets.hunks(old + b"\xff" + new)
+
+
+@pytest.mark.parametrize("size", [0xFFFF, 0x10000, 0x30001])
+def test_a_delta_copies_more_than_one_instruction_can(size):
+    targets.edits(b"a" * size)

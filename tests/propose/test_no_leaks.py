@@ -1,0 +1,100 @@
+"""A secret appears in nothing that memlint writes, wherever it stands. MEMLINT_EXAMPLES=2000 makes a longer run."""
+
+import os
+import tempfile
+
+from fuzz.patch_reader import binary_blocks
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from propose.generated import SAVERS
+
+from support import Repo, github_token, index_of, note, password
+
+# `@` is the secret, with its keyword if it needs one.
+IN_BODY = (
+    *("@", "[[@]]", "[[gone|@]]", "[[other#@]]", "[x](<@.md>)", "[@](gone.md)", "[@](other.md)", "[x](other.md '@')"),
+    *("[[Other]] @", "@ [[Other]]", "@\n[[Other]]", "# @", "## @\n\n[x](#nowhere)", "`@`", "```\n@\n```", "<!-- @ -->"),
+    *("mem:@", "[x]: <@.md>"),
+    *("[@][r]\n\n[r]: other.md", "<!-- memlint: ignore @ -->", "yesterday @ in /home/" + "dmitri/x"),
+    "@ <!-- memlint: ignore secret, password -->\n[[Other]]",
+    "<!-- memlint: ignore-file secret, password -->\n@ [[Other]]",
+    *("x" * 95 + " @ [[Other]]", "[[Other]] " + "y " * 45 + "@", "[[" + "z " * 180 + "@]]", "| @ | [[Other]] |\n|-|-|"),
+)  # fmt: skip
+IN_KEYS = (
+    "note: @",
+    "@: x\n@: y",
+    "tier: @",
+    "expires: '@'",
+    "type: '@'",
+    "related: '[[@]]'",
+    "x: [@",
+    "type: user\nx: @",
+)
+IN_DESCRIPTION = ("@", "'@'", "a: b @", "a #1 @", "'" + "word " * 56 + "@'")
+IN_INDEX = (
+    "- [@](other.md)",
+    "- [x](gone.md) — @",
+    "- [x](leaky.md) — @",
+    "## @",
+    "- `@.md`",
+    "- [x](<@.md>) (harness only)",
+)
+OPERATIONS = (
+    *(("--rename", "other", "fresh"), ("--rename", "leaky", "fresh"), ("--archive", "other"), ("--archive", "leaky")),
+    *(("--merge", "leaky", "other"), ("--merge", "other", "leaky"), ("--delete", "leaky", "--unlink")),
+    *(("--delete", "other"), ("--delete", "other", "--unlink"), ("--delete", "other", "--repoint", "leaky")),
+    ("--delete", "ghp"),
+)  # fmt: skip
+FORMATS = ("json", "sarif", "github", "gitlab", "markdown")
+
+
+def planted(chance):
+    """A tree, and the part of its secret that nobody could guess."""
+    is_token = chance.random() < 0.6
+    value = (github_token if is_token else password)(str(chance.random()))
+    secret = value if is_token else f"password={value} "
+    parts = {"name": "leaky", "body": "See [[other]].", "description": None, "keys": "type: project"}
+    index, files = index_of("other", *chance.choice(((), ("leaky",)))), {}
+    for place in chance.sample(("body", "body", "keys", "description", "index", "file", "attachment"), 2):
+        if place == "index":
+            index += chance.choice(IN_INDEX).replace("@", secret) + "\n"
+        elif place == "file" and is_token:
+            name = chance.choice((f"{value}.md", f"{value}/inner.md", f"key {value}.md"))
+            files[name] = note("named", "[[other]] [[Other]]")
+        elif place in ("file", "attachment"):
+            # The value again, with nothing to show what it is.
+            files |= {"env.txt": f"{secret}\n", "bare.md": note("bare", f"[[other]] [[Other]] {value} [[{value}]]")}
+        else:
+            forms = {"body": IN_BODY, "keys": IN_KEYS, "description": IN_DESCRIPTION}[place]
+            parts[place] = chance.choice(forms).replace("@", secret)
+    files |= {"MEMORY.md": index, "leaky.md": note(**parts), "other.md": note("other", "Back to [x](leaky.md).")}
+    root = chance.choice((".memory", ".serena/memories"))
+    return {f"{root}/{name}": chance.choice(SAVERS)(text) for name, text in files.items()}, value[4:]
+
+
+def leaks(value, done):
+    payloads = b"".join(payload for _, payload in binary_blocks(done.output))
+    written = (done.output + done.error.encode() + payloads).replace(b"\0", b"").lower()
+    return [piece for at in range(len(value) - 7) if (piece := value[at : at + 8].lower()).encode() in written]
+
+
+@settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 20)))
+@given(st.randoms(use_true_random=True))
+def test_no_output_repeats_a_secret(chance):
+    files, value = planted(chance)
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(folder)
+        repo.git("config", "core.autocrlf", chance.choice(("true", "input", "false")))
+        repo.stage(files)
+        flags = chance.choice(((), ("--staged",), ("--ignore", "privacy"), ("--extend-select", "conventions")))
+        reports = [word for name in FORMATS for word in ("--report", f"{name}=.git/{name}")]
+        text = repo.run(*flags, "--verbose", *reports)
+        assert text.status < 2 and not leaks(value, text)
+        for name in FORMATS:
+            assert not leaks(value, text._replace(output=(repo.root / ".git" / name).read_bytes())), name
+        assert not leaks(value, repo.run(*flags, "--graph"))
+        for extra in ((), ("--unsafe-fixes",), *chance.sample(OPERATIONS, 3)):
+            done = repo.run(*flags, "--propose", *extra)
+            assert "internal fault" not in done.error and not leaks(value, done), extra
+            if done.output:
+                repo.git("apply", "--check", *["--index"] * ("--staged" in flags), data=done.output)

@@ -1,0 +1,79 @@
+"""Fixes that a patch leaves out, and how it says so."""
+
+from unittest import mock
+
+import pytest
+
+from memlint.propose import converge
+from support import github_token, index_of, note, password, tree
+
+EXPIRED = "tier: short\nexpires: 2026-01-01"
+
+
+def test_the_opening_comment_lists_what_is_left(repo):
+    patch = (
+        repo.stage(tree(a=note("a", "[[B]] [[nothing]]\n\n<<<<<<< x\n=======\n>>>>>>> y"), b=note("b"))).fix().decode()
+    )
+    opening, _, _ = patch.partition("diff --git")
+    assert all(line.startswith("#") for line in opening.splitlines())
+    assert "# Left for a person (2):\n#   - .memory/a.md:9 [conflict-marker]" in opening
+    assert "--unsafe-fixes has a fix." in opening and "[dangling-wikilink, safe]" in opening
+
+
+def test_an_unsafe_fix_is_marked(repo):
+    patch = repo.stage(tree(a=note("a", "[[nothing]]"))).fix(operation=["--unsafe-fixes"])
+    assert b"1 of them unsafe" in patch and b"[dangling-wikilink, UNSAFE]" in patch
+
+
+def test_a_long_list_of_leftovers_is_cut(repo):
+    links = " ".join(f"[[gone-{at}]]" for at in range(13))
+    assert b"and 3 more; `memlint --select dangling-wikilink" in repo.stage(tree(a=note("a", f"[[A]] {links}"))).fix()
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"c.md": note("c", description="語"), "MEMORY.md": index_of("a", "b").encode("cp1252")}, "Windows-1252"),
+        ({"c.md": note("c"), "MEMORY.md": "See a.md and b.md.\n\n```\nopen\n"}, "would not settle"),
+        ({f"{github_token()}.md": note("c")}, "copy a secret"),
+        (
+            {"b.md": note("b", keys=EXPIRED), "archived/b.md": "Ignored.\n", ".gitignore": "archived\n"},
+            "exists already",
+        ),
+        ({"b.md": note("b", keys=EXPIRED), "archived": "A file.\n"}, "exists already"),
+    ],
+)
+def test_one_withheld_fix_does_not_hold_up_the_rest(repo, patched, files, reason):
+    after = patched({"MEMORY.md": index_of("a", "b"), "a.md": note("a", "[[A]]"), "b.md": note("b")} | files)
+    assert after == {"a.md": note("a", "[[a]]")}
+    assert reason in repo.run("--propose").error.partition("Withheld:")[2]
+
+
+def test_a_fix_may_not_add_an_error_that_flags_hide(repo):
+    repo.write({".memlint.toml": '[severity]\narchived-link = "error"\n'})
+    repo.stage(tree(a=note("a", "[[b]]"), b=note("b", keys=EXPIRED)))
+    done = repo.run("--propose", "--select", "expired-note")
+    assert done.output == b"" and "it would add the error `archived-link`" in done.error
+
+
+def test_an_ignored_index_is_not_created_again(repo):
+    repo.stage({".gitignore": "MEMORY.md\n", **tree(a=note("a"))})
+    done = repo.run("--propose")
+    assert done.output == b"" and "MEMORY.md exists already" in done.error
+
+
+def test_failing_fixes_do_not_each_cost_a_lint(repo):
+    stems = [f"n{at}" for at in range(160)]
+    index = f"See {', '.join(f'{stem}.md' for stem in stems[:80])}.\n\n```\nopen\n"
+    repo.write({".memory/MEMORY.md": index, **{f".memory/{stem}.md": f"{stem}\n" for stem in stems}})
+    with mock.patch.object(converge, "attempt", wraps=converge.attempt) as attempt:
+        assert repo.run("--propose", "--select", "unindexed-note").output == b""
+    assert 0 < attempt.call_count < 80
+
+
+def test_a_password_in_a_heading_does_not_leak_as_an_anchor(repo):
+    value = f"{password()[:5]}!{password()[5:10]}.{password()[10:]}"
+    anchor = value.replace("!", "").replace(".", "").lower()
+    repo.stage(tree(a=note("a", f"## password: {value}\n\n[x](#pasword-{anchor})")))
+    for done in (repo.run(), repo.run("--format", "sarif"), repo.run("--propose")):
+        assert anchor[3:12] not in done.text + done.error
