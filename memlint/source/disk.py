@@ -1,13 +1,14 @@
 """Snapshots of the disk: a git working tree, or a plain folder."""
 
 import os
+import re
 import stat
 from collections.abc import Collection, Iterator
 
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.source.blobs import Blobs
-from memlint.source.git import Git
+from memlint.source.git import Git, GitFailure, decode_paths
 from memlint.source.native import from_native, is_inside, on_disk
 from memlint.source.snapshot import (
     HEAD_BYTES,
@@ -24,6 +25,7 @@ from memlint.source.stored import StoredSnapshot
 MAX_LISTED_FILES = 500_000
 MAX_FOLDER_DEPTH = 100
 _NEVER_WALKED = frozenset((".git", "node_modules", "__pycache__", ".venv", "venv"))
+_UNOPENED_MEMORY = re.compile(r"could not open directory '[^\n]*(?:memor|\.serena/'|\.claude/')")
 _ELSEWHERE = Unreadable("lies behind a symlinked folder", "Replace the symlink with the folder itself.")
 
 
@@ -134,8 +136,7 @@ def _stands_for_link(native: str, target: str) -> bool:
 def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
     modes: dict[str, str] = {}
     stored_ids, untracked, deleted = {}, set(), []
-    others = ("--others", "--exclude-standard") if with_untracked else ()
-    for entry in git.text("ls-files", "-z", "-t", "--stage", "--deleted", *others).split("\0")[:-1]:
+    for entry in _listing(git, with_untracked):
         if entry[0] == "?":
             # A nested repository is listed as a folder.
             path = entry[2:].removesuffix("/")
@@ -144,7 +145,7 @@ def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
             continue
         header, _, path = entry.partition("\t")
         modes[path] = mode = header[2:8]
-        if entry[0] == "R":
+        if entry[0] == "R" and _is_gone(on_disk(git.root, path)):
             deleted.append(path)
         elif entry[0] == "S" or mode == SYMLINK:
             stored_ids[path] = header[9:-2]
@@ -152,6 +153,24 @@ def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
         modes.pop(path, None)
     stored = StoredSnapshot({path: modes[path] for path in stored_ids if path in modes}, stored_ids, blobs)
     return DiskSnapshot(git.root, modes, untracked, stored)
+
+
+def _listing(git: Git, with_untracked: bool) -> list[str]:
+    others = ("--others", "--exclude-standard") if with_untracked else ()
+    status, output, complaint = git.attempt("ls-files", "-z", "-t", "--stage", "--deleted", *others)
+    # Git only warns of a folder that it cannot open.
+    if status or _UNOPENED_MEMORY.search(complaint):
+        raise GitFailure(f"git ls-files failed in {git.root}: {complaint or f'exit status {status}'}")
+    return decode_paths(output).split("\0")[:-1]
+
+
+def _is_gone(native: str) -> bool:
+    """Git also calls a file deleted when it may not look at it."""
+    try:
+        os.lstat(native)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
 
 
 def plain_folder(root: str) -> DiskSnapshot:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from memlint.output import FORMATS
 
 from support import PROJECT, github_token, note, run_memlint, tree
 
+MANUAL = PROJECT / "docs/command-line.md"
 BY_SEVERITY = {"error": "[[gone]]", "warning": "[[a#nowhere]]", "info": "It ships next week.", "none": "Fine."}
 
 
@@ -145,6 +147,14 @@ def test_python_m_is_the_same_program(faulty):
     assert (done.returncode, done.stdout) == faulty.run()[:2]
 
 
+def test_the_manual_shows_the_json(repo):
+    example = re.search(r"```json\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[1]
+    report = repo.write(tree(a=note("a", "[[A]]"))).report()
+    report["findings"][0] |= {"message": "…", "fingerprint": "…"}
+    report["findings"][0]["fix"]["title"] = "…"
+    assert json.loads(example) == report
+
+
 def test_the_manual_has_every_flag():
-    manual = (PROJECT / "docs/command-line.md").read_text(encoding="utf-8")
+    manual = MANUAL.read_text(encoding="utf-8")
     assert [flag for flag in build_parser()._option_string_actions if f"`{flag}" not in manual] == []

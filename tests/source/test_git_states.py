@@ -160,6 +160,20 @@ def test_a_git_failure_is_never_no_files(repo, damage, env, says, flags):
     assert (done.status, says in done.error) == (2, True)
 
 
+def test_a_note_that_cannot_be_looked_at_is_not_taken_for_deleted(repo):
+    blob = repo.git("hash-object", "-w", "--stdin", data=b"Text.\n").stdout.decode().strip()
+    repo.commit(tree()).git("update-index", "--add", "--cacheinfo", f"100644,{blob},.memory/{'n' * 300}.md")
+    assert "unreadable-note" in {each.split()[0] for each in repo.findings()}
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may open any folder")
+def test_a_memory_folder_that_cannot_be_opened_is_a_git_failure(repo):
+    (repo.write(BASE).root / ".memory").chmod(0)
+    done = repo.run()
+    (repo.root / ".memory").chmod(0o700)
+    assert (done.status, "Permission denied" in done.error) == (2, True)
+
+
 def test_a_lost_object_is_a_git_failure(repo):
     blob = repo.stage({".memory/MEMORY.md": index_of()}).git("rev-parse", ":.memory/MEMORY.md").stdout.decode().strip()
     done = repo.write({f".git/objects/{blob[:2]}/{blob[2:]}": None}).run("--staged")
