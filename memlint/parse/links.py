@@ -38,7 +38,7 @@ _LINE_SUFFIX = re.compile(r":L?\d+(?:[:-]L?\d+)?$")
 _URL = re.compile(
     r"[a-zA-Z][\w+.-]*+:|//|\\\\|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)|[\w.+-]+@[\w-]+\.[a-z]+$(?<!\.md)"
 )
-_PLACEHOLDER = re.compile(r"[{}$*<>|^…]|\.\.\.|^(?:url|link|href|path|todo|tbd)$|\bpath/to/", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[{}$*<>|^…]|\[\[|\.\.\.|^(?:url|link|href|path|todo|tbd)$|\bpath/to/", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _SPACED_LINK = re.compile(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
 _MEM = re.compile(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")

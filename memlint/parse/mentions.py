@@ -54,11 +54,13 @@ class Layout:
         text, lines, items = self._text, self._lines, self._outline.items
         holders = {}
         starts = [self._first_line(item).start for item in items]
-        for at, item in enumerate(items):
+        for item, (start, next_start) in zip(items, pairwise([*starts, len(text)]), strict=True):
+            # Of the items that open on one line, the innermost stands for it.
+            if start == next_start:
+                continue
             end = item.start + len(text[slice(*item)].rstrip())
-            nested = at + 1 < len(items) and starts[at] < starts[at + 1] < end
-            own_end = starts[at] + len(text[starts[at] : starts[at + 1]].rstrip()) if nested else end
-            holders[starts[at]] = Holder("item", Span(starts[at], lines.around(own_end).end), lines.around(end).end)
+            own_end = start + len(text[start:next_start].rstrip()) if next_start < end else end
+            holders[start] = Holder("item", Span(start, lines.around(own_end).end), lines.around(end).end)
         for row in self._outline.rows:
             line = self._first_line(row)
             holders[line.start] = Holder("row", line, line.end)

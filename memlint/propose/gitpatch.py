@@ -5,11 +5,13 @@ import re
 import zlib
 from base64 import b85encode
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from memlint.propose.pieces import Piece
 
 CONTEXT_LINES = 3
+_ROW_LENGTHS = ascii_uppercase + ascii_lowercase
 _NO_FINAL_NEWLINE = b"\n\\ No newline at end of file\n"
 _NEEDS_QUOTES = re.compile(rb'[\x00-\x20"\\\x7f]|##\[')
 _ESCAPED = re.compile(rb'[\x00-\x1f"\\\x7f-\xff#]')
@@ -74,9 +76,8 @@ def hunks(old: bytes, new: bytes, context: int = CONTEXT_LINES) -> list[Hunk]:
                 found.append(Hunk(start, new_at - (old_at - start), []))
             lines = found[-1].lines
             lines += [(b" ", line) for line in before[max(start, shown_to) : old_at]]
-            lines += [(b"-", line) for line in before[old_at:old_next]] + [
-                (b"+", line) for line in after[new_at:new_next]
-            ]
+            lines += [(b"-", line) for line in before[old_at:old_next]]
+            lines += [(b"+", line) for line in after[new_at:new_next]]
             shown_to = old_next + min(context, size)
             lines += [(b" ", line) for line in before[old_next:shown_to]]
         old_at, new_at = old_next + size, new_next + size
@@ -84,19 +85,21 @@ def hunks(old: bytes, new: bytes, context: int = CONTEXT_LINES) -> list[Hunk]:
 
 
 def text_section(section: Section) -> bytes:
-    parts = [_header(section)]
-    if section.old != section.new:
-        sides = (("a/", section.old_path), ("b/", section.new_path))
-        parts.append(
-            b"--- %s\n+++ %s\n" % tuple(_quoted(prefix, path) if path else b"/dev/null" for prefix, path in sides)
-        )
-    for old_start, new_start, lines in hunks(section.old, section.new) if section.old != section.new else ():
+    if section.old == section.new:
+        return _header(section)
+    old_name = _quoted("a/", section.old_path) if section.old_path else b"/dev/null"
+    new_name = _quoted("b/", section.new_path) if section.new_path else b"/dev/null"
+    parts = [_header(section), b"--- %s\n+++ %s\n" % (old_name, new_name)]
+    for old_start, new_start, lines in hunks(section.old, section.new):
         old_count, new_count = (sum(mark != other for mark, _ in lines) for other in (b"+", b"-"))
-        parts.append(
-            b"@@ -%d,%d +%d,%d @@\n" % (old_start + bool(old_count), old_count, new_start + bool(new_count), new_count)
-        )
+        parts.append(b"@@ -%s +%s @@\n" % (_range(old_start, old_count), _range(new_start, new_count)))
         parts += [mark + line + (b"" if line.endswith(b"\n") else _NO_FINAL_NEWLINE) for mark, line in lines]
     return b"".join(parts)
+
+
+def _range(start: int, count: int) -> bytes:
+    """Lines count from 1, and an empty range names the line before it."""
+    return b"%d,%d" % (start + bool(count), count)
 
 
 def blob_id(data: bytes, hash_name: str) -> str:
@@ -109,25 +112,21 @@ def binary_section(section: Section, hash_name: str) -> bytes:
         blob_id(data, hash_name) if path else "0" * len(blob_id(b"", hash_name))
         for data, path in ((section.old, section.old_path), (section.new, section.new_path))
     )
-    is_delta = bool(section.old and section.new)
-    payload = (
-        _size(len(section.old)) + _size(len(section.new)) + b"".join(_operations(section.pieces))
-        if is_delta
-        else section.new
-    )
-    packed = zlib.compress(payload, 9)
-    rows = (packed[at : at + 52] for at in range(0, len(packed), 52))
-    body = b"".join(
-        bytes([len(row) + (64 if len(row) <= 26 else 70)]) + b85encode(row, pad=True) + b"\n" for row in rows
-    )
-    kind = b"delta" if is_delta else b"literal"
-    return _header(section) + b"index %s..%s\nGIT binary patch\n%s %d\n%s\n" % (
-        old_id.encode(),
-        new_id.encode(),
-        kind,
-        len(payload),
-        body,
-    )
+    kind, payload = "literal", section.new
+    if section.old and section.new:
+        kind, payload = (
+            "delta",
+            b"".join([_size(len(section.old)), _size(len(section.new)), *_operations(section.pieces)]),
+        )
+    heading = f"index {old_id}..{new_id}\nGIT binary patch\n{kind} {len(payload)}\n"
+    return b"".join([_header(section), heading.encode(), *_rows(zlib.compress(payload, 9)), b"\n"])
+
+
+def _rows(packed: bytes) -> Iterator[bytes]:
+    """Each opens with its length, as a letter from A to z."""
+    for at in range(0, len(packed), len(_ROW_LENGTHS)):
+        row = packed[at : at + len(_ROW_LENGTHS)]
+        yield _ROW_LENGTHS[len(row) - 1].encode() + b85encode(row, pad=True) + b"\n"
 
 
 def _size(number: int) -> bytes:

@@ -26,6 +26,9 @@ _TELLING_KEYS = (
     "reviewed",
 )
 
+# The last rank of a `Place`: headings nest six deep.
+_LAST = 8
+
 # The headings that a block stands under, each with its level. Titles are left out, since two notes rarely share one.
 Trail = tuple[tuple[int, str], ...]
 
@@ -46,7 +49,7 @@ def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit
     receiver = _Receiver(survivor.document)
     additions = _additions(duplicate.document, _rebased_links(tree, duplicate, survivor), receiver)
     if links := _frontmatter_links(tree, duplicate, survivor):
-        additions.setdefault(Place(receiver.end, 9), []).append(f"\n\nRelated: {', '.join(links)}")
+        additions.setdefault(Place(receiver.end, _LAST), []).append(f"\n\nRelated: {', '.join(links)}")
     texts: dict[int, str] = {}
     for place, parts in sorted(additions.items()):
         texts[place.offset] = texts.get(place.offset, "") + "".join(parts)
@@ -78,7 +81,7 @@ class _Receiver:
         if trail and trail in self.text_ends:
             return Place(self.text_ends[trail])
         depth = next(depth for depth in range(len(trail), -1, -1) if trail[:depth] in self._section_ends)
-        return Place(self._section_ends[trail[:depth]], 8 - depth)
+        return Place(self._section_ends[trail[:depth]], _LAST - 1 - depth)
 
 
 def _additions(document: Document, rebased: list[tuple[Span, str]], receiver: _Receiver) -> dict[Place, list[str]]:

@@ -1,7 +1,8 @@
 """Applies fixes to a draft, lints the result, and says whether they did harm."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memlint.engine.check import Found, check
@@ -24,6 +25,10 @@ class Kind(NamedTuple):
     is_error: bool
 
 
+# By kind and subject.
+Tally = Counter[tuple[Kind, str]]
+
+
 class State:
     """A draft and its lint."""
 
@@ -36,6 +41,13 @@ class State:
 
     def kind(self, found: Found) -> Kind:
         return Kind(found.rule.identity, self.draft.original_path(found.problem.path), found.severity == "error")
+
+    def tally(self, found: Iterable[Found]) -> Tally:
+        return Counter((self.kind(each), each.problem.subject) for each in found)
+
+    @cached_property
+    def totals(self) -> Tally:
+        return self.tally(self.found)
 
 
 class Success(NamedTuple):
@@ -61,21 +73,29 @@ def attempt(before: State, group: Sequence[Candidate]) -> Success | Failure:
         after = State(before.draft.apply([*fixes, link_fix] if link_fix else fixes))
     except Unencodable as error:
         return Failure(str(error), frozenset([error.path]))
-    answered = Counter(before.kind(found) for each in group for found in each.answers)
-    harms = _added_or_unsettled(before, after, answered) + _grown(before, after)
+    answered = before.tally(found for each in group for found in each.answers)
+    unsettled = _unsettled(before, after, answered)
+    harms = unsettled + _added_errors(before, after, answered) + _grown(before, after)
     if not harms:
         return Success(after, link_fix)
-    reason = f"it would add the error `{harms[0].rule.id}` in {harms[0].problem.path}"
-    if after.kind(harms[0]) in answered:
-        reason = "it would not settle the finding"
+    added = f"it would add the error `{harms[0].rule.id}` in {harms[0].problem.path}"
+    reason = "it would not settle the finding" if unsettled else added
     return Failure(reason, frozenset(each.problem.path for each in harms))
 
 
-def _added_or_unsettled(before: State, after: State, answered: Counter[Kind]) -> list[Found]:
-    allowed = Counter(map(before.kind, before.found)) - answered
-    excess = Counter(map(after.kind, after.found)) - allowed
-    harmful = {kind for kind in excess if kind.is_error or kind in answered}
-    return [each for each in after.found if after.kind(each) in harmful] if harmful else []
+def _unsettled(before: State, after: State, answered: Tally) -> list[Found]:
+    """A warning may give way to another, as when mending frontmatter shows its next fault."""
+    left = {key for key, count in answered.items() if after.totals[key] > before.totals[key] - count}
+    return [each for each in after.found if (after.kind(each), each.problem.subject) in left] if left else []
+
+
+def _added_errors(before: State, after: State, answered: Tally) -> list[Found]:
+    change: Counter[Kind] = Counter()
+    for tally, sign in ((after.totals, 1), (before.totals, -1), (answered, 1)):
+        for (kind, _), count in tally.items():
+            change[kind] += sign * count
+    added = {kind for kind, count in change.items() if count > 0 and kind.is_error}
+    return [each for each in after.found if after.kind(each) in added] if added else []
 
 
 def _grown(before: State, after: State) -> list[Found]:

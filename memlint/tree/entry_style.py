@@ -17,7 +17,7 @@ from memlint.tree.tree import Tree
 __all__ = ["Model", "as_summary", "line_after", "summary_of"]
 
 _LONGEST_LABEL = 60
-_ROWS_SAMPLED = 20
+_ROWS_SAMPLED = 5
 # Closing emphasis, a token count, and what leads on to the summary.
 _AFTER_LINK = re.compile(r"([`*_]*+)(?: ?\(\d+\))?([ \t]*+(?:[—–:：→|]|-{1,2}>?)[*_]{0,2}[ \t]*+| \(| (?=\w))?")
 _NUMBER = re.compile(r"\d+")
@@ -149,6 +149,8 @@ def _summary_column(document: Document, row: Holder, own: int) -> int | None:
     """The one headed like a summary, else the one with the most letters."""
     layout, headers = document.layout, document.outline.header_rows
     columns = [at for at in range(len(layout.cells(row))) if at != own]
+    if len(columns) < 2:
+        return columns[0] if columns else None
     rows = [each for each in (*_above(document, row, _ROWS_SAMPLED), row) if each.kind == row.kind]
     if row.kind == "row" and (at := bisect_left(headers, row.span)):
         header = layout.holder(headers[at - 1].start)
@@ -156,4 +158,4 @@ def _summary_column(document: Document, row: Holder, own: int) -> int | None:
         columns = [at for at in columns if at < len(titles) and _SUMMARY_COLUMN.search(titles[at])] or columns
         rows = [each for each in rows if each.span > header.span]
     letters = [[sum(map(str.isalpha, document[cell])) for cell in layout.cells(each)] for each in rows]
-    return max(columns, key=lambda at: sum(counts[at] for counts in letters if at < len(counts)), default=None)
+    return max(columns, key=lambda at: sum(counts[at] for counts in letters if at < len(counts)))

@@ -26,34 +26,49 @@ def split_index(tree: Tree, index_note: Note) -> Fix | Withheld:
     document = index_note.document
     if document.outline.definitions:
         return Withheld("its reference-style links would not survive a split")
-    size = measure(index_note, tree.limits)
-    edits, new_files = [], []
-    taken = {path.lower() for path in tree.files}
+    size, percent = measure(index_note, tree.limits), tree.limits.index_budget_percent
+    edits: list[Edit] = []
+    new_files = []
+    names = _FileNames(tree, index_note)
     # From the end, since those sections are the ones that do not load.
     for section in reversed(_sections(index_note)):
-        if _is_comfortable(size, tree.limits.index_budget_percent):
+        if _is_comfortable(size, percent):
             break
-        name = _file_name(index_note, section.title, taken)
-        link = f"[{escape_label(section.title)}]({url_path(name)})"
-        body = document[section.body]
-        is_pipe_rows = body.startswith("\n|") and not document.outline.rows
-        pointer = f"\n|{section.title.lower().replace(':', '')}: {link}" if is_pipe_rows else f"\n\n- {link}"
-        pointer = pointer if is_pipe_rows or body.startswith("\n\n") else pointer[1:]
-        if len(pointer) >= len(body) or (
-            pointer.count("\n") >= body.count("\n") and "lines" in size.over and len(size.over) == 1
-        ):
+        body, name = document[section.body], names.free(section.title)
+        pointer = _pointer(index_note, section, name)
+        saves_lines = pointer.count("\n") < body.count("\n")
+        if len(pointer) >= len(body) or (size.over == ["lines"] and not saves_lines):
             continue
-        taken.add(paths.join(tree.root, name).lower())
         edits.append(Edit(index_note.path, section.body, pointer))
-        new_files.append(NewFile(paths.join(tree.root, name), f"# {section.title}\n\n{body.lstrip(chr(10))}\n"))
-        text = spliced(document.text, Span(0, len(document.text)), [(edit.span, edit.text) for edit in edits])
-        size = measure(index_note.with_text(text), tree.limits)
-    if size.over or not edits:
+        new_files.append(NewFile(names.take(name), f"# {section.title}\n\n" + body.lstrip("\n") + "\n"))
+        size = _less(size.plus(pointer), body)
+        if _is_comfortable(size, percent):
+            # That was an estimate, since comments never counted.
+            size = _size_after(tree, index_note, edits)
+    if not edits or _size_after(tree, index_note, edits).over:
         return Withheld("it has no sections whose move would bring it under the limit; add headings, or shorten it")
     title = f"Move {len(edits)} of its sections into sub-indexes"
-    return Fix(
-        title, "the last sections are the ones that do not load", False, tuple(edits), new_files=tuple(new_files)
-    )
+    evidence = "the last sections are the ones that do not load"
+    return Fix(title, evidence, False, tuple(edits), new_files=tuple(new_files))
+
+
+def _pointer(index_note: Note, section: Section, name: str) -> str:
+    """What takes the place of the section's body."""
+    body, link = index_note.document[section.body], f"[{escape_label(section.title)}]({url_path(name)})"
+    if body.startswith("\n|") and not index_note.document.outline.rows:
+        return f"\n|{section.title.lower().replace(':', '')}: {link}"
+    return f"\n\n- {link}" if body.startswith("\n\n") else f"\n- {link}"
+
+
+def _less(size: IndexSize, text: str) -> IndexSize:
+    lines, characters, size_in_bytes, _ = IndexSize(0, 0, 0, {}).plus(text)
+    return IndexSize(size.lines - lines, size.characters - characters, size.bytes - size_in_bytes, size.limits)
+
+
+def _size_after(tree: Tree, index_note: Note, edits: list[Edit]) -> IndexSize:
+    text = index_note.document.text
+    edited = spliced(text, Span(0, len(text)), [(edit.span, edit.text) for edit in edits])
+    return measure(index_note.with_text(edited), tree.limits)
 
 
 def _is_comfortable(size: IndexSize, percent: int) -> bool:
@@ -78,8 +93,26 @@ def _sections(index_note: Note) -> list[Section]:
     return sections
 
 
-def _file_name(index_note: Note, title: str, taken: set[str]) -> str:
-    topic = "-".join(filter(None, slug(title).split("-")))[:40].strip("-") or "more"
-    form = "MEMORY-{}.md" if is_loaded_by_claude(index_note.file_name) else "{}-index.md"
-    names = (form.format(topic if number == 1 else f"{topic}-{number}") for number in range(1, len(taken) + 2))
-    return next(name for name in names if paths.join(index_note.folder, name).lower() not in taken)
+class _FileNames:
+    """Names that mark a file as a sub-index, and that no other file has in any letter case."""
+
+    def __init__(self, tree: Tree, index_note: Note) -> None:
+        self._folder = index_note.folder
+        self._form = "MEMORY-{}.md" if is_loaded_by_claude(index_note.file_name) else "{}-index.md"
+        self._taken = {path.lower() for path in tree.files}
+        self._numbers: dict[str, int] = {}
+
+    def free(self, title: str) -> str:
+        topic = "-".join(filter(None, slug(title).split("-")))[:40].strip("-") or "more"
+        while True:
+            number = self._numbers.setdefault(topic, 1)
+            name = self._form.format(topic if number == 1 else f"{topic}-{number}")
+            if paths.join(self._folder, name).lower() not in self._taken:
+                return name
+            self._numbers[topic] += 1
+
+    def take(self, name: str) -> str:
+        """Returns its path."""
+        path = paths.join(self._folder, name)
+        self._taken.add(path.lower())
+        return path

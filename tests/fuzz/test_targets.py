@@ -1,10 +1,9 @@
 """A short seeded run of the fuzz targets, and the inputs that once broke them."""
 
 import pytest
+from fuzz import targets
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-
-from fuzz import targets
 
 texts = st.lists(st.sampled_from(targets.FRAGMENTS), max_size=40).map("".join)
 in_frontmatter = st.tuples(texts, texts).map(lambda parts: "---\nname: {}\n---\n{}".format(*parts))
@@ -16,6 +15,7 @@ lines = st.lists(st.sampled_from((b"a\n", b"b\n", b"c\r\n", b"\n", b"\\", b"@@")
 @settings(max_examples=300)
 @given(files)
 @example(b"[[mem:p]]")
+@example(b"[]([[a]])")
 def test_parsers(data):
     targets.parsers(data)
 

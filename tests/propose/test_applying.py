@@ -5,8 +5,8 @@ import re
 import subprocess
 
 import pytest
-
 from fuzz.patch_reader import binary_blocks
+
 from support import Repo, github_token, index_of, note, run_memlint, tree
 
 BROKEN, MENDED = note("a", "See [[B]]."), note("a", "See [[b]].")

@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 
 from memlint.propose import converge
+
 from support import github_token, index_of, note, password, tree
 
 EXPIRED = "tier: short\nexpires: 2026-01-01"
@@ -47,6 +48,11 @@ def test_one_withheld_fix_does_not_hold_up_the_rest(repo, patched, files, reason
     after = patched({"MEMORY.md": index_of("a", "b"), "a.md": note("a", "[[A]]"), "b.md": note("b")} | files)
     assert after == {"a.md": note("a", "[[a]]")}
     assert reason in repo.run("--propose").error.partition("Withheld:")[2]
+
+
+def test_a_fix_may_uncover_the_next_fault(patched):
+    after = patched({"MEMORY.md": index_of("a"), "a.md": note("a", None, "Fix #12", "rule: a: b")})
+    assert after == {"a.md": note("a", None, '"Fix #12"', 'rule: "a: b"')}
 
 
 def test_a_fix_may_not_add_an_error_that_flags_hide(repo):
