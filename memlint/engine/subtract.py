@@ -1,26 +1,35 @@
 """Tells new findings from those that a base had too."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 
 from memlint.engine.check import Found, check
+from memlint.model import Problem
 from memlint.rules import RULES, Rule
+from memlint.rules.dead_links import subject_of
 from memlint.tree.facts import Base
+from memlint.tree.resolve import Status
 
 Rename = Callable[[str], str]
-# A finding of the first rule is what is left when one of the second is half mended, so it is not new.
-_MILDER_THAN = {"inexact-link": "dangling-link"}
 
 
 def split_new(found: Sequence[Found], bases: Sequence[Base]) -> tuple[list[Found], list[Found]]:
     """The new findings, and those that any of the bases had."""
-    milder = [at for at, each in enumerate(found) if each.rule.id in _MILDER_THAN]
-    as_worse = [found[at]._replace(rule=RULES[_MILDER_THAN[found[at].rule.id]]) for at in milder]
     old: set[int] = set()
     for base in bases if found else ():
-        earlier = check(base.trees, _needed([*found, *as_worse], base)).found
+        needed = _needed(found, base)
+        earlier = [*check(base.trees, needed).found, *_dead_as_inexact(base, needed.get("inexact-link") or ())]
         old |= matched(found, earlier, base.old_path)
-        old |= {milder[at] for at in matched(as_worse, earlier, base.old_path)}
     return [each for at, each in enumerate(found) if at not in old], [found[at] for at in sorted(old)]
+
+
+def _dead_as_inexact(base: Base, notes: Collection[str]) -> Iterator[Found]:
+    """A change that makes a dead link resolve, however inexactly, has not broken it."""
+    for tree in base.trees:
+        for note in filter(None, map(tree.files.get, notes)):
+            for reference in tree.references(note):
+                if reference.status is Status.DEAD:
+                    problem = Problem(note.path, reference.link.span, subject_of(reference), "", "")
+                    yield Found(RULES["inexact-link"], tree, problem)
 
 
 def _needed(found: Sequence[Found], base: Base) -> dict[str, set[str] | None]:

@@ -119,6 +119,13 @@ def test_what_needs_a_full_run(repo, is_harmless, change, arguments):
     assert not is_harmless(repo, *arguments.split())
 
 
+def test_adding_an_ignored_target_is_harmless(repo, is_harmless):
+    repo.commit(tree(a=note("a", "[r](out/r.txt)")) | {".gitignore": "out/\n"})
+    repo.write({"out/r.txt": "x\n"}).git("add", "--force", "out")
+    assert is_harmless(repo)
+    assert repo.findings("--pre-commit", env=COMMIT) == []
+
+
 def test_a_system_without_posix_spawn(repo, is_harmless, monkeypatch):
     monkeypatch.delattr(os, "posix_spawnp")
     assert not is_harmless(repo.stage({"src/m.py": "x\n"}))
