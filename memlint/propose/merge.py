@@ -141,7 +141,7 @@ def _rebased_links(tree: Tree, duplicate: Note, survivor: Note) -> list[tuple[Sp
         target = survivor.path if reference.path == duplicate.path else reference.path
         links.follow(tree, duplicate, survivor, reference, target)
     if links.stuck:
-        raise MemlintError(f"--merge would break `{links.stuck[0]}`; change that link first")
+        raise MemlintError(f"--merge {links.breakage}")
     return sorted((edit.span, edit.text) for edit in links.edits)
 
 

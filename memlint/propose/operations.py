@@ -23,7 +23,7 @@ from memlint.tree.resolve import Reference, Status
 from memlint.tree.retire import archive, entry_removals
 from memlint.tree.rewrite import unlink
 from memlint.tree.tree import Tree
-from memlint.wording import counted, listing
+from memlint.wording import counted
 
 _ASKED = "you asked for it"
 _TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)[-_]")
@@ -125,10 +125,7 @@ class Operations:
         except Unencodable as error:
             raise MemlintError(f"{flag}: {error}. Save it as UTF-8 first.") from None
         if links.stuck:
-            raise MemlintError(
-                f"{flag} would break {listing(links.stuck, 10)}: the link's syntax cannot name the new place, "
-                "its folder would be gone, or its note is a symlink out of the tree. Change the link first."
-            )
+            raise MemlintError(f"{flag} {links.breakage}")
         written = [*draft.changed, *draft.removed, *(edit.text for edit in (*fix.edits, *link_fix.edits))]
         if self._masker.found_in("\n".join(written)):
             raise MemlintError(

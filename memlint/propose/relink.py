@@ -11,14 +11,15 @@ from memlint.tree.note import Note, Role
 from memlint.tree.resolve import Reference, Status
 from memlint.tree.rewrite import carried_anchor, repoint
 from memlint.tree.tree import Tree
+from memlint.wording import listing
 
 
 class Relinked:
     def __init__(self) -> None:
         self.edits: list[Edit] = []
         self.cautions: list[str] = []
-        # Links that would break: their syntax cannot name the new place, or their note cannot be edited.
-        self.stuck: list[str] = []
+        # Where each link stands that would break, and why.
+        self.stuck: dict[str, str] = {}
 
     def follow(self, tree: Tree, note: Note, new_place: Note, reference: Reference, target: str) -> None:
         """Makes a link of `note`, read from `new_place` in `tree`, lead to `target`."""
@@ -31,13 +32,24 @@ class Relinked:
         now = tree.resolve(placed, link)
         if now.path == target and now.status in (reference.status, Status.FOUND):
             return
-        # A folder goes with its last file.
-        has_gone = is_live and target not in tree.files and tree.snapshot.find(target) is None
-        edits = None if note.shared or has_gone else repoint(tree, placed, link, target, reference.via)
-        if edits is None:
-            self.stuck.append(place_of(note, reference))
-        else:
+        place = place_of(note, reference)
+        if note.shared:
+            self.stuck[place] = "its note is a symlink out of the tree"
+        elif is_live and target not in tree.files and tree.snapshot.find(target) is None:
+            self.stuck[place] = f"{target} would be gone"
+        elif edits := repoint(tree, placed, link, target, reference.via):
             self.edits += [edit._replace(path=note.path) for edit in edits]
+        elif link.kind == "wiki" and tree.profile.wikilinks == "name":
+            self.stuck[place] = f"{target} has no `name:` of its own that a wikilink can hold"
+        else:
+            self.stuck[place] = f"its syntax cannot name {target}"
+
+    @property
+    def breakage(self) -> str:
+        """Empty if every link can follow."""
+        reason = next(iter(self.stuck.values()), "")
+        places = [place for place, why in self.stuck.items() if why == reason]
+        return reason and f"would break the link at {listing(places, 10)}, since {reason}"
 
     def as_fix(self) -> Fix:
         evidence = "their target or their note moves"
@@ -60,6 +72,8 @@ def relink(draft: Draft, fixes: Sequence[Fix], redirects: Mapping[str, str] | No
         result.follow(after, note, after.files.get(new_paths.get(note.path, note.path), note), reference, target)
         if path in redirects and reference.resolves:
             result.cautions += carried_anchor(after, note, reference.link, target)
+            if target == note.path:
+                result.cautions.append(f"{place_of(note, reference)} now links to its own note")
     return result
 
 

@@ -68,7 +68,7 @@ def attempt(before: State, group: Sequence[Candidate]) -> Success | Failure:
         if any(fix.moves for fix in fixes):
             links = relink(before.draft, fixes)
             if links.stuck:
-                return Failure(f"the link at {links.stuck[0]} could not follow it")
+                return Failure(f"it {links.breakage}")
             link_fix = links.as_fix() if links.edits else None
         after = State(before.draft.apply([*fixes, link_fix] if link_fix else fixes))
     except Unencodable as error:

@@ -92,8 +92,9 @@ class GeneratedTree:
         self.texts = {self.path(stem): self._note(stem) for stem in self.stems}
         if chance.random() < 0.9:
             self.texts[self.path("MEMORY")] = self._index()
-        if chance.random() < 0.2:
-            self.texts[".memlint.toml"] = f'[[tree]]\npath = "{self.root}"\nprofile = "throughline"\n'
+        if chance.random() < 0.4:
+            profile = chance.choice(("throughline", "throughline", "mirror", "serena-indexed"))
+            self.texts[".memlint.toml"] = f'[[tree]]\npath = "{self.root}"\nprofile = "{profile}"\n'
 
     def path(self, stem):
         return f"{self.root}/{stem}.md"

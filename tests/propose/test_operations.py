@@ -167,6 +167,7 @@ def test_the_opening_comment_lists_what_to_check(repo):
     assert (
         "`#Heat`, but .memory/d.md has no such heading" in repo.run("--propose", "--delete", "b", "--repoint", "d").text
     )
+    assert "a.md:7 now links to its own note" in repo.run("--propose", "--merge", "b", "a").text
     assert "the duplicate had `description: Melting wax`" in repo.run("--propose", "--merge", "b", "d").text
 
 
@@ -181,7 +182,7 @@ def test_the_opening_comment_lists_what_to_check(repo):
         ("--archive glaze", "archived/glaze.md exists already"),
         ("--archive a", "archived/a.md exists already"),
         ("--archive archived/glaze", "archived already"),
-        ("--archive only", "would break `.memory/a.md:8`"),
+        ("--archive only", "`.memory/a.md:8`, since .memory/s would be gone"),
         ("--rename a glaze", "exists already"),
         ("--rename a GLAZE", "exists already"),
         ("--rename a a", "exists already"),
@@ -194,7 +195,8 @@ def test_the_opening_comment_lists_what_to_check(repo):
         ("--rename a .memory/x/", "not a file name"),
         (f"--rename a {'x' * 300}", "not a file name"),
         ("--rename a taken", "has the name `taken`"),
-        ("--rename glaze c#", "would break `.memory/a.md:7`"),
+        ("--rename glaze c#", "`.memory/a.md:7`, since its syntax cannot"),
+        ("--merge glaze only --profile throughline", "has no `name:`"),
         ("--merge a a", "the same note"),
         ("--merge a .memory/MEMORY", "cannot take the text"),
         ("--merge a other", "different trees"),
