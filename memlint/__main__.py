@@ -1,5 +1,5 @@
 import sys
 
-from memlint.cli import main
+from memlint.cli import start
 
-sys.exit(main())
+sys.exit(start())

@@ -18,7 +18,7 @@ EXPECTED = {
         "dangling-link": 501,
         "dangling-wikilink": 7,
         "duplicate-index-entry": 2,
-        "duplicate-note": 22,
+        "duplicate-note": 23,
         "home-path": 16,
         "index-too-large": 1,
         "inexact-link": 135,

@@ -1,6 +1,15 @@
 """The command line. Imports wait until they are needed, since the hook starts this on every commit."""
 
+import gc
 import sys
+
+
+def start() -> int:
+    """The program. It makes many small objects and next to no garbage, so collecting it would be time for nothing."""
+    gc.set_threshold(200_000, 50, 50)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -1,9 +1,9 @@
 """Runs the command that the flags ask for."""
 
-import gc
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 
 from memlint.cli.arguments import parse_arguments
 from memlint.cli.progress import Progress
@@ -18,8 +18,6 @@ from memlint.wording import printable, shell_word
 
 
 def run(arguments: list[str]) -> int:
-    # A run makes many small objects and next to no garbage, so collecting it is a fifth of the time for nothing.
-    gc.set_threshold(200_000, 50, 50)
     options = parse_arguments(arguments)
     if options.explain is not None or options.list_rules:
         from memlint.output.rule_list import explanation, rule_list
@@ -31,16 +29,14 @@ def run(arguments: list[str]) -> int:
         from memlint.cli.agent_hook import run_agent_hook
 
         return run_agent_hook(request)
+    style = text.Style(False, options.verbose, options.quiet, _patch_command(request, options))
     with Progress(enabled=not options.quiet) as progress:
         sessions = open_sessions(request._replace(on_progress=progress.update))
-        wants_report = options.report or not (options.propose or options.graph)
-        wants_sarif = "sarif" in (options.format, *(name for name, _ in options.report))
-        report = lint_sessions(sessions, keep_unchanged=wants_sarif) if wants_report else Report()
+        report = _lint(sessions, options, style)
         if options.propose:
             from memlint.cli.proposing import make_proposal
 
             proposal = make_proposal(sessions, options)
-    style = text.Style(False, options.verbose, options.quiet, _patch_command(request, options))
     for name, file in options.report:
         content = _rendered(name, report, style._replace(colour=wants_colour(options.color, file)))
         deliver(content.encode(errors="replace"), file)
@@ -52,6 +48,17 @@ def run(arguments: list[str]) -> int:
     if options.graph:
         return _draw(sessions, options)
     return _print_report(report, options, style._replace(colour=wants_colour(options.color, options.output)))
+
+
+def _lint(sessions: list[Session], options: Namespace, style: text.Style) -> Report:
+    formats = {name for name, _ in options.report}
+    if not (options.propose or options.graph):
+        formats.add(options.format or "text")
+    if not formats:
+        return Report()
+    # These two close or call fixed whatever is missing, so they hold old findings too.
+    keep_unchanged = not formats.isdisjoint(("sarif", "gitlab"))
+    return lint_sessions(sessions, keep_unchanged, partial(text.shown, style) if formats == {"text"} else None)
 
 
 def _request(options: Namespace) -> Request:

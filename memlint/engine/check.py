@@ -74,5 +74,5 @@ def check(
                 for problem in suppressor.unused(ran & tree.settings.enabled)
                 if not suppressor.silences(rule, problem)
             ]
-    found.sort(key=lambda each: (each.problem.path, each.problem.span, each.rule.id))
+    found.sort(key=lambda each: (each.problem.path, each.problem.span.start, each.rule.id))
     return Checked(found, list(dict.fromkeys(skipped)))

@@ -21,52 +21,60 @@ _LONGEST_MESSAGE = 1500
 
 
 class Presenter:
-    def __init__(self, workspace: Workspace, masker: Masker, with_replacements: bool) -> None:
+    def __init__(self, workspace: Workspace, masker: Masker, found: Sequence[Found], with_replacements: bool) -> None:
+        """`found` is everything, old and new, since a fingerprint counts repeats."""
         self._workspace, self._masker, self._with_replacements = workspace, masker, with_replacements
         self._causes: dict[tuple[str, str], str] = {}
+        self._by_file: dict[str, list[Found]] = {}
+        for each in found:
+            self._by_file.setdefault(self.path(each.problem.path), []).append(each)
+        self._fingerprints: dict[int, str] = {}
 
     def path(self, path: str) -> str:
         return self._masker.path(self._workspace.shown(path))
 
-    def fingerprints(self, found: Sequence[Found]) -> dict[int, str]:
-        """By `id` of each. Code scanning stores these, so what goes into them must never change."""
-        seen: Counter[str] = Counter()
-        prints = {}
-        for each in found:
-            problem = each.problem
-            # A hash of a private value would let anyone confirm a guess at it.
-            subject = "" if each.rule.family == "privacy" else self._masker.text(f"`{problem.subject}`")
-            key = "\0".join((each.rule.id, self.path(problem.path), subject))
-            seen[key] += 1
-            prints[id(each)] = sha256(f"{key}\0{seen[key]}".encode(errors="surrogatepass")).hexdigest()[:32]
-        return prints
+    def sketch(self, found: Found) -> Finding:
+        """A finding with only what it takes to count it and group it."""
+        fix = permitted_fix(found.tree, found.problem, found.rule.family == "privacy")
+        summary = self._summary(found.tree, fix) if isinstance(fix, Fix) else None
+        # Equal causes stay equal, but a value is not passed on.
+        cause = found.problem.cause and self._cause(found)
+        return Finding(found.rule.id, found.severity, "", 1, 1, 1, 1, "", "", "", fix=summary, cause=cause)
 
-    def finding(self, found: Found, fingerprint: str) -> Finding:
+    def finished(self, found: Found, sketch: Finding) -> Finding:
         tree, problem = found.tree, found.problem
         note = tree.files.get(problem.path)
-        fix = permitted_fix(tree, problem, found.rule.family == "privacy")
         related = (
-            RelatedLocation(
-                self.path(each.path),
-                _region(tree.files.get(each.path), Span(each.offset, each.offset)).line,
-                each.message,
-            )
-            for each in problem.related
+            RelatedLocation(self.path(path), _region(tree.files.get(path), Span(offset, offset)).line, message)
+            for path, offset, message in problem.related
         )
         return Finding(
-            found.rule.id,
-            found.severity,
+            sketch.rule,
+            sketch.severity,
             self.path(problem.path),
             *_region(note, problem.span),
             self._message(problem.what),
             self._message(problem.next_step()),
-            fingerprint,
+            self._fingerprint(found),
             tuple(related),
-            self._summary(tree, fix) if isinstance(fix, Fix) else None,
+            sketch.fix,
             self._excerpt(tree, note, problem.span) if note and problem.span != WHOLE_FILE else None,
-            # Equal causes stay equal, but a value is not passed on.
-            problem.cause and self._cause(found),
+            sketch.cause,
         )
+
+    def _fingerprint(self, found: Found) -> str:
+        """Code scanning stores these, so what goes into them must never change."""
+        if id(found) not in self._fingerprints:
+            path = self.path(found.problem.path)
+            seen: Counter[str] = Counter()
+            for each in self._by_file[path]:
+                # A hash of a private value would let anyone confirm a guess at it.
+                subject = "" if each.rule.family == "privacy" else self._masker.text(f"`{each.problem.subject}`")
+                key = "\0".join((each.rule.id, path, subject))
+                seen[key] += 1
+                digest = sha256(f"{key}\0{seen[key]}".encode(errors="surrogatepass"))
+                self._fingerprints[id(each)] = digest.hexdigest()[:32]
+        return self._fingerprints[id(found)]
 
     def _cause(self, found: Found) -> str:
         return self._causes.setdefault(

@@ -13,6 +13,7 @@ _MOST_IN_FULL = 10
 # With more causes than this, a sample and a table say more than a list.
 _TOO_MANY = 30
 _SAMPLED = 8
+_MOST_PLACES = 6
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "gutter": "1;34", "strong": "1", "faint": "2"}
 
 Group = list[Finding]
@@ -31,20 +32,45 @@ class Style(NamedTuple):
 
 
 def render(report: Report, style: Style) -> str:
-    shows_info = style.verbose or report.fail_on == "info"
-    findings = [finding for finding in report.findings if shows_info or finding.severity != "info"]
+    findings = _visible(report, style)
     if style.quiet:
         return "".join(f"{brief(finding, style)}\n" for finding in findings)
+    in_full, in_brief, is_sample = _layout(findings, style)
+    blocks = [_block(group, style) for group in in_full]
+    if in_brief:
+        blocks.append("\n".join(brief(group[0], style) + _repeats_note(group) for group in in_brief))
+    if is_sample:
+        blocks.append(_table(findings, style))
+    return "\n\n".join([*blocks, "\n".join(_summary(report, style))]) + "\n" if report.trees else ""
+
+
+def shown(style: Style, report: Report) -> list[int]:
+    """The places of the findings that `render` prints, rather than only counts."""
+    findings = _visible(report, style)
+    if not style.quiet:
+        in_full, in_brief, _ = _layout(findings, style)
+        findings = [finding for group in (*in_full, *in_brief) for finding in group[:_MOST_PLACES]]
+    printed = set(map(id, findings))
+    return [at for at, finding in enumerate(report.findings) if id(finding) in printed]
+
+
+def _shows_info(report: Report, style: Style) -> bool:
+    return style.verbose or report.fail_on == "info"
+
+
+def _visible(report: Report, style: Style) -> list[Finding]:
+    shows_info = _shows_info(report, style)
+    return [finding for finding in report.findings if shows_info or finding.severity != "info"]
+
+
+def _layout(findings: list[Finding], style: Style) -> tuple[list[Group], list[Group], bool]:
+    """The groups to show in full, those to show in a line each, and whether any are left out."""
     groups = [[finding] for finding in findings] if style.verbose else _by_cause(findings)
     if style.verbose or len(groups) <= _MOST_IN_FULL:
-        blocks = [_block(group, style) for group in groups]
-    elif len(groups) <= _TOO_MANY:
-        sample = _sample(groups, _SAMPLED)
-        rest = (brief(group[0], style) + _repeats_note(group) for group in groups if group not in sample)
-        blocks = [*(_block(group, style) for group in sample), "\n".join(rest)]
-    else:
-        blocks = [*(_block(group, style) for group in _sample(groups, _SAMPLED)), _table(findings, style)]
-    return "\n\n".join([*blocks, "\n".join(_summary(report, style, shows_info))]) + "\n" if report.trees else ""
+        return groups, [], False
+    sampled = _sample(groups)
+    rest = [group for at, group in enumerate(groups) if at not in sampled] if len(groups) <= _TOO_MANY else []
+    return [groups[at] for at in sampled], rest, not rest
 
 
 def _by_cause(findings: Sequence[Finding]) -> list[Group]:
@@ -54,14 +80,14 @@ def _by_cause(findings: Sequence[Finding]) -> list[Group]:
     return list(groups.values())
 
 
-def _sample(groups: list[Group], size: int) -> list[Group]:
+def _sample(groups: list[Group]) -> list[int]:
     """One of each rule before a second of any, errors first. They keep their order by file."""
     seen: Counter[str] = Counter()
     ranks = []
     for at, group in sorted(enumerate(groups), key=lambda pair: -len(pair[1])):
         ranks.append((seen[group[0].rule], SEVERITIES.index(group[0].severity), at))
         seen[group[0].rule] += 1
-    return [groups[at] for at in sorted(at for _, _, at in sorted(ranks)[:size])]
+    return sorted(at for _, _, at in sorted(ranks)[:_SAMPLED])
 
 
 def _place(finding: Finding) -> str:
@@ -95,9 +121,9 @@ def _block(group: Group, style: Style) -> str:
     if finding.fix:
         notes.append(("fix" if finding.fix.safe else "unsafe fix", printable(finding.fix.title)))
     if len(group) > 1:
-        shown = len(group) if len(group) <= 6 else 3
-        places = ", ".join(_place(each) for each in group[1:shown])
-        notes.append(("also", places + (f" and {len(group) - shown:,} more" if len(group) > shown else "")))
+        named = len(group) if len(group) <= _MOST_PLACES else 3
+        places = ", ".join(_place(each) for each in group[1:named])
+        notes.append(("also", places + (f" and {len(group) - named:,} more" if len(group) > named else "")))
     lines += [f"{margin}{style.paint('gutter', '=')} {style.paint('strong', label)}: {text}" for label, text in notes]
     return "\n".join(lines)
 
@@ -127,7 +153,8 @@ def _table(findings: Sequence[Finding], style: Style) -> str:
     )
 
 
-def _summary(report: Report, style: Style, shows_info: bool) -> Iterator[str]:
+def _summary(report: Report, style: Style) -> Iterator[str]:
+    shows_info = _shows_info(report, style)
     reasons: dict[str, list[str]] = {}
     for rule, reason in report.skipped:
         reasons.setdefault(reason, []).append(rule)

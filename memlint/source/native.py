@@ -17,7 +17,7 @@ def from_native(path: str) -> str:
 
 def on_disk(root: str, path: str) -> str:
     """The system's name for a path of the snapshot at `root`."""
-    return os.path.join(root, *to_native(path).split("/")) if path else root
+    return root.rstrip(os.sep) + os.sep + to_native(path).replace("/", os.sep) if path else root
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -118,7 +118,7 @@ class Privacy:
 
     @cached_property
     def private_notes(self) -> dict[str, Marker]:
-        """Empty where a private note is a note like any other: the tree is not published, or its config accepts them."""
+        """Empty where they are notes like any other: the tree is not published, or its config accepts them."""
         tree = self._tree
         if tree.facts.unpublished or "private-note" not in tree.settings.enabled | tree.settings.without_flags:
             return {}

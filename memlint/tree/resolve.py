@@ -40,7 +40,10 @@ class Reference(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, root: str, files: Mapping[str, Note], snapshot: Snapshot, profile: Profile) -> None:
+    def __init__(
+        self, root: str, files: Mapping[str, Note], snapshot: Snapshot, profile: Profile, bases: Sequence[Snapshot]
+    ) -> None:
+        self._bases = bases
         self._root, self._files, self._snapshot, self._profile = root, files, snapshot, profile
         self.targets = [note for note in files.values() if note.role not in (Role.INVISIBLE, Role.ATTACHMENT)]
 
@@ -190,7 +193,8 @@ class Resolver:
         if target[0] in "/~":
             # GitHub reads `/docs/a.md` from the repository root; any other such path is some machine's own.
             path = paths.join("", target.lstrip("/"))
-            if target[0] == "/" and self._snapshot.find(path.partition("/")[0]) is not None:
+            top = path.partition("/")[0]
+            if target[0] == "/" and any(each.find(top) is not None for each in (self._snapshot, *self._bases)):
                 return self._at(link, path) or Reference(link, Status.DEAD, path)
             if target[0] == "/" or target.startswith("~/"):
                 return Reference(link, Status.UNJUDGED, target)

@@ -31,7 +31,8 @@ class Tree:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.root, self.files, self.snapshot, self.profile)
+        bases = [base.snapshot for base in self.facts.bases]
+        return Resolver(self.root, self.files, self.snapshot, self.profile, bases)
 
     @cached_property
     def index(self) -> Index:

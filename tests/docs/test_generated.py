@@ -17,11 +17,11 @@ OPENING = """\
 # Rules
 
 This page is generated from the rules; `memlint --explain RULE` prints the same. A rule that is off runs when a
-[profile](profiles.md) or `--select` turns it on. Numbers are defaults, which the [config](config.md) can change. An unsafe
-fix needs `--unsafe-fixes`.
+[profile](profiles.md) or `--select` turns it on. Numbers are defaults, which the [config](config.md) can change. An
+unsafe fix needs `--unsafe-fixes`.
 
-In the examples, `==> path <==` starts a file, a line with `{1..9}` stands for one line for each number, and other braces
-describe what stands there.
+In the examples, `==> path <==` starts a file, a line with `{1..9}` stands for one line for each number, and other
+braces describe what stands there.
 """
 COLOURS = {"1;31": "#ff7b72", "1;33": "#e3b341", "1;34": "#79c0ff", "1": "#ffffff"}
 

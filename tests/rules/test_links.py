@@ -134,3 +134,8 @@ def test_an_excluded_note_is_a_target_but_is_not_linted(repo):
     files = {".memory/MEMORY.md": index_of("a"), A: note("a", "[[wip]]"), ".memory/drafts/x.md": note("wip", "[[no]]")}
     repo.commit(files | {".memlint.toml": 'exclude = [".memory/drafts/**"]\n'})
     assert repo.findings() == []
+
+
+def test_a_rooted_link_breaks_when_its_whole_folder_goes(repo):
+    repo.commit(linking("[m](/docs/m.txt)") | {"docs/m.txt": ""}).stage({"docs/m.txt": None})
+    assert repo.findings("--staged", "--since", "HEAD") == [f"dangling-link {A}:7"]
