@@ -66,6 +66,16 @@ class Withheld(NamedTuple):
     reason: str
 
 
+class Promised(NamedTuple):
+    """A fix whose edits are costly to work out, and not needed to count it."""
+
+    without_edits: Fix
+    edits: Callable[[], tuple[Edit, ...]]
+
+
+Offer = Fix | Promised | Withheld | None
+
+
 class Related(NamedTuple):
     path: str
     offset: int
@@ -90,7 +100,7 @@ class Problem(NamedTuple):
     subject: str
     what: str
     advice: str | Callable[[], str]
-    fix: Fix | Withheld | Callable[[], Fix | Withheld | None] | None = None
+    fix: Offer | Callable[[], Offer] = None
     related: tuple[Related, ...] = ()
     severity: Severity | None = None
     growth: Growth | None = None
@@ -102,8 +112,11 @@ class Problem(NamedTuple):
     def next_step(self) -> str:
         return self.advice if isinstance(self.advice, str) else self.advice()
 
-    def offered_fix(self) -> Fix | Withheld | None:
-        return self.fix() if callable(self.fix) else self.fix
+    def offered_fix(self, with_edits: bool = True) -> Fix | Withheld | None:
+        offer = self.fix() if callable(self.fix) else self.fix
+        if not isinstance(offer, Promised):
+            return offer
+        return offer.without_edits._replace(edits=offer.edits()) if with_edits else offer.without_edits
 
 
 class Skip(NamedTuple):

@@ -6,7 +6,7 @@ import sys
 
 def start() -> int:
     """The program. It makes many small objects and next to no garbage, so collecting it would be time for nothing."""
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(2_000_000, 5, 5)
     status = main()
     gc.freeze()
     return status

@@ -1,6 +1,5 @@
 """Keeps secrets out of everything that memlint says."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -8,6 +7,7 @@ from memlint import detect
 from memlint.model import Span
 from memlint.parse.anchors import slug
 from memlint.parse.spans import SpanSet, spliced
+from memlint.patterns import regex
 from memlint.tree.note import Note
 from memlint.tree.privacy import SENSITIVE_RULES, Privacy
 from memlint.tree.tree import Tree
@@ -17,7 +17,7 @@ MASK = "********"
 _PIECE = 8
 # Any shorter, and what is left of a value would match ordinary words.
 _SHORTEST_SPELLING = 6
-_QUOTED = re.compile(r"`[^`]*`")
+_QUOTED = regex(r"`[^`]*`")
 
 
 def mask_unknown(text: str) -> str:

@@ -35,7 +35,7 @@ class Presenter:
 
     def sketch(self, found: Found) -> Finding:
         """A finding with only what it takes to count it and group it."""
-        fix = permitted_fix(found.tree, found.problem, found.rule.family == "privacy")
+        fix = permitted_fix(found.tree, found.problem, found.rule.family == "privacy", self._with_replacements)
         summary = self._summary(found.tree, fix) if isinstance(fix, Fix) else None
         # Equal causes stay equal, but a value is not passed on.
         cause = found.problem.cause and self._cause(found)

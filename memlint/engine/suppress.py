@@ -20,6 +20,7 @@ class Suppressor:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._used: set[tuple[str, Span, str]] = set()
+        self._verdicts: dict[tuple[str, int, str], bool] = {}
         self._by_line: dict[str, dict[int, list[Suppression]]] = {}
 
     @property
@@ -30,16 +31,18 @@ class Suppressor:
         note = self._tree.files.get(problem.path)
         if note is None or not note.document.suppressions:
             return False
-        by_line = self._lines_covered(note)
-        covering = [*by_line.get(0, ()), *by_line.get(note.document.lines.number(problem.span.start), ())]
-        used = {
-            (note.path, comment.span, name)
-            for comment in covering
-            for name, _ in comment.rules
-            if name in (rule.id, rule.family)
-        }
-        self._used |= used
-        return bool(used)
+        lines = (0, note.document.lines.number(problem.span.start))
+        # Both are asked, since each marks its comments as used.
+        return True in [self._is_silenced(note, line, rule) for line in lines]
+
+    def _is_silenced(self, note: Note, line: int, rule: Rule) -> bool:
+        if (note.path, line, rule.id) not in self._verdicts:
+            names = (rule.id, rule.family)
+            comments = self._lines_covered(note).get(line, ())
+            used = {(note.path, each.span, name) for each in comments for name, _ in each.rules if name in names}
+            self._used |= used
+            self._verdicts[note.path, line, rule.id] = bool(used)
+        return self._verdicts[note.path, line, rule.id]
 
     def _lines_covered(self, note: Note) -> dict[int, list[Suppression]]:
         """Line 0 stands for the whole file."""

@@ -1,15 +1,15 @@
 """The anchors that a note offers, and how link syntaxes spell them."""
 
-import re
 import unicodedata
 from collections import Counter
 
 from memlint.parse.markdown import Outline, plain_text
 from memlint.paths import nfc
+from memlint.patterns import regex
 
-_HTML_ID = re.compile(r"""\b(?:id|name)\s?=\s?["']?([^\s"'<>]{1,200})|\{#([\w:.-]{1,200})\}""")
+_HTML_ID = regex(r"""\b(?:id|name)\s?=\s?["']?([^\s"'<>]{1,200})|\{#([\w:.-]{1,200})\}""")
 # The top of the page, a line number, and an Obsidian block id.
-_NEEDS_NO_HEADING = re.compile(r"top|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|\^.*|:~:.*")
+_NEEDS_NO_HEADING = regex(r"top|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|\^.*|:~:.*")
 
 
 def slug(heading: str) -> str:

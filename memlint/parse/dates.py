@@ -8,28 +8,29 @@ from typing import NamedTuple
 from memlint.model import Span
 from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
 
-_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_DAY = regex(r"\d{4}-\d\d-\d\d", re.ASCII)
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _PERIOD = "week|month|year|quarter|weekend|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(_NUMBERS)}|a few|a couple of|several"
-_PHRASE = re.compile(
+_PHRASE = regex(
     rf"\b(?:(?:the day (?:before|after) )?(?:yesterday|tomorrow)|today|last night|(?:last|next|this) (?:{_PERIOD})"
     rf"|(?:{_COUNT}) (?:day|week|month|year)s? ago)\b(?![-/_]|\.\w)",
     re.IGNORECASE,
 )
 _CUES = (b"day", b"week", b"month", b"year", b"quarter", b"morrow", b"night")
 _LONGEST_LEAD = 24
-_STAMP = re.compile(rf"\[({_DAY.pattern})\](?!\()")
+_STAMP = regex(rf"\[({_DAY.pattern})\](?!\()")
 _STAMP_REACH = 2000
-_LOG_ENTRY = re.compile(rf"(?:[-*] )?(?:~~)?\*\*{_DAY.pattern}")
-_LAST_UPDATED = re.compile(rf"last updated\W{{1,6}}{_DAY.pattern}", re.IGNORECASE)
-_ALREADY_PINNED = re.compile(rf"(?:['’]s)?[\s,]{{0,3}}[(\[]?(?:{_DAY.pattern}|AMBIGUOUS-DATE)")
-_NOT_A_DATE_AFTER = re.compile(r"\b(?:the|its|their|of|every|each|per)\s$", re.IGNORECASE)
-_PREPOSITION = re.compile(r"\b(?:since|until|till|from|by|of|before|after|for|to|due|on|in|than)\s$", re.IGNORECASE)
+_LOG_ENTRY = regex(rf"(?:[-*] )?(?:~~)?\*\*{_DAY.pattern}")
+_LAST_UPDATED = regex(rf"last updated\W{{1,6}}{_DAY.pattern}", re.IGNORECASE)
+_ALREADY_PINNED = regex(rf"(?:['’]s)?[\s,]{{0,3}}[(\[]?(?:{_DAY.pattern}|AMBIGUOUS-DATE)")
+_NOT_A_DATE_AFTER = regex(r"\b(?:the|its|their|of|every|each|per)\s$", re.IGNORECASE)
+_PREPOSITION = regex(r"\b(?:since|until|till|from|by|of|before|after|for|to|due|on|in|than)\s$", re.IGNORECASE)
 # No date reads well in "yesterday's", "tomorrow morning" or "early next week".
-_QUALIFIED_AFTER = re.compile(r"['’]s|\s(?:morning|afternoon|evening|night)")
-_QUALIFIED_BEFORE = re.compile(r"\b(?:early|earlier|late|later)\s$", re.IGNORECASE)
+_QUALIFIED_AFTER = regex(r"['’]s|\s(?:morning|afternoon|evening|night)")
+_QUALIFIED_BEFORE = regex(r"\b(?:early|earlier|late|later)\s$", re.IGNORECASE)
 
 
 class RelativeDate(NamedTuple):

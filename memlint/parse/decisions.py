@@ -7,20 +7,21 @@ from typing import NamedTuple
 from memlint.model import Span
 from memlint.parse.dates import read_date
 from memlint.parse.document import Document
+from memlint.patterns import regex
 
 _DATE = r"\d{4}-\d\d-\d\d"
-_ENTRY = re.compile(
+_ENTRY = regex(
     rf"^(?:[-*] )?((~~)?\*\*({_DATE})(\s?[–-]\s?{_DATE})?:?\*\*[ \t]*+[-–—:]?[ \t]*+(.*))((?:\n[ \t]+\S.*)*+)",
     re.MULTILINE,
 )
-_SUPERSEDED = re.compile(rf"\(superseded(?: by| on)? ({_DATE})\)", re.IGNORECASE)
-_OVERRIDE = re.compile(
+_SUPERSEDED = regex(rf"\(superseded(?: by| on)? ({_DATE})\)", re.IGNORECASE)
+_OVERRIDE = regex(
     r"\b(?:supersedes|replaces|no longer|instead of|reverses|overrides"
     r"|dropped(?!\s+(?:in|by|to|from|below|under|off|after|during)\b))\b",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"[.;,!?](?:\s|$)|\s(?:because|since|so|due|as|but|after|in favou?r|[-–—])\s")
-_WORD = re.compile(r"[^\W_][\w'’]*")
+_CLAUSE_END = regex(r"[.;,!?](?:\s|$)|\s(?:because|since|so|due|as|but|after|in favou?r|[-–—])\s")
+_WORD = regex(r"[^\W_][\w'’]*")
 _COMMON = frozenset(
     """a all also an and any are as at be been but by can decision do earlier entry for from go has have in into is it
     its new no not now of old on only or our per plan previous so than that the their them then this to up us use used

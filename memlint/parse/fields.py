@@ -5,16 +5,17 @@ import re
 from typing import Any, NamedTuple
 
 from memlint.model import Span
+from memlint.patterns import regex
 
 MAX_DEPTH = 32
 # Memex writes these as `people: [[a]], [[b]]`, which is not YAML.
 EDGE_KEYS = frozenset(("people", "projects", "supersedes", "superseded-by", "blocks", "blocked-by"))
-KEY_LINE = re.compile(r"""^([ \t]*+)(["']?)(\w[\w. -]{0,60}?)\2[ \t]*+:(?:[ \t]++|$)""", re.MULTILINE)
+KEY_LINE = regex(r"""^([ \t]*+)(["']?)(\w[\w. -]{0,60}?)\2[ \t]*+:(?:[ \t]++|$)""", re.MULTILINE)
 
-_EDGE_LIST = re.compile(rf"^([ \t]*+(?:(?:{'|'.join(EDGE_KEYS)}):|-)[ \t]++)(\[\[.*)", re.MULTILINE | re.IGNORECASE)
-_NOT_FOR_YAML = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
-_UNSPACED_KEY = re.compile(r"^()()(name|description|type):(?=\S)", re.MULTILINE | re.IGNORECASE)
-_QUOTED = re.compile(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')\s*+(?:#.*)?""")
+_EDGE_LIST = regex(rf"^([ \t]*+(?:(?:{'|'.join(EDGE_KEYS)}):|-)[ \t]++)(\[\[.*)", re.MULTILINE | re.IGNORECASE)
+_NOT_FOR_YAML = regex("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
+_UNSPACED_KEY = regex(r"^()()(name|description|type):(?=\S)", re.MULTILINE | re.IGNORECASE)
+_QUOTED = regex(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')\s*+(?:#.*)?""")
 
 
 class Field(NamedTuple):

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from memlint.model import Span
 from memlint.parse.fields import KEY_LINE, Field, InvalidYaml, quoted, recovered_fields, yaml_fields
 from memlint.parse.spans import spliced
+from memlint.patterns import regex
 
-_OPENER = re.compile(r"(?:[ \t]*+\n)*+(-{3,}+)[ \t]*+\n")
-_CLOSER = re.compile(r"^(?:-{3,}+|\.\.\.)[ \t]*+$\n?", re.MULTILINE)
-_FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+")
-_OWN_KEY = re.compile(r"^(?:name|description|type):", re.MULTILINE | re.IGNORECASE)
-_BLANK_LINE = re.compile(r"^[ \t]*+$", re.MULTILINE)
+_OPENER = regex(r"(?:[ \t]*+\n)*+(-{3,}+)[ \t]*+\n")
+_CLOSER = regex(r"^(?:-{3,}+|\.\.\.)[ \t]*+$\n?", re.MULTILINE)
+_FIRST_KEY = regex(r"(?:[ \t]*+(?:#.*)?\n)*+")
+_OWN_KEY = regex(r"^(?:name|description|type):", re.MULTILINE | re.IGNORECASE)
+_BLANK_LINE = regex(r"^[ \t]*+$", re.MULTILINE)
 _MOST_VALUES_TRIED = 200
 
 

@@ -9,13 +9,14 @@ from memlint.parse.frontmatter import Frontmatter
 from memlint.parse.markdown import Outline
 from memlint.parse.spans import SpanSet
 from memlint.paths import without_md
+from memlint.patterns import regex
 
 # "file" and "stem" are names that stand bare in an index; see mentions.py.
 Kind = Literal["wiki", "markdown", "definition", "mem", "file", "stem"]
 
-_WIKILINK = re.compile(r"\[\[([^\[\]]{1,1000})\]\]")
-_WIKI_TARGET = re.compile(r"\s*+([^|#]*+)(?:#([^|]*+))?(?:\|(.*))?", re.DOTALL)
-_NOT_A_WIKILINK = re.compile(
+_WIKILINK = regex(r"\[\[([^\[\]]{1,1000})\]\]")
+_WIKI_TARGET = regex(r"\s*+([^|#]*+)(?:#([^|]*+))?(?:\|(.*))?", re.DOTALL)
+_NOT_A_WIKILINK = regex(
     r"""\^?:\w+:$           # a POSIX class
       | \s*+\.\.\.          # a route parameter
       | \s*+[!-]\S{0,2}\s | \s*+"?\$ | (?=.*\s$).*?\s(?:[=!]=?|=~|-[a-z]{2}|&&|\|\|)\s.   # a shell test
@@ -25,24 +26,26 @@ _NOT_A_WIKILINK = re.compile(
       | [^\n]*+\n[^\n]*+\n""",
     re.VERBOSE | re.DOTALL,
 )
-_BREAKS_A_WIKILINK = re.compile(r"[\[\]|#`\ud800-\udfff]|\\$|<!--")
-_DESTINATION = re.compile(r"[\s>]*+(?:<((?:[^>\\\n]|\\.)*+)>|(\S*))")
-_REAL_DESTINATION = re.compile(
+_BREAKS_A_WIKILINK = regex(r"[\[\]|#`\ud800-\udfff]|\\$|<!--")
+# Most links are this simple, and need none of the decoding and second thoughts below.
+_PLAIN_LINK = regex(r"\[([^\[\]:]*+)\]\(((?:\.\.?/)*+(?:(?!path/|www\.)[\w-]++/)*+(?!www\.)[\w-]++\.md)\)")
+_DESTINATION = regex(r"[\s>]*+(?:<((?:[^>\\\n]|\\.)*+)>|(\S*))")
+_REAL_DESTINATION = regex(
     r"""\]\(<?(?: \.{0,2}/ | \#[^\W\d] | \w++://
               | [^\s()]{1,1000}?(?:\.[A-Za-z]\w{1,9}+|/)(?:[#?:)>]|\s++["'(]) )""",
     re.VERBOSE,
 )
-_TITLED_TAIL = re.compile(r"""\]\(\s*+(?:<[^>]*+>|[^\s()]*+)\s++(?:"[^"]*+"|'[^']*+')\)\Z""")
+_TITLED_TAIL = regex(r"""\]\(\s*+(?:<[^>]*+>|[^\s()]*+)\s++(?:"[^"]*+"|'[^']*+')\)\Z""")
 _LONGEST_TAIL = 1000
-_LINE_SUFFIX = re.compile(r":L?\d+(?:[:-]L?\d+)?$")
-_URL = re.compile(
+_LINE_SUFFIX = regex(r":L?\d+(?:[:-]L?\d+)?$")
+_URL = regex(
     r"[a-zA-Z][\w+.-]*+:|//|\\\\|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)|[\w.+-]+@[\w-]+\.[a-z]+$(?<!\.md)"
 )
-_PLACEHOLDER = re.compile(r"[{}$*<>|^…]|\[\[|\.\.\.|^(?:url|link|href|path|todo|tbd)$|\bpath/to/", re.IGNORECASE)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_SPACED_LINK = re.compile(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
-_MEM = re.compile(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")
-_MEM_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(r"[{}$*<>|^…]|\[\[|\.\.\.|^(?:url|link|href|path|todo|tbd)$|\bpath/to/", re.IGNORECASE)
+_ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
+_SPACED_LINK = regex(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
+_MEM = regex(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")
+_MEM_PLACEHOLDER = regex(
     r"(?:(?:topic|folder|foo)/)?(?:(?:my|some|the|your)[-_])?(?:(?:memory|topic)[-_]?)?"
     r"(?:name|memory|topic|path|slug|foo|bar|example|xxx+)|\d+[a-z]{0,3}",
     re.IGNORECASE,
@@ -104,6 +107,9 @@ def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Li
 
 def _inline_links(text: str, outline: Outline) -> Iterator[Link]:
     for span, is_image in outline.inline_links:
+        if plain := _PLAIN_LINK.fullmatch(text, *span):
+            yield Link("markdown", span, plain[2], Span(*plain.span(2)), Span(*plain.span(1)))
+            continue
         label = Span(span.start + 1 + is_image, _label_end(text, span))
         destination = _DESTINATION.match(text, label.end + 2, span.end - 1)
         if label.end < label.start or not destination:

@@ -9,20 +9,21 @@ import pyromark
 
 from memlint.model import Span
 from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
 
 # Builds a named tuple at half the cost of its own constructor, which shows in the event loop.
 _make = tuple.__new__
 _OPTIONS = pyromark.Options.ENABLE_TABLES
 _PARSER = pyromark.Markdown(options=_OPTIONS)
-_BLANKS_AFTER_FENCE = re.compile(r"(?<=[`~])[ \t]+")
+_BLANKS_AFTER_FENCE = regex(r"(?<=[`~])[ \t]+")
 _RESTORE_QUESTION_MARKS = bytes.maketrans(b"?\0", b"%?")
-_COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
-_FENCE = re.compile(r"[ >]*(`{3,}|~{3,})")
-_ATX_HEADING = re.compile(r"#{1,6}[ \t]")
-_OPENING_HEADING = re.compile(r"\n*+((#{1,6})[ \t].*\n?)")
-_HTML_LINE = re.compile(r"\n {0,3}<")
-_UNINDENTED_LINE = re.compile(r"\n[^\s>]")
-_MARKUP = re.compile(r"[*_`\[<&\\#\n\ud800-\udfff]")
+_COMMENT = regex(r"<!--(?:-?>|.*?(?:-->|\Z))", re.DOTALL)
+_FENCE = regex(r"[ >]*(`{3,}|~{3,})")
+_ATX_HEADING = regex(r"#{1,6}[ \t]")
+_OPENING_HEADING = regex(r"\n*+((#{1,6})[ \t].*\n?)")
+_HTML_LINE = regex(r"\n {0,3}<")
+_UNINDENTED_LINE = regex(r"\n[^\s>]")
+_MARKUP = regex(r"[*_`\[<&\\#\n\ud800-\udfff]")
 _INLINE_TAGS = frozenset(("Emphasis", "Strong", "TableCell"))
 
 

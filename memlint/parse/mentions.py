@@ -10,22 +10,24 @@ from memlint.model import Span
 from memlint.parse.links import Link
 from memlint.parse.markdown import Outline
 from memlint.parse.spans import Lines, SpanSet
+from memlint.patterns import regex
 
-BULLET = re.compile(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
+BULLET = regex(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
 # What may stand between a bullet and the name that opens its item: emphasis, an emoji, a quote.
-_DECORATION = re.compile(r"(?:[^\w`\[./\n]|_{1,2}(?=[\w`\[]))*+")
-_LEAD_IN = re.compile(BULLET.pattern + _DECORATION.pattern)
-_FILE_NAME = re.compile(r"(?<![\w./\\~$<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)")
-_SPACED_NAME = re.compile(r"[^\n`*|:\[\]]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|\.\w)")
-_PATTERN = re.compile(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
-_SEE = re.compile(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
+_DECORATION = regex(r"(?:[^\w`\[./\n]|_{1,2}(?=[\w`\[]))*+")
+_LEAD_IN = regex(BULLET.pattern + _DECORATION.pattern)
+_FILE_NAME = regex(r"(?<![\w./\\~$<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)")
+_EXTENSION = regex(r"\.[mM][dD]")
+_SPACED_NAME = regex(r"[^\n`*|:\[\]]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|\.\w)")
+_PATTERN = regex(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
+_SEE = regex(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
 _AFTER_STEM = r"[*_]{0,2}(?:[ \t]{0,40}+(?:$|[—–(→])|[:：]|[ \t]{1,40}+-{1,9}+[ \t])|\*"
-_STEM = re.compile(rf"`([^`\n]{{1,255}})`|([^\n*`|]{{1,255}}?)(?={_AFTER_STEM})", re.MULTILINE)
-_FIRST_WORD = re.compile(r"[\w./-]{0,254}\w(?![\w'’])")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_LIST_MEMBER = re.compile(r"[^,]+")
-_PIPE_ROW = re.compile(r"^\|(?![ :|-]*+$).*", re.MULTILINE)
-_TOKEN_COUNT = re.compile(r"\(\d+\)")
+_STEM = regex(rf"`([^`\n]{{1,255}})`|([^\n*`|]{{1,255}}?)(?={_AFTER_STEM})", re.MULTILINE)
+_FIRST_WORD = regex(r"[\w./-]{0,254}\w(?![\w'’])")
+_CELL_BORDER = regex(r"(?<!\\)\|")
+_LIST_MEMBER = regex(r"[^,]+")
+_PIPE_ROW = regex(r"^\|(?![ :|-]*+$).*", re.MULTILINE)
+_TOKEN_COUNT = regex(r"\(\d+\)")
 
 
 class Holder(NamedTuple):
@@ -124,7 +126,7 @@ class Layout:
             ):
                 start = text.index(content, code.start)
                 yield _mention("file", text, start, start + len(content), tentative=True)
-        for match in _FILE_NAME.finditer(text, self._body_start):
+        for match in self._outside_links(_FILE_NAME):
             start, end = match.span()
             if start in self._not_names or text[start - 1 : start + 2] == "://" or _ends_a_glob(text, start, end):
                 continue
@@ -132,6 +134,15 @@ class Layout:
             while text[start + emphasis] == "_" == text[end + emphasis : end + emphasis + 1]:
                 emphasis += 1
             yield _mention("file", text, start + emphasis, end, tentative=not self._is_entry(start + emphasis, end))
+
+    def _outside_links(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Matches on the lines that have a `.md` outside their links, which in most indexes is none."""
+        searched_to = self._body_start
+        for extension in _EXTENSION.finditer(self._text, searched_to):
+            if extension.start() >= searched_to and extension.start() not in self._not_names:
+                line = self._lines.around(extension.start())
+                yield from pattern.finditer(self._text, *line)
+                searched_to = line.end
 
     def _is_entry(self, start: int, end: int) -> bool:
         code = self._code_spans.at(start)
@@ -166,7 +177,7 @@ class Layout:
             # A pipe row opens with its keywords.
             colon = text.find(": ", *cell) if holder.kind == "pipe-row" else -1
             for part in _LIST_MEMBER.finditer(text, max(cell.start, colon + 1), cell.end):
-                name = _TOKEN_COUNT.sub("", part[0]).strip(" \t*`")
+                name = "" if "](" in part[0] else _TOKEN_COUNT.sub("", part[0]).strip(" \t*`")
                 if name and len(name) < 256 and name in part[0]:
                     at = part.start() + part[0].index(name)
                     yield _mention("file" if name.lower().endswith(".md") else "stem", text, at, at + len(name), True)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from memlint.model import Span
 from memlint.parse.markdown import Outline
 from memlint.parse.spans import Lines, SpanSet
+from memlint.patterns import regex
 
-_COMMENT = re.compile(r"<!--\s*+memlint\s*+:\s*+([\w-]*+)((?:(?!-->)[^<]){0,2000}+)-->", re.IGNORECASE)
-_REASON = re.compile(r"\s-{1,2}\s|[—–:(]")
-_BLANKS = re.compile(r"\s*+")
-_INDENT = re.compile(r"[ \t>#]*+")
-_GAP = re.compile(r"[\s>]*+")
-_RULE = re.compile(r"[^\s,]+")
+_COMMENT = regex(r"<!--\s*+memlint\s*+:\s*+([\w-]*+)((?:(?!-->)[^<]){0,2000}+)-->", re.IGNORECASE)
+_REASON = regex(r"\s-{1,2}\s|[—–:(]")
+_BLANKS = regex(r"\s*+")
+_INDENT = regex(r"[ \t>#]*+")
+_GAP = regex(r"[\s>]*+")
+_RULE = regex(r"[^\s,]+")
 
 
 class Suppression(NamedTuple):

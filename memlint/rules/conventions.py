@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from memlint.model import WHOLE_FILE, Fix, Problem
+from memlint.patterns import regex
 from memlint.rules.registry import Results, note_rule
 from memlint.tree.names import Names, set_name
 from memlint.tree.note import Note
@@ -12,9 +13,9 @@ from memlint.tree.tree import Tree
 from memlint.wording import listing
 
 _TYPES = ("feedback", "project", "reference")
-_FILE_STEM = re.compile(rf"({'|'.join(_TYPES)})_[^\W_](?:[\w.-]*[^\W_])?")
+_FILE_STEM = regex(rf"({'|'.join(_TYPES)})_[^\W_](?:[\w.-]*[^\W_])?")
 _SECTIONS = {
-    name: re.compile(
+    name: regex(
         rf"^[ \t>-]*+(?:#{{1,6}}[ \t]+[*_]*{name}\b|[*_]{{2}}{name}\b|{name}[:：])|\*\*{name}(?:[:：]\*\*|\*\*[:：])",
         re.IGNORECASE | re.MULTILINE,
     )
@@ -83,8 +84,13 @@ def missing_field(tree: Tree, note: Note) -> Results:
         )
 
 
+def _slug(note: Note) -> str:
+    """Its stem in kebab case, without the type."""
+    return re.sub(r"[\W_]+", "-", re.sub(rf"^(?:{'|'.join(_TYPES)})[-_]", "", note.stem.lower())).strip("-")
+
+
 def _add_name(tree: Tree, note: Note) -> Fix:
-    name = tree.derived(Names).for_note(note)
+    name = tree.derived(Names).for_note(note, _slug(note))
     return Fix(f"Add `name: {name}`", "it follows the file name", True, (set_name(note, name),), claims=(name,))
 
 
@@ -137,8 +143,7 @@ def file_name(tree: Tree, note: Note) -> Results:
         return
     kind, match = note.document.frontmatter.value("type").lower(), _FILE_STEM.fullmatch(note.stem)
     if not match or note.stem != note.stem.lower() or (kind in _TYPES and match[1] != kind):
-        slug = re.sub(r"\W+", "-", re.sub(rf"^(?:{'|'.join(_TYPES)})[-_]", "", note.stem.lower())).strip("-_")
-        wanted = f"{kind if kind in _TYPES else 'project'}_{slug}.md"
+        wanted = f"{kind if kind in _TYPES else 'project'}_{_slug(note)}.md"
         step = f"Rename it to `{wanted}`; `memlint --propose --rename` keeps the links working."
         yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
 

@@ -1,11 +1,11 @@
 """What the rules about dead links share: when one is judged, what to advise, and how to repair it."""
 
-import re
 from bisect import bisect_right
 
 from memlint import paths
 from memlint.model import Edit, Fix, Severity, Span, Withheld
 from memlint.parse.document import Document
+from memlint.patterns import regex
 from memlint.tree.leads import Lead, Leads, resolved_before
 from memlint.tree.names import Names, set_name
 from memlint.tree.note import Note
@@ -16,8 +16,8 @@ from memlint.wording import listing
 
 # To `--since`, a dead link is the same fault whether or not its note counts as an index.
 DEAD_LINK = "dead-link"
-_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
-_VISIBLE = re.compile(r"\S")
+_BULLET = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
+_VISIBLE = regex(r"\S")
 _NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Skip, Span
 from memlint.parse.dates import RelativeDate, dates_in, pinned, read_date, read_timestamp, relative_dates
 from memlint.parse.fields import Field
+from memlint.patterns import regex
 from memlint.rules.history import history_gap
 from memlint.rules.registry import Focus, Results, in_focus, note_rule, tree_rule
 from memlint.tree.citations import Citation, removed_by_change, removed_in_history
@@ -15,7 +16,7 @@ from memlint.tree.note import Note
 from memlint.tree.retire import archive
 from memlint.tree.tree import Tree
 
-_OWN_DATE = re.compile(r"^\W*(?:date|created)\W{1,6}(\d{4}-\d\d-\d\d)", re.IGNORECASE | re.MULTILINE)
+_OWN_DATE = regex(r"^\W*(?:date|created)\W{1,6}(\d{4}-\d\d-\d\d)", re.IGNORECASE | re.MULTILINE)
 
 
 def _expiry(note: Note) -> date | None:

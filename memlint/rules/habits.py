@@ -4,15 +4,16 @@ import re
 
 from memlint import paths
 from memlint.model import WHOLE_FILE, Growth, Problem, Span
+from memlint.patterns import regex
 from memlint.rules.registry import Results, note_rule
 from memlint.settings.limits import exceeds
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 
 # Counted as groundwork's own guard counts them, in comments too, so that the two agree.
-_RULE = re.compile(r"^- \*\*.*", re.MULTILINE)
-_POINTER = re.compile(r"\[C(\d{1,9})\](?![(\[:])")
-_CASE = re.compile(r"C(\d{1,9})\b")
+_RULE = regex(r"^- \*\*.*", re.MULTILINE)
+_POINTER = regex(r"\[C(\d{1,9})\](?![(\[:])")
+_CASE = regex(r"C(\d{1,9})\b")
 
 
 def _is_habits(tree: Tree, note: Note) -> bool:

@@ -1,21 +1,20 @@
 """Drift between the index and the notes."""
 
-import re
-from datetime import date
 from functools import partial
 
 from memlint import paths
-from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Related, Skip, Span, Withheld
+from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related, Skip, Span, Withheld
+from memlint.patterns import regex
 from memlint.rules.dead_links import DEAD_LINK, advice, repointing, subject_of, verdict
 from memlint.rules.history import history_gap
 from memlint.rules.registry import Focus, Results, in_focus, tree_rule
+from memlint.rules.stale_entries import is_older_than_note, repeats_old_description
 from memlint.settings.limits import exceeds
 from memlint.tree.entry_addition import Additions, new_index
-from memlint.tree.entry_removal import fellows, heads_its_holder, remove_entry
-from memlint.tree.entry_style import as_summary, summary_of
+from memlint.tree.entry_removal import fellows, heads_its_holder, is_listing, remove_entry
 from memlint.tree.index import Entry
 from memlint.tree.leads import Leads
-from memlint.tree.note import Note
+from memlint.tree.note import Note, Role
 from memlint.tree.privacy import Privacy
 from memlint.tree.resolve import Status
 from memlint.tree.rewrite import whole_lines
@@ -23,7 +22,7 @@ from memlint.tree.tree import Tree
 from memlint.wording import counted
 
 _DAY = r"\d{4}-\d\d(?:-\d\d)?"
-_TIMELINE = re.compile(
+_TIMELINE = regex(
     rf"(?<![\w.])(?:v\d+(?:\.\d+)+|\d+\.\d+\.\d+(?![.\d])|{_DAY}\s?(?:[–—~→]|\.\.|->|-|to)\s?(?:{_DAY}|\d\d-\d\d))"
 )
 
@@ -162,7 +161,7 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", what, step, partial(_addition, tree, note), cause=tree.root)
 
 
-def _addition(tree: Tree, note: Note) -> Fix | Withheld | None:
+def _addition(tree: Tree, note: Note) -> Offer:
     return tree.derived(Additions).fix_for(note)
 
 
@@ -192,7 +191,7 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
         for entry in entries if len(entries) > 1 else ():
             note, link = entry.index_note, entry.reference.link
             may_repeat = note is tree.index.root and tree.profile.layout == "manifest" and path in tree.index.entries
-            if may_repeat or not _is_listing(tree, entry):
+            if may_repeat or not is_listing(tree, entry):
                 continue
             first = firsts.setdefault((note.path, link.anchor), entry)
             if first.holder != entry.holder:
@@ -207,28 +206,6 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
                     (Related(note.path, first.reference.link.span.start, "the first entry"),),
                     parties=(note.path, path),
                 )
-
-
-def _is_listing(tree: Tree, entry: Entry) -> bool:
-    """An entry proper, rather than a cross-reference in another's summary."""
-    if (
-        entry.reference.status is Status.AMBIGUOUS
-        or not heads_its_holder(entry)
-        or entry.index_note not in tree.derived(_live)
-    ):
-        return False
-    link = entry.reference.link
-    is_plain_word = link.kind == "stem" and entry.holder.kind != "item"
-    is_detail = (
-        entry.holder.kind == "item"
-        and link.kind == "stem"
-        and entry.index_note.document[entry.holder.span][:1].isspace()
-    )
-    return not is_plain_word and not is_detail and (entry.holder.kind == "pipe-row" or fellows(tree, entry)[0] == entry)
-
-
-def _live(tree: Tree) -> set[Note]:
-    return set(tree.live)
 
 
 def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
@@ -306,7 +283,7 @@ def partial_index(tree: Tree, focus: Focus) -> Results:
         Five tries.
     """
     index = tree.index
-    if index.root and index.root in tree.derived(_live) and not index.acts_as_index:
+    if index.root and index.root.role is Role.LIVE and not index.root.unreadable and not index.acts_as_index:
         listed = sum(note.path in index.listed for note in index.required)
         what = f"This file lists {listed} of {counted(len(index.required), 'note')}, so it is read as a notebook."
         yield Problem(index.root.path, WHOLE_FILE, "", what, "List the notes in it to have unindexed ones reported.")
@@ -353,77 +330,9 @@ def stale_index_entry(tree: Tree, focus: Focus) -> Results:
         note = tree.files.get(entry.reference.path) if entry.reference.resolves else None
         if note is None or note.path in tree.index.entries:
             continue
-        problem = _repeats_old_description(tree, entry, note) or (by_date and _is_older_than_note(tree, entry, note))
+        problem = repeats_old_description(tree, entry, note) or (by_date and is_older_than_note(tree, entry, note))
         if problem:
             yield problem
-
-
-def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | None:
-    befores = [before[1].document for base in tree.facts.bases if (before := base.before(note.path))]
-    if not befores or any(old is note.document for old in befores):
-        return None
-    old, new = befores[0].description, note.document.description
-    if not old or not new or any(each.description == new for each in befores) or fellows(tree, entry)[0] != entry:
-        return None
-    document, link = entry.index_note.document, entry.reference.link
-    line = document[entry.holder.span]
-    summary = summary_of(note).replace("|", "\\|" if entry.holder.kind == "row" else "|")
-    repeats = re.finditer(rf"(?<!\w)(?:{re.escape(old)}|{re.escape(as_summary(old))})(?!\w)", line)
-    spans = (Span(entry.holder.span.start + each.start(), entry.holder.span.start + each.end()) for each in repeats)
-    span = next((span for span in spans if not span.overlaps(*link.span)), None)
-    if span is None or any(text and text in line and text not in old for text in (new, summary)):
-        return None
-    fix = Fix(
-        "Use the new description",
-        "the line repeats the old one word for word",
-        True,
-        (Edit(entry.index_note.path, span, summary),),
-    )
-    what = f"This line still has the old description of `{note.inner_path}`."
-    parties = (entry.index_note.path, note.path)
-    return Problem(
-        entry.index_note.path,
-        span,
-        "description",
-        what,
-        "Update it to match the note.",
-        fix if summary else None,
-        parties=parties,
-    )
-
-
-def _last_changes(tree: Tree) -> dict[str, date]:
-    if tree.facts.history:
-        return {path: commit.day for path, commit in tree.facts.history.last_changes(tree.root).items()}
-    times = {path: tree.snapshot.modified_at(path) for path in tree.files}
-    return {path: date.fromtimestamp(time) for path, time in times.items() if time}
-
-
-def _is_older_than_note(tree: Tree, entry: Entry, note: Note) -> Problem | None:
-    index_note, history, changed = entry.index_note, tree.facts.history, tree.derived(_last_changes)
-    document, link, summary = index_note.document, entry.reference.link, summary_of(note)
-    line = document[document.lines.around(link.span.start)]
-    if note.path not in changed or not _is_listing(tree, entry) or (note.document.description and summary in line):
-        return None
-    commit = history.blame(index_note.path).get(line.strip()) if history else None
-    written = commit.day if commit else None if history else changed.get(index_note.path)
-    if written is None or written >= changed[note.path]:
-        return None
-    old = re.compile(r"[`*]*\s*(?:[—–:]|-)\s+(.+)").fullmatch(document.text, link.span.end, entry.holder.span.end)
-    fix = None
-    if old and note.document.description and summary and len(fellows(tree, entry)) == 1:
-        edit = Edit(index_note.path, Span(*old.span(1)), summary)
-        fix = Fix("Use the note's description", "only the dates show that the line is old", False, (edit,))
-    what = f"`{note.inner_path}` changed on {changed[note.path]}, after this line was written on {written}."
-    return Problem(
-        index_note.path,
-        link.span,
-        "date",
-        what,
-        "Read the note, and rewrite the line from it.",
-        fix,
-        parties=(index_note.path, note.path),
-    )
 
 
 def _entry_lines(tree: Tree) -> list[Entry]:

@@ -22,6 +22,10 @@ from memlint.wording import listing
 _NEAR_HEADING_PERCENT = 80
 
 
+def _linking(tree: Tree) -> list[Note]:
+    return [note for note in tree.live if note.document.links]
+
+
 def _faulty(tree: Tree, note: Note) -> list[Reference]:
     """The note's links that do not simply resolve."""
     found = [each for each in tree.references(note) if each.status is not Status.FOUND and not each.link.tentative]
@@ -31,7 +35,7 @@ def _faulty(tree: Tree, note: Note) -> list[Reference]:
 
 
 def _judged(tree: Tree, note: Note, status: Status) -> list[Reference]:
-    return [each for each in tree.derived_for(note, _faulty) if each.status is status] if note.document.links else []
+    return [each for each in tree.derived_for(note, _faulty) if each.status is status]
 
 
 def _dangling(
@@ -64,7 +68,7 @@ def _is_edge(tree: Tree, reference: Reference) -> bool:
     return reference.link.key in EDGE_KEYS and tree.profile.layout == "manifest"
 
 
-@note_rule("error", identity=DEAD_LINK)
+@note_rule("error", identity=DEAD_LINK, among=_linking)
 def dangling_wikilink(tree: Tree, note: Note) -> Results:
     """A `[[wikilink]]` matches no note.
 
@@ -96,7 +100,7 @@ def dangling_wikilink(tree: Tree, note: Note) -> Results:
     return _dangling(tree, note, wanted, what, "write that note or remove the link.", repoint_or_unlink)
 
 
-@note_rule("error", identity=DEAD_LINK)
+@note_rule("error", identity=DEAD_LINK, among=_linking)
 def dangling_link(tree: Tree, note: Note) -> Results:
     """A Markdown link, image or definition points at nothing.
 
@@ -126,7 +130,7 @@ def dangling_link(tree: Tree, note: Note) -> Results:
     )
 
 
-@note_rule("error", identity=DEAD_LINK)
+@note_rule("error", identity=DEAD_LINK, among=_linking)
 def dangling_mem_ref(tree: Tree, note: Note) -> Results:
     """A Serena `mem:` reference matches no memory.
 
@@ -156,7 +160,7 @@ def dangling_mem_ref(tree: Tree, note: Note) -> Results:
     )
 
 
-@note_rule("error", identity=DEAD_LINK)
+@note_rule("error", identity=DEAD_LINK, among=_linking)
 def dangling_edge(tree: Tree, note: Note) -> Results:
     """A typed edge in Memex frontmatter points at nothing.
 
@@ -190,7 +194,7 @@ def dangling_edge(tree: Tree, note: Note) -> Results:
     return _dangling(tree, note, partial(_is_edge, tree), what, "write that note or remove the edge.", repointing)
 
 
-@note_rule("warning")
+@note_rule("warning", among=_linking)
 def dangling_anchor(tree: Tree, note: Note) -> Results:
     """A link names a heading that its note does not have.
 
@@ -270,7 +274,7 @@ def _nearest_heading(tree: Tree, note: Note, reference: Reference, target: Note)
     return Fix(f"Use the heading `{near[0]}`", "it is the only heading that is near", True, (edit,))
 
 
-@note_rule("warning")
+@note_rule("warning", among=_linking)
 def inexact_link(tree: Tree, note: Note) -> Results:
     """A Markdown link resolves only from the root of the tree or repository, or only with `.md` added.
 
@@ -304,7 +308,7 @@ def inexact_link(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, link.span, subject_of(reference), what, f"Write `{exact}`.", fix, cause=reference.path)
 
 
-@note_rule("warning")
+@note_rule("warning", among=_linking)
 def ambiguous_link(tree: Tree, note: Note) -> Results:
     """A wikilink matches several notes.
 
@@ -418,7 +422,7 @@ def _ambiguous_by_name(tree: Tree) -> dict[str, list[str]]:
     return {name: list(linking) for name, linking in found.items()}
 
 
-@note_rule("info")
+@note_rule("info", among=_linking)
 def archived_link(tree: Tree, note: Note) -> Results:
     """A live note links to an archived one.
 

@@ -3,11 +3,12 @@
 import re
 
 from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Skip, Span
-from memlint.rules.registry import Focus, Results, note_rule, tree_rule
+from memlint.patterns import regex
+from memlint.rules.registry import Focus, Results, note_rule, scanned, tree_rule
 from memlint.tree.note import Note, Role
 from memlint.tree.tree import Tree
 
-_CONFLICT_MARKER = re.compile(r"^(<{7}|={7}|>{7})(?: .*)?$", re.MULTILINE)
+_CONFLICT_MARKER = regex(r"^(<{7}|={7}|>{7})(?: .*)?$", re.MULTILINE)
 
 
 @note_rule("warning")
@@ -95,7 +96,7 @@ def conflict_marker(tree: Tree, note: Note) -> Results:
         )
 
 
-@note_rule("error", reach="scanned")
+@note_rule("error", among=scanned)
 def unreadable_note(tree: Tree, note: Note) -> Results:
     """A file cannot be linted: a binary note, a file over the size limit, or a broken or escaping symlink.
 

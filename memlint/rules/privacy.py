@@ -7,7 +7,8 @@ from functools import partial
 
 from memlint import detect
 from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Skip, Span
-from memlint.rules.registry import Focus, Results, in_focus, note_rule, tree_rule
+from memlint.patterns import regex
+from memlint.rules.registry import Focus, Results, in_focus, note_rule, scanned, tree_rule
 from memlint.tree.mirror import drifts
 from memlint.tree.note import Note
 from memlint.tree.privacy import Privacy
@@ -17,9 +18,14 @@ from memlint.tree.tree import Tree
 
 REDACTED = "[REDACTED]"
 _QUOTE_REACH = 2000
-_SESSION_ID = re.compile(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNORECASE)
+_SESSION_ID = regex(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNORECASE)
 
 Repair = Callable[[Note, detect.Hit], Fix | None]
+
+
+def _with_hits(tree: Tree) -> list[Note]:
+    privacy = tree.derived(Privacy)
+    return [note for note in tree.scanned if privacy.hits(note) or note.path in privacy.name_hits]
 
 
 def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: Repair) -> Results:
@@ -58,7 +64,7 @@ def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
     return Fix(f"Redact the {hit.label}", evidence, safe, tuple(edits), cautions=cautions)
 
 
-@note_rule("error", reach="scanned")
+@note_rule("error", among=_with_hits)
 def secret(tree: Tree, note: Note) -> Results:
     """A token, private key, JWT, webhook or credential in a URL.
 
@@ -80,7 +86,7 @@ def secret(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "secret", "This is {}.", step, partial(_redaction, True))
 
 
-@note_rule("error", reach="scanned")
+@note_rule("error", among=_with_hits)
 def password(tree: Tree, note: Note) -> Results:
     """A literal password or key in an assignment, a table, a command or a sentence.
 
@@ -194,7 +200,7 @@ def private_index_line(tree: Tree, focus: Focus) -> Results:
             )
 
 
-@note_rule("error", published_only=True, reach="scanned")
+@note_rule("error", published_only=True, among=_with_hits)
 def email_address(tree: Tree, note: Note) -> Results:
     """A person's email address.
 
@@ -214,7 +220,7 @@ def email_address(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "email-address", "This is a person's email address.", step, partial(_redaction, False))
 
 
-@note_rule("error", published_only=True, reach="scanned")
+@note_rule("error", published_only=True, among=_with_hits)
 def phone_number(tree: Tree, note: Note) -> Results:
     """A valid phone number.
 
@@ -234,7 +240,7 @@ def phone_number(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "phone-number", "This is a phone number.", step, partial(_redaction, False))
 
 
-@note_rule("error", published_only=True, reach="scanned")
+@note_rule("error", published_only=True, among=_with_hits)
 def personal_id(tree: Tree, note: Note) -> Results:
     """A card number, IBAN or national id that passes its checksum.
 
@@ -254,7 +260,7 @@ def personal_id(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "personal-id", "This looks like {}.", step, partial(_redaction, False))
 
 
-@note_rule("warning", published_only=True, reach="scanned")
+@note_rule("warning", published_only=True, among=_with_hits)
 def home_path(tree: Tree, note: Note) -> Results:
     """A path into someone's home folder.
 
@@ -330,7 +336,7 @@ def denied_term(tree: Tree, focus: Focus) -> Results:
         )
 
 
-@note_rule("error", reach="scanned")
+@note_rule("error", among=_with_hits)
 def hidden_text(tree: Tree, note: Note) -> Results:
     """Characters that an agent reads and a reviewer cannot see.
 
@@ -392,7 +398,7 @@ def mirror_drift(tree: Tree, focus: Focus) -> Results:
         yield Skip("it needs `--harness DIR` or `--harness auto`")
 
 
-@note_rule("info", on=False, published_only=True, reach="scanned")
+@note_rule("info", on=False, published_only=True, among=scanned)
 def ip_address(tree: Tree, note: Note) -> Results:
     """A public IP address.
 
@@ -413,7 +419,7 @@ def ip_address(tree: Tree, note: Note) -> Results:
             yield Problem(note.path, Span(hit.start, hit.end), value, "This is a public IP address.", step, cause=value)
 
 
-@note_rule("info", on=False, published_only=True, reach="scanned")
+@note_rule("info", on=False, published_only=True, among=scanned)
 def session_id(tree: Tree, note: Note) -> Results:
     """An `originSessionId` key.
 

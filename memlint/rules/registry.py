@@ -1,7 +1,7 @@
 """A rule is a generator with a docstring. These decorators register it under its function's name."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from memlint.model import Problem, Severity, Skip
 from memlint.rules.text import RuleText, read_rule_text
@@ -63,19 +63,28 @@ def tree_rule(
     return register
 
 
+def _live(tree: Tree) -> list[Note]:
+    return tree.live
+
+
+def scanned(tree: Tree) -> list[Note]:
+    """Every file that the privacy rules look at."""
+    return tree.scanned
+
+
 def note_rule(
     severity: Severity,
     *,
     on: bool = True,
     published_only: bool = False,
     identity: str = "",
-    reach: Literal["live", "scanned"] = "live",
+    among: Callable[[Tree], list[Note]] = _live,
 ) -> Callable[[NoteCheck], NoteCheck]:
-    """A rule that is called for each live note, or for each file that is scanned for privacy."""
+    """A rule that is called for each live note, or for each of those that `among` picks."""
 
     def register(check: NoteCheck) -> NoteCheck:
         def check_each(tree: Tree, focus: Focus) -> Results:
-            for note in in_focus(tree.live if reach == "live" else tree.scanned, focus):
+            for note in in_focus(tree.derived(among), focus):
                 yield from check(tree, note)
 
         check_each.__name__, check_each.__module__, check_each.__doc__ = check.__name__, check.__module__, check.__doc__

@@ -7,7 +7,9 @@ An example is indented, and holds files under `==> path <==` lines.
 import re
 from typing import NamedTuple
 
-_SECTION = re.compile(r"^(Fix|Bad|Good):[ \n]", re.MULTILINE)
+from memlint.patterns import regex
+
+_SECTION = regex(r"^(Fix|Bad|Good):[ \n]", re.MULTILINE)
 
 
 class RuleText(NamedTuple):

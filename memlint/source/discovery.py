@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.parse.encoding import decode
+from memlint.patterns import regex
 from memlint.source.snapshot import SUBMODULE, Snapshot, Unreadable
 from memlint.source.systems import groundwork_projects, project_of, read_groundwork
 
@@ -22,7 +23,7 @@ _CONVENTIONS = (
     (re.compile(r"/\.claude/(?:memory|agent-memory(?:-local)?/[^/]+|projects/[^/]+/memory)$"), "claude"),
 )
 _HOLDERS_OF_TREES = (".claude", ".serena", "agent-memory", "agent-memory-local")
-_MEMEX_HEADING = re.compile(r"^#{1,6}[ \t]+\W*(?:hub map|tier\b)", re.MULTILINE | re.IGNORECASE)
+_MEMEX_HEADING = regex(r"^#{1,6}[ \t]+\W*(?:hub map|tier\b)", re.MULTILINE | re.IGNORECASE)
 _NOT_IN_MEMEX = frozenset(("memex", "node_modules", "__pycache__", "venv", "dist", "build"))
 _BROKEN = Unreadable("is a symlink to nothing", "Point it at a file of the repository, or remove it.")
 _ESCAPES = Unreadable("is a symlink that leaves the repository", "Replace it with the file itself, or remove it.")

@@ -1,12 +1,12 @@
 """Snapshots of the disk: a git working tree, or a plain folder."""
 
 import os
-import re
 import stat
 from collections.abc import Collection, Iterator
 
 from memlint import paths
 from memlint.errors import MemlintError
+from memlint.patterns import regex
 from memlint.source.blobs import Blobs
 from memlint.source.git import Git, GitFailure, decode_paths
 from memlint.source.native import from_native, is_inside, on_disk
@@ -25,7 +25,7 @@ from memlint.source.stored import StoredSnapshot
 MAX_LISTED_FILES = 500_000
 MAX_FOLDER_DEPTH = 100
 _NEVER_WALKED = frozenset((".git", "node_modules", "__pycache__", ".venv", "venv"))
-_UNOPENED_MEMORY = re.compile(r"could not open directory '[^\n]*(?:memor|\.serena/'|\.claude/')")
+_UNOPENED_MEMORY = regex(r"could not open directory '[^\n]*(?:memor|\.serena/'|\.claude/')")
 _ELSEWHERE = Unreadable("lies behind a symlinked folder", "Replace the symlink with the folder itself.")
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from memlint import paths
 from memlint.model import Span
 from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
 from memlint.source.systems import project_of
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 
-_PATH = re.compile(r"(?<![\w./~$<>{}*@:\\-])(?:\./)?([\w.@+-]++(?:/[\w.@+-]++)*+)(?![*<{]|/[*<{$])")
-_SAYS_GONE = re.compile(
+_PATH = regex(r"(?<![\w./~$<>{}*@:\\-])(?:\./)?([\w.@+-]++(?:/[\w.@+-]++)*+)(?![*<{]|/[*<{$])")
+_SAYS_GONE = regex(
     r"\b(?:removed|deleted|renamed|moved|retired|replaced|dropped|formerly|no longer|used to|superseded)\b",
     re.IGNORECASE,
 )

@@ -1,10 +1,11 @@
 """Decides which index each unindexed note goes in, and stops at the index's size limit."""
 
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from memlint import paths
-from memlint.model import Edit, Fix, NewFile, Withheld
+from memlint.model import Edit, Fix, NewFile, Offer, Promised, Withheld
 from memlint.tree.entry_place import NewLines
 from memlint.tree.entry_text import plain_line
 from memlint.tree.index_size import IndexSize, measure
@@ -30,12 +31,11 @@ class Additions:
 
     def __init__(self, tree: Tree) -> None:
         self._tree, self._index = tree, tree.index
-        self._fixes: dict[str, Fix | Withheld | None] = {}
+        self._fixes: dict[str, Offer] = {}
         has_limit = tree.profile.layout == "index"
         size = measure(self._index.root, tree.limits) if self._index.root and has_limit else None
         # The root index after the safe fixes, and after all: a fix that may not be taken must not use up the room.
         self._sizes = {True: size, False: size}
-        self._lines = NewLines(tree)
         self._hosts: dict[str, Counter[str]] = {}
         self._listed_in_folder: Counter[str] = Counter()
         for path, entries in self._index.listed.items():
@@ -43,6 +43,8 @@ class Additions:
                 folder = paths.folder_of(path)
                 self._listed_in_folder[folder] += 1
                 self._hosts.setdefault(folder, Counter()).update({entry.index_note.path: 1 for entry in entries})
+        # The root index, and each sub-index that lists anything.
+        self._filled = {path for at, (path, entries) in enumerate(self._index.entries.items()) if entries or at == 0}
         self._awaited = self._awaited_notes()
         self._listed_by_name = {folded(paths.stem_of(path)): path for path in self._index.listed}
         self._neighbours = Neighbours(self._listed_by_name)
@@ -67,21 +69,24 @@ class Additions:
                 awaited.update(path for path in listed if not self._index.is_named_like_index(self._tree.files[path]))
         return awaited
 
-    def fix_for(self, note: Note) -> Fix | Withheld | None:
+    def fix_for(self, note: Note) -> Offer:
         if note.path not in self._fixes:
             self._fixes[note.path] = self._fix(note)
         return self._fixes[note.path]
 
-    def _fix(self, note: Note) -> Fix | Withheld | None:
+    def _fix(self, note: Note) -> Offer:
         if self._index.root is None:
             return self._tree.derived(new_index)
         home = None if note.path in self._awaited else self._home(note)
         if home is None:
             return None
-        edit = self.line_for(note, home.index_note)
-        if home.index_note is self._index.root and not self._make_room(edit.text, home.safe):
+        fix = Fix(f"List it in {home.index_note.inner_path}", home.evidence, home.safe)
+        size = self._sizes[home.safe]
+        if home.index_note is not self._index.root or size is None:
+            return Promised(fix, cache(lambda: (self.line_for(note, home.index_note),)))
+        if size.over or not self._make_room((edit := self.line_for(note, home.index_note)).text, home.safe):
             return Withheld(_FULL)
-        return Fix(f"List it in {home.index_note.inner_path}", home.evidence, home.safe, (edit,))
+        return fix._replace(edits=(edit,))
 
     def _make_room(self, line: str, is_safe: bool) -> bool:
         size = self._sizes[is_safe]
@@ -98,8 +103,7 @@ class Additions:
             return None
         if self._tree.profile.layout == "manifest":
             return self._hub_of(note)
-        hosts = [path for path, entries in self._index.entries.items() if entries or path == root.path]
-        if len(hosts) == 1:
+        if len(self._filled) == 1:
             return Home(root, "the tree has one index", True)
         if self._index.is_named_like_index(note):
             return Home(root, "it is a sub-index, and the root index leads to those", False) if guess else None
@@ -111,7 +115,7 @@ class Additions:
             return Home(files[counts.most_common(1)[0][0]], "most listed notes of its folder are in that index", False)
         for name, _ in self._neighbours.closest(folded(note.stem), 50, 1):
             path = self._listed_by_name[name]
-            host = files[path] if path in hosts else self._index.listed[path][-1].index_note
+            host = files[path] if path in self._filled else self._index.listed[path][-1].index_note
             return Home(host, f"its name is most like `{paths.name_of(path)}`", False)
         return Home(root, "no sub-index is a likelier place", False)
 
@@ -127,7 +131,7 @@ class Additions:
         return None
 
     def line_for(self, note: Note, host: Note) -> Edit:
-        return self._lines.add(note, host)
+        return self._tree.derived(NewLines).add(note, host)
 
 
 def new_index(tree: Tree) -> Fix | Withheld:

@@ -6,17 +6,20 @@ from functools import cached_property
 
 from memlint import paths
 from memlint.model import Edit, Span
+from memlint.patterns import regex
 from memlint.tree.index import Entry
+from memlint.tree.note import Role
+from memlint.tree.resolve import Status
 from memlint.tree.rewrite import as_label, unlink, whole_lines
 from memlint.tree.tree import Tree
 
 _TOKEN_COUNT = r"[`*]{0,2}(?: ?\(\d+\))?"
-_MEMBER_END = re.compile(_TOKEN_COUNT)
-_TO_NEXT_MEMBER = re.compile(rf"{_TOKEN_COUNT}[ \t]*+([,;·•/|、，])[ \t]*+[`*]{{0,2}}")
-_SHORT_LABEL = re.compile(r"[^.!?\n]{1,60}(?::|[—–→]|\s-|->)[*_]{0,2}\s*+[`*]{0,2}")
-_ENDS_A_STEM = re.compile(r"[`*_]*+[ \t]*+(?:$|[:：—–(→]|-++\s)|[`*]")
-_ENDS_A_TITLE = re.compile(r"[`*_]*+[ \t]*+(?:$|[:：—–(→|,·]|-++\s)")
-_NOTHING_MORE = re.compile(r"[`*_. ]*+")
+_MEMBER_END = regex(_TOKEN_COUNT)
+_TO_NEXT_MEMBER = regex(rf"{_TOKEN_COUNT}[ \t]*+([,;·•/|、，])[ \t]*+[`*]{{0,2}}")
+_SHORT_LABEL = regex(r"[^.!?\n]{1,60}(?::|[—–→]|\s-|->)[*_]{0,2}\s*+[`*]{0,2}")
+_ENDS_A_STEM = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→]|-++\s)|[`*]")
+_ENDS_A_TITLE = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→|,·]|-++\s)")
+_NOTHING_MORE = regex(r"[`*_. ]*+")
 
 
 def heads_its_holder(entry: Entry) -> bool:
@@ -84,6 +87,17 @@ def _company_of(tree: Tree, entry: Entry) -> _Company:
         company = _Company(tree)
         company.entries.append(entry)
     return company
+
+
+def is_listing(tree: Tree, entry: Entry) -> bool:
+    """An entry proper in a linted index, rather than a cross-reference or a word that happens to be a stem."""
+    note, reference, holder = entry
+    if reference.status is Status.AMBIGUOUS or note.role is not Role.LIVE or not heads_its_holder(entry):
+        return False
+    is_nested = note.document.text[holder.span.start].isspace()
+    if reference.link.kind == "stem" and (holder.kind != "item" or is_nested):
+        return False
+    return holder.kind == "pipe-row" or fellows(tree, entry)[0] == entry
 
 
 def fellows(tree: Tree, entry: Entry) -> list[Entry]:

@@ -8,20 +8,19 @@ from memlint import paths
 from memlint.parse.document import Document
 from memlint.parse.mentions import BULLET, Holder
 from memlint.parse.spans import spliced
-from memlint.tree.entry_text import as_summary, plain_line, plain_link, summary_of, title_of
+from memlint.patterns import regex
+from memlint.tree.entry_text import plain_line, plain_link, summary_of, title_of
 from memlint.tree.index import Entry
 from memlint.tree.note import Note
 from memlint.tree.rewrite import BARE_NAME, escape_label, spelling, url_path
 from memlint.tree.tree import Tree
 
-__all__ = ["Model", "as_summary", "line_after", "summary_of"]
-
 _LONGEST_LABEL = 60
 _ROWS_SAMPLED = 5
 # Closing emphasis, a token count, and what leads on to the summary.
-_AFTER_LINK = re.compile(r"([`*_]*+)(?: ?\(\d+\))?([ \t]*+(?:[—–:：→|]|-{1,2}>?)[*_]{0,2}[ \t]*+| \(| (?=\w))?")
-_NUMBER = re.compile(r"\d+")
-_SUMMARY_COLUMN = re.compile(r"descr|summar|about|purpose|content|cover|what|hook", re.IGNORECASE)
+_AFTER_LINK = regex(r"([`*_]*+)(?: ?\(\d+\))?([ \t]*+(?:[—–:：→|]|-{1,2}>?)[*_]{0,2}[ \t]*+| \(| (?=\w))?")
+_NUMBER = regex(r"\d+")
+_SUMMARY_COLUMN = regex(r"descr|summar|about|purpose|content|cover|what|hook", re.IGNORECASE)
 
 
 class Model(NamedTuple):

@@ -6,15 +6,16 @@ from memlint import paths
 from memlint.model import Span
 from memlint.parse.document import Document
 from memlint.parse.markdown import plain_text
+from memlint.patterns import regex
 from memlint.tree.note import Note
 from memlint.tree.rewrite import escape_label, url_path
 
 _LONGEST_SUMMARY = 300
 _LONGEST_TITLE = 80
-_WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]")
-_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
-_SEE_FILE = re.compile(r"(\bsee(?: also)?[\s:*_`(]{1,5}[^\s`]{1,200}?)\.md\b", re.IGNORECASE)
-_MEM_PREFIX = re.compile(r"\bmem:(?=\w)")
+_WIKILINK = regex(r"!?\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]")
+_MARKDOWN_LINK = regex(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
+_SEE_FILE = regex(r"(\bsee(?: also)?[\s:*_`(]{1,5}[^\s`]{1,200}?)\.md\b", re.IGNORECASE)
+_MEM_PREFIX = regex(r"\bmem:(?=\w)")
 
 
 def summary_of(note: Note) -> str:
@@ -22,7 +23,7 @@ def summary_of(note: Note) -> str:
     document = note.document
     if document.description and (field := document.frontmatter.field("description")):
         return as_summary(document.description) if _is_clean(document, field.value_span) else ""
-    heading = next((each for each in document.outline.headings if each.text), None)
+    heading = document.first_heading
     return as_summary(heading.text) if heading and _is_clean(document, heading.span) else ""
 
 
@@ -39,7 +40,7 @@ def as_summary(text: str) -> str:
 def title_of(note: Note) -> str:
     """Its top heading, else its `name:`, else its stem."""
     document, title = note.document, ""
-    if heading := next((each for each in document.outline.headings[:1] if each.level == 1), None):
+    if (heading := document.first_heading) and heading.level == 1:
         title = plain_text(as_summary(heading.text)) if _is_clean(document, heading.span) else ""
     elif (field := document.frontmatter.top("name")) and _is_clean(document, field.value_span):
         title = as_summary(document.name)

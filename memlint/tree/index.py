@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.parse.mentions import Holder
+from memlint.patterns import regex
 from memlint.tree.note import Note, Role
 from memlint.tree.resolve import Reference, Status
 
@@ -13,12 +14,10 @@ if TYPE_CHECKING:
     from memlint.tree.tree import Tree
 
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
-_SUB_INDEX = re.compile(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
+_SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
 # As likely to be notes about a database index or a memory leak, so these count only when they read like an index.
-_POSSIBLE_SUB_INDEX = re.compile(r".*_index|memory(?:[-_].+)?", re.IGNORECASE)
-_NEVER_REQUIRED = re.compile(
-    r"readme|claude|agents|habits.*|memory_maintenance|\d{4}([-_.]?)\d\d(?:\1\d\d)?", re.IGNORECASE
-)
+_POSSIBLE_SUB_INDEX = regex(r".*_index|memory(?:[-_].+)?", re.IGNORECASE)
+_NEVER_REQUIRED = regex(r"readme|claude|agents|habits.*|memory_maintenance|\d{4}([-_.]?)\d\d(?:\1\d\d)?", re.IGNORECASE)
 _UNINDEXED_FOLDERS = frozenset(("archive", "archived", "templates", "logs", "sessions", "daily"))
 _WELL_KNOWN_FILES = frozenset(("README.md", "CLAUDE.md", "AGENTS.md", "SKILL.md", "MEMORY.md"))
 

@@ -8,12 +8,13 @@ from memlint.model import Edit, Fix, NewFile, Span, Withheld
 from memlint.parse.anchors import slug
 from memlint.parse.markdown import plain_text
 from memlint.parse.spans import spliced
+from memlint.patterns import regex
 from memlint.tree.index_size import IndexSize, is_loaded_by_claude, measure
 from memlint.tree.note import Note
 from memlint.tree.rewrite import escape_label, url_path
 from memlint.tree.tree import Tree
 
-_BRACKETED_TITLE = re.compile(r"^\[([^\[\]\n]+)\]$", re.MULTILINE)
+_BRACKETED_TITLE = regex(r"^\[([^\[\]\n]+)\]$", re.MULTILINE)
 
 
 class Section(NamedTuple):

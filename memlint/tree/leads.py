@@ -1,18 +1,18 @@
 """What a dead link probably meant. Strong evidence names one target; resemblance only gives hints."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memlint import paths
+from memlint.patterns import regex
 from memlint.tree.neighbours import Neighbours
 from memlint.tree.note import Note, Role
 from memlint.tree.resolve import Reference, Status
 from memlint.tree.tree import Tree
 
-_SEPARATORS = re.compile(r"[-_ ]+")
-_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-(?=.)")
+_SEPARATORS = regex(r"[-_ ]+")
+_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-(?=.)")
 _HINT_PERCENT = 65
 
 

@@ -8,6 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from memlint.parse.document import Document
+from memlint.patterns import regex
 from memlint.tree.neighbours import Neighbours, is_unspaced, letter_tokens
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
@@ -24,9 +25,9 @@ _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 # In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
 _OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-_RELATED = re.compile(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
-_NUMBERS = re.compile(r"\d+")
+_NON_ASCII = regex(r"[^\x00-\x7f]+")
+_RELATED = regex(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
+_NUMBERS = regex(r"\d+")
 
 Shingle = tuple[bytes, ...]
 

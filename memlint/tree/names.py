@@ -20,10 +20,11 @@ class Names:
         self._taken = set(tree.resolver.by_name)
         self._numbers: dict[str, count[int]] = {}
 
-    def for_note(self, note: Note) -> str:
-        """Its stem when that is free, else its stem or old name with a number."""
+    def for_note(self, note: Note, preferred: str = "") -> str:
+        """The preferred name or its stem when one is free, else its stem or old name with a number."""
         if note.path not in self._given:
-            name = note.stem
+            is_free = preferred and preferred not in self._taken and not self._shadows_a_file(preferred, note)
+            name = preferred if is_free else note.stem
             numbers = self._numbers.setdefault(note.document.name or note.stem, count(2))
             while name in self._taken or self._shadows_a_file(name, note):
                 name = f"{note.document.name or note.stem}-{next(numbers)}"

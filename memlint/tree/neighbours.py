@@ -1,10 +1,11 @@
 """Finds the strings most like a given one without comparing all pairs."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
-_WORD = re.compile(r"[^\W_]+")
+from memlint.patterns import regex
+
+_WORD = regex(r"[^\W_]+")
 _RAREST_TOKENS = 4
 _WINDOW = 16
 

@@ -6,9 +6,10 @@ from memlint.tree.retire import links_left
 from memlint.tree.tree import Tree
 
 
-def permitted_fix(tree: Tree, problem: Problem, is_privacy: bool) -> Fix | Withheld | None:
-    fix = problem.offered_fix()
-    if not isinstance(fix, Fix):
+def permitted_fix(tree: Tree, problem: Problem, is_privacy: bool, with_edits: bool = True) -> Fix | Withheld | None:
+    has_restrictions = tree.derived(_has_restrictions)
+    fix = problem.offered_fix(with_edits or has_restrictions)
+    if not isinstance(fix, Fix) or not has_restrictions:
         return fix
     for path in fix.paths:
         if (note := tree.files.get(path)) and note.shared and path not in fix.removals:
@@ -23,6 +24,10 @@ def permitted_fix(tree: Tree, problem: Problem, is_privacy: bool) -> Fix | Withh
                 f"groundwork leaves {touched[0].inner_path} to a person: it is untiered, or the record of cases"
             )
     return fix
+
+
+def _has_restrictions(tree: Tree) -> bool:
+    return tree.profile.has_lifecycle or any(note.shared for note in tree.files.values())
 
 
 def _is_protected(tree: Tree, note: Note, edit: Edit | None) -> bool:

@@ -8,13 +8,14 @@ from memlint import detect, paths
 from memlint.model import WHOLE_FILE, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
 from memlint.tree.entry_removal import fellows
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
 
 # What is never repeated in any output.
 SENSITIVE_RULES = frozenset(("secret", "password", "personal-id", "denied-term"))
-HARNESS_ONLY = re.compile(r"[(（\[]\s{0,9}harness[\s_‐‑–—-]{0,9}only\s{0,9}[)）\]](?!\()", re.IGNORECASE)
+HARNESS_ONLY = regex(r"[(（\[]\s{0,9}harness[\s_‐‑–—-]{0,9}only\s{0,9}[)）\]](?!\()", re.IGNORECASE)
 
 
 class Marker(NamedTuple):

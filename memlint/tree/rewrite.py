@@ -6,16 +6,17 @@ from memlint import paths
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.links import Link, fits_wikilink
+from memlint.patterns import regex
 from memlint.tree.leads import folded
 from memlint.tree.note import Note
 from memlint.tree.resolve import Reference, Status, Via
 from memlint.tree.tree import Tree
 
-_NEEDS_ESCAPE = re.compile(r"""[\s()<>#?%\\|`"&:\[\]{}$*^\x00-\x1f\x7f\ud800-\udfff]""")
+_NEEDS_ESCAPE = regex(r"""[\s()<>#?%\\|`"&:\[\]{}$*^\x00-\x1f\x7f\ud800-\udfff]""")
 _BREAK_QUOTES = {'"': '"\\', "'": "'"}
-_FITS_MEM = re.compile(r"\w[\w./-]*(?<!\.)")
+_FITS_MEM = regex(r"\w[\w./-]*(?<!\.)")
 # A name that is still read as one when it stands bare in an index.
-BARE_NAME = re.compile(r"(?:\.\./)*\w[\w./-]*")
+BARE_NAME = regex(r"(?:\.\./)*\w[\w./-]*")
 
 
 def url_path(path: str) -> str:
