@@ -1,7 +1,11 @@
 """Regular expressions that compile on first use. A run needs few of them, and compiling all is a fifth of start-up."""
 
 import re
+from functools import cache
 from typing import Any, cast
+
+# For a pattern written where it is used.
+compiled = cache(re.compile)
 
 
 class _Deferred:
@@ -15,4 +19,5 @@ class _Deferred:
 
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
+    """For a pattern kept as a constant."""
     return cast("re.Pattern[str]", _Deferred(source, flags))

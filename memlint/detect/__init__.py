@@ -1,7 +1,5 @@
 """Detectors for text that must not be published: text in, hits out, no I/O."""
 
-from collections.abc import Sequence
-
 from memlint.detect.command_passwords import find_command_passwords
 from memlint.detect.denied_terms import find_denied_terms
 from memlint.detect.emails import find_email_addresses
@@ -16,7 +14,7 @@ from memlint.detect.private_keys import find_private_keys
 from memlint.detect.search import Text
 from memlint.detect.tokens import find_tokens
 
-__all__ = ["Hit", "find_denied_terms", "find_ip_addresses", "home_account", "scan", "scan_many"]
+__all__ = ["Hit", "find_denied_terms", "find_ip_addresses", "home_account", "scan"]
 
 # Most specific first: where two hits overlap, the earlier detector names the cause.
 _DETECTORS = (
@@ -39,8 +37,3 @@ def scan(text: str) -> list[Hit]:
     for detector in _DETECTORS:
         hits += detector(prepared)
     return without_overlaps(hits)
-
-
-def scan_many(texts: Sequence[str]) -> list[list[Hit]]:
-    """`scan` for each text."""
-    return [scan(text) for text in texts]

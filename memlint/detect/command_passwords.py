@@ -1,7 +1,8 @@
 """Find passwords given to commands and to SQL statements."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
+from memlint.patterns import compiled
 
 _FLAG = rb"-(?<= -)(?:[pua]|-user[ =])"
 _REACH = 240  # how far before its flag a command's name may stand
@@ -20,7 +21,7 @@ _SQL = r"(?i)identified (?:with \w{1,40} )?by (?=')"
 def find_command_passwords(text: Text) -> list[Hit]:
     positions = [position for flag in text.matches(_FLAG) if (position := _value_position(text.chars, flag))]
     for word in text.positions(b"identified "):
-        if text.lower.startswith((b"by '", b"with "), word + 11) and (lead := regex(_SQL).match(text.chars, word)):
+        if text.lower.startswith((b"by '", b"with "), word + 11) and (lead := compiled(_SQL).match(text.chars, word)):
             positions.append(lead.end())
     if not positions:
         return []
@@ -41,7 +42,7 @@ def _value_position(chars: str, flag: int) -> int | None:
     for separator in "\n|;&`":
         command = command.rpartition(separator)[2]
     for names, pattern in _FLAGS:
-        if any(name in command for name in names) and (lead := regex(pattern).match(chars, flag)):
+        if any(name in command for name in names) and (lead := compiled(pattern).match(chars, flag)):
             # To `find`, a folder named mysql is followed by `-print` or `-path`.
             return None if "find " in command else lead.end()
     return None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from memlint.detect.hit import Hit, without_overlaps
-from memlint.detect.search import regex
+from memlint.patterns import compiled
 
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 _REDACTED = "[REDACTED]"
@@ -21,7 +21,7 @@ def find_denied_terms(text: str, terms: Sequence[str]) -> list[Hit]:
     origins = _origins(text)
     hits = []
     for parts in present:
-        pattern = regex(r"\s++".join(map(re.escape, parts)))
+        pattern = compiled(r"\s++".join(map(re.escape, parts)))
         position = 0
         while match := pattern.search(folded, position):
             start, end = origins[match.start()], origins[match.end() - 1] + 1

@@ -1,7 +1,8 @@
 """Find people's email addresses."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import DIGITS, LOWER, UPPER, Text, regex, words
+from memlint.detect.search import DIGITS, LOWER, UPPER, Text, words
+from memlint.patterns import compiled
 
 _LOCAL_CHARACTERS = DIGITS + LOWER + UPPER + "._%+-'äöüßáéíóúñçàèêôãõ"
 # The address may be the name of a note, so `.md` can follow.
@@ -56,7 +57,7 @@ _NOT_AN_ADDRESS_AFTER = (
 def find_email_addresses(text: Text) -> list[Hit]:
     hits = []
     for at in text.positions(b"@"):
-        if not text.chars[at - 1 : at].strip() or not (domain := regex(_DOMAIN).match(text.chars, at)):
+        if not text.chars[at - 1 : at].strip() or not (domain := compiled(_DOMAIN).match(text.chars, at)):
             continue
         before = text.before(at, 160)
         local = before[len(before.rstrip(_LOCAL_CHARACTERS)) :]
@@ -67,9 +68,9 @@ def find_email_addresses(text: Text) -> list[Hit]:
             0 < len(local) <= 64
             and _is_personal_mailbox(local.lower())
             and _is_real_domain(domain[1].lower())
-            and not regex(_NOT_AN_ADDRESS_AFTER).search(before[: -len(local)])
+            and not compiled(_NOT_AN_ADDRESS_AFTER).search(before[: -len(local)])
             # `host:path` is how scp and git name a remote.
-            and not regex(r":[\w~/]").match(text.chars, domain.end())
+            and not compiled(r":[\w~/]").match(text.chars, domain.end())
         ):
             hits.append(Hit("email-address", at - len(local), domain.end(), "email address"))
     return hits
@@ -77,13 +78,13 @@ def find_email_addresses(text: Text) -> list[Hit]:
 
 def _is_personal_mailbox(local: str) -> bool:
     mailbox = local.partition("+")[0].rstrip(DIGITS)
-    parts = regex(r"[-_.]").split(mailbox)
+    parts = compiled(r"[-_.]").split(mailbox)
     return not (
         len(mailbox) < 2
         or mailbox in _STAND_INS
         or parts[-1] in _ROLES
         or parts[0] in ("your", "test", "bug", "support", "info", "help")
-        or regex(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|^[0-9]{12}|[0-9a-f]{24}").search(local)
+        or compiled(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|^[0-9]{12}|[0-9a-f]{24}").search(local)
     )
 
 
@@ -94,5 +95,5 @@ def _is_real_domain(domain: str) -> bool:
         and labels[-1] not in _EXAMPLE_DOMAINS
         and {"example", "noreply", "lists"}.isdisjoint(labels)
         and not domain.endswith(_SERVICE_DOMAINS)
-        and not regex(r"v?[0-9]{1,2}x?").fullmatch(labels[0])
+        and not compiled(r"v?[0-9]{1,2}x?").fullmatch(labels[0])
     )

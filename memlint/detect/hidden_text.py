@@ -3,7 +3,8 @@
 import unicodedata
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
+from memlint.patterns import compiled
 
 _INVISIBLE_RUN = (
     "[\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
@@ -24,10 +25,10 @@ def find_hidden_text(text: Text) -> list[Hit]:
         return []
     hits = []
     line_end, right_to_left = -1, False
-    for run in regex(_INVISIBLE_RUN).finditer(chars):
+    for run in compiled(_INVISIBLE_RUN).finditer(chars):
         start, end = run.span()
         before = chars[start - 1 : start]
-        if before == _BLACK_FLAG and (flag := regex(_SUBDIVISION).match(chars, start)):
+        if before == _BLACK_FLAG and (flag := compiled(_SUBDIVISION).match(chars, start)):
             start, before = flag.end(), ""
         elif not before.isascii() and chars[start] in "\ufe0e\ufe0f":
             start += 1  # it belongs to the emoji, which a fix must keep
@@ -43,7 +44,7 @@ def find_hidden_text(text: Text) -> list[Hit]:
 
 def _may_hold_invisibles(encoded: bytes) -> bool:
     return any(start[0] in encoded and start in encoded for start in _ENCODED_ELSEWHERE) or bool(
-        regex(_ENCODED).search(encoded)
+        compiled(_ENCODED).search(encoded)
     )
 
 

@@ -1,7 +1,8 @@
 """Find home folders that name an account."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex, words
+from memlint.detect.search import Text, words
+from memlint.patterns import compiled
 
 # Latin or Cyrillic, which ends where CJK prose begins; a name in another script needs a separator after it.
 _NAME = r"(?![0-9])[0-9A-Za-zÀ-ɏЀ-џ]{1,32}+(?:[._-][0-9A-Za-z]{1,32}+){0,3}+|[^\W\d_]{2,6}(?=[\\/])"
@@ -46,12 +47,12 @@ def find_home_paths(text: Text) -> list[Hit]:
     ]
     hits = []
     for start, end in text.lines_at(sorted(marks)):
-        for path in regex(_HOME).finditer(chars, start, end):
+        for path in compiled(_HOME).finditer(chars, start, end):
             if (
                 _is_personal(path[path.lastindex or 0].lower())
                 # A wildcard or a variable goes on where a name would have ended.
-                and not regex(r"[*{$](?![*\s])|\*(?!\*)|~[0-9]").match(chars, path.end())
-                and not regex(_ROUTE_BEFORE).search(text.before(path.start(), 12))
+                and not compiled(r"[*{$](?![*\s])|\*(?!\*)|~[0-9]").match(chars, path.end())
+                and not compiled(_ROUTE_BEFORE).search(text.before(path.start(), 12))
             ):
                 hits.append(Hit("home-path", *path.span(), "home folder"))
     return hits
@@ -59,7 +60,7 @@ def find_home_paths(text: Text) -> list[Hit]:
 
 def home_account(path_text: str) -> tuple[int, int]:
     """The span of the account name within the text of a `home-path` hit."""
-    folder = regex(_FOLDER).match(path_text)
+    folder = compiled(_FOLDER).match(path_text)
     return folder.end() if folder else 0, len(path_text)
 
 
@@ -70,5 +71,5 @@ def _is_personal(account: str) -> bool:
         or account in _GENERIC
         or account.startswith(("your", "my-", "my_", "some", "default ", "all "))
         or account.endswith(("user", "username", "-bot", "-runner", "-agent"))
-        or regex(_FILE_NAME).fullmatch(account)
+        or compiled(_FILE_NAME).fullmatch(account)
     )

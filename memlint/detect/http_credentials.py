@@ -1,7 +1,8 @@
 """Find credentials in URLs and in `Authorization` headers."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
+from memlint.patterns import compiled
 
 # The password runs to the last `@` of the authority, since people do not always escape one.
 _USER_INFO = (
@@ -21,13 +22,13 @@ def find_http_credentials(text: Text) -> list[Hit]:
     hits = []
     if b"@" in text.ascii:
         for position in text.positions(b"://"):
-            url = regex(_USER_INFO).match(text.chars, position)
+            url = compiled(_USER_INFO).match(text.chars, position)
             if url and _is_real_login(url["user"], url["password"][:_JUDGED], url["host"]):
                 hits.append(Hit("secret", *url.span("password"), "password in a URL"))
     examined = 0
     names = [position - len("authori") for position in text.matches(_HEADER_NAME)]
     for position in sorted(names + text.positions(b"bearer ")):
-        if position >= examined and (header := regex(_HEADER).match(text.chars, position)):
+        if position >= examined and (header := compiled(_HEADER).match(text.chars, position)):
             examined = header.end()
             if _is_real_credential(header["scheme"] or "", header["credential"][:_JUDGED]):
                 hits.append(Hit("secret", *header.span("credential"), "Authorization header credential"))
@@ -39,7 +40,7 @@ def _is_real_login(user: str, password: str, host: str = "") -> bool:
 
     # In an illustration a plain word stands for a password. Anywhere else it is one.
     illustrative = user in ("user", "username") or any(part in host for part in _ILLUSTRATIVE_HOSTS)
-    unescaped = regex("%[0-9A-Fa-f]{2}").sub("!", password)
+    unescaped = compiled("%[0-9A-Fa-f]{2}").sub("!", password)
     return password != user and is_password(unescaped, Evidence.LIKELY if illustrative else Evidence.CERTAIN)
 
 

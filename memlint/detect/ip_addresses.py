@@ -1,7 +1,8 @@
 """Find public IP addresses."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex, words
+from memlint.detect.search import Text, words
+from memlint.patterns import compiled
 
 _V4 = r"(?<![0-9A-Za-z.+])(?<![A-Za-z]-)[0-9]{1,3}(?:\.[0-9]{1,3}){3}(?![0-9A-Za-z]|\.[0-9A-Za-z]|-[A-Za-z])"
 # Public unicast addresses all lie in 2000::/3.
@@ -26,7 +27,7 @@ def find_ip_addresses(text: str) -> list[Hit]:
     prepared = Text(text)
     return [
         Hit("ip-address", *address.span(), "public IP address")
-        for address in regex(f"(?=[0-9])(?:{_V4}|{_V6})").finditer(text)
+        for address in compiled(f"(?=[0-9])(?:{_V4}|{_V6})").finditer(text)
         if _is_public(address[0]) and not _is_version(address[0], prepared.before(address.start(), 20))
     ]
 
@@ -46,4 +47,4 @@ def _is_version(candidate: str, before: str) -> bool:
         return False
     # Versions and section numbers keep every part small, which few addresses do.
     parts = [int(part) for part in candidate.split(".")]
-    return max(parts) < 20 or parts[1:] == [0, 0, 0] or regex(_VERSION_BEFORE).search(before) is not None
+    return max(parts) < 20 or parts[1:] == [0, 0, 0] or compiled(_VERSION_BEFORE).search(before) is not None

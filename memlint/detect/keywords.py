@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from memlint.detect.search import DIGITS, LOWER, UPPER, Text, regex, words
+from memlint.detect.search import DIGITS, LOWER, UPPER, Text, words
+from memlint.patterns import compiled
 
 Kind = Literal[
     "password",
@@ -79,7 +80,7 @@ def find_keywords(text: Text) -> list[Keyword]:
                 found[start] = Keyword(start, start + len(name), name, kind)
     if not chars.isascii() and _has_other_scripts(chars):
         for kind, pattern in _OTHER_SCRIPTS.items():
-            for word in regex(f"(?i){pattern}").finditer(chars):
+            for word in compiled(f"(?i){pattern}").finditer(chars):
                 found[word.start()] = Keyword(*word.span(), word[0], kind)
     return [found[start] for start in sorted(found)]
 
@@ -89,7 +90,7 @@ def _kind_of(name: str) -> Kind | None:
     """What an identifier holds, going by its last word: `password_file` holds no password."""
     if name.lower() == "1password":
         return None
-    parts = [part.lower() for part in regex(r"[A-ZÑ]+(?![a-z])|[A-Z]?[a-zñ]+").findall(name)]
+    parts = [part.lower() for part in compiled(r"[A-ZÑ]+(?![a-z])|[A-Z]?[a-zñ]+").findall(name)]
     if len(parts) > 1 and parts[-1] in _STAGES:
         parts.pop()
     previous, last = ["", "", *parts][-2:]

@@ -5,8 +5,9 @@ from enum import IntEnum
 from memlint.detect.hit import Hit
 from memlint.detect.keywords import Kind
 from memlint.detect.placeholders import is_filler, is_generated, is_wordy
-from memlint.detect.search import regex, words
+from memlint.detect.search import words
 from memlint.detect.values import Value, whole_span
+from memlint.patterns import compiled
 
 
 class Evidence(IntEnum):
@@ -103,14 +104,14 @@ def is_password(value: str, evidence: Evidence) -> bool:
 
 def is_key(value: str) -> bool:
     """Whether a value given as a key or token is a generated one."""
-    if len(value) < 16 or value.startswith(_NOT_KEYS) or not regex(r"[A-Za-z0-9_+/=.~:|-]+").fullmatch(value):
+    if len(value) < 16 or value.startswith(_NOT_KEYS) or not compiled(r"[A-Za-z0-9_+/=.~:|-]+").fullmatch(value):
         return False
     # With `0x`, 40 digits are an account's address and 64 its private key.
-    if regex(r"[0-9a-f-]{24,}|0x[0-9a-f]{64}").fullmatch(value.lower()):
+    if compiled(r"[0-9a-f-]{24,}|0x[0-9a-f]{64}").fullmatch(value.lower()):
         return is_generated(value) and not value.isdecimal()
     if value.startswith("0x") and len(value) == 42:
         return False
-    is_base64 = regex(r"[A-Za-z0-9+/]{32,}=*").fullmatch(value)
+    is_base64 = compiled(r"[A-Za-z0-9+/]{32,}=*").fullmatch(value)
     return is_generated(value) and _is_scrambled(value) and bool(is_base64 or not _is_stand_in(value))
 
 
@@ -122,14 +123,14 @@ def _is_pin(value: str) -> bool:
 def _is_stand_in(value: str) -> bool:
     """Whether this is a placeholder, code or a technical term."""
     lower = value.lower()
-    expression = regex(_EXPRESSION).match(value)
+    expression = compiled(_EXPRESSION).match(value)
     return bool(
-        regex(_PLACEHOLDER).search(lower)
-        or (expression and _is_plain_words(expression[1]) and not regex(r"\w+\.\w*[0-9]{2}\W?").fullmatch(value))
+        compiled(_PLACEHOLDER).search(lower)
+        or (expression and _is_plain_words(expression[1]) and not compiled(r"\w+\.\w*[0-9]{2}\W?").fullmatch(value))
         or (len(value) >= 16 and is_filler(value))
-        or regex(_QUALIFIED_CALL).fullmatch(value)
-        or regex(_CODE).fullmatch(value)
-        or regex(_TECHNICAL).fullmatch(lower)
+        or compiled(_QUALIFIED_CALL).fullmatch(value)
+        or compiled(_CODE).fullmatch(value)
+        or compiled(_TECHNICAL).fullmatch(lower)
     )
 
 
@@ -140,31 +141,31 @@ def _is_cjk(value: str) -> bool:
 
 def _is_plain_words(value: str) -> bool:
     """Letters in ordinary capitalisation, perhaps joined or punctuated, with no digit."""
-    if not regex(r"(?:[^\W\d]|[ ,.'’/:()-])++[!?]?").fullmatch(value):
+    if not compiled(r"(?:[^\W\d]|[ ,.'’/:()-])++[!?]?").fullmatch(value):
         return False
     return not (len(value) >= 10 and value.isascii() and value.isalpha() and _is_scrambled(value))
 
 
 def _may_be_passphrase(value: str) -> bool:
     """Whether plain words could be the password itself. Capitals mark a stand-in or a label."""
-    parts = set(regex("[a-z]+").findall(value))
+    parts = set(compiled("[a-z]+").findall(value))
     if not (value.isascii() and value.islower()) or not _DESCRIBING.isdisjoint(parts) or parts <= _STOCK:
         return False
-    return not regex(r"pass|pwd|secret|(?:ed|able|ible|ive|tion|tory|less)$|^\W|\W$").search(value)
+    return not compiled(r"pass|pwd|secret|(?:ed|able|ible|ive|tion|tory|less)$|^\W|\W$").search(value)
 
 
 def _is_compound_name(value: str) -> bool:
     """An identifier, path or option that happens to hold a small number, such as `step-2-login` or `min=8`."""
     return (
-        regex(r"[A-Za-z0-9]++(?:[-_/.=:+,|]++[A-Za-z0-9]++)++").fullmatch(value) is not None
+        compiled(r"[A-Za-z0-9]++(?:[-_/.=:+,|]++[A-Za-z0-9]++)++").fullmatch(value) is not None
         and (is_wordy(value) or ("/" in value and value.islower()))
-        and not regex(r"[A-Za-z]++(?:[-_.][A-Za-z]++)*+[-_.]?[0-9]{2,}").fullmatch(value)
+        and not compiled(r"[A-Za-z]++(?:[-_.][A-Za-z]++)*+[-_.]?[0-9]{2,}").fullmatch(value)
     )
 
 
 def _is_scrambled(value: str) -> bool:
     """Whether letter case and digits alternate more often than they do in names."""
-    stretches = regex(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value)
+    stretches = compiled(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value)
     length = sum(map(len, stretches))
     if value.islower() or value.isupper():
         return len(stretches) >= 4 and length < 5 * len(stretches)
@@ -178,7 +179,7 @@ def _is_pronounceable(stretch: str) -> bool:
         len(stretch) >= 3
         and stretch[1:].islower()
         and not set("aeiou").isdisjoint(stretch.lower())
-        and not regex(r"[^aeiouy]{4}|[jqxz]").search(stretch.lower())
+        and not compiled(r"[^aeiouy]{4}|[jqxz]").search(stretch.lower())
     )
 
 
@@ -186,4 +187,4 @@ def _is_typical_password(value: str) -> bool:
     """Three kinds of character, or a word with a number stuck on."""
     kinds = (str.islower, str.isupper, str.isdigit, "!@#$%^&*+?".__contains__)
     mixed = len(value) >= 8 and sum(any(map(kind, value)) for kind in kinds) >= 3
-    return mixed or regex(r"[a-z]{4,}[0-9]{3,}[a-z]?").fullmatch(value) is not None
+    return mixed or compiled(r"[a-z]{4,}[0-9]{3,}[a-z]?").fullmatch(value) is not None

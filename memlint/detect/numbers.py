@@ -1,7 +1,8 @@
 """Find the lines with enough digits for a phone number or an identifier, and hand them to those detectors."""
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import DIGITS, Text, regex, shape_table
+from memlint.detect.search import DIGITS, Text, shape_table
+from memlint.patterns import compiled
 
 # `?` is what any non-ASCII space or dash has become.
 _DIGITS_AND_GAPS = shape_table({"0": DIGITS, "-": " .-()/?"})
@@ -11,7 +12,7 @@ _LONG_NUMBER = rb"00(?:00000|(?:-{0,3}+0){7})"
 
 def find_personal_numbers(text: Text) -> list[Hit]:
     shape = text.ascii.translate(_DIGITS_AND_GAPS)
-    starts = [number.start() for number in regex(_LONG_NUMBER).finditer(shape)]
+    starts = [number.start() for number in compiled(_LONG_NUMBER).finditer(shape)]
     if not starts:
         return []
     from memlint.detect.personal_ids import find_personal_ids

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex, words
+from memlint.detect.search import Text, words
+from memlint.patterns import compiled
 
 
 class Scheme(NamedTuple):
@@ -72,28 +73,28 @@ _KEYWORD_REACH = 40
 def find_personal_ids(text: Text, start: int, end: int) -> list[Hit]:
     """The identifiers on one line."""
     hits = []
-    for candidate in regex(_IBAN_FORM).finditer(text.chars, start, end):
+    for candidate in compiled(_IBAN_FORM).finditer(text.chars, start, end):
         # The pattern may have taken in a short word that follows.
         for number in (candidate[0], candidate[0].rpartition(" ")[0]):
             if _is_valid(_IBAN, _compact(number)):
                 hits.append(Hit("personal-id", candidate.start(), candidate.start() + len(number), _IBAN.label))
                 break
-    for candidate in regex(_NUMBER).finditer(text.chars, start, end):
+    for candidate in compiled(_NUMBER).finditer(text.chars, start, end):
         if len(candidate[0]) >= 9 and (scheme := _scheme_of(text, candidate.start(), candidate[0])):
             hits.append(Hit("personal-id", *candidate.span(), scheme.label))
     return hits
 
 
 def _scheme_of(text: Text, position: int, number: str) -> Scheme | None:
-    if regex(_TIMESTAMP).fullmatch(number):
+    if compiled(_TIMESTAMP).fullmatch(number):
         return None
     compact = _compact(number)
     before = text.before(position, _KEYWORD_REACH).lower()
     for scheme in SCHEMES:
-        if len(compact) not in scheme.lengths or (scheme is _CARD and not regex(_ISSUER).match(compact)):
+        if len(compact) not in scheme.lengths or (scheme is _CARD and not compiled(_ISSUER).match(compact)):
             continue
-        has_form = scheme.form and regex(scheme.form).fullmatch(number.upper())
-        if (has_form or regex(scheme.keywords).search(before)) and _is_valid(scheme, compact):
+        has_form = scheme.form and compiled(scheme.form).fullmatch(number.upper())
+        if (has_form or compiled(scheme.keywords).search(before)) and _is_valid(scheme, compact):
             return scheme
     return None
 
@@ -108,5 +109,5 @@ def _is_valid(scheme: Scheme, compact: str) -> bool:
 
 def _is_test_number(compact: str) -> bool:
     # Test cards are mostly one or two digits repeated; an account number may well be padded with zeros.
-    padded = compact[:1].isdigit() and len(compact) in (15, 16) and regex(r"([0-9]{2})\1{2}").search(compact[:12])
+    padded = compact[:1].isdigit() and len(compact) in (15, 16) and compiled(r"([0-9]{2})\1{2}").search(compact[:12])
     return compact in _PUBLISHED or len(set(compact)) < 4 or bool(padded)

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
+from memlint.patterns import compiled
 
 _GAP = "[ .\u00a0\u2011\u2013-]"
 _CANDIDATE = (
@@ -40,9 +41,9 @@ _FEWEST_DIGITS = 9
 
 def find_phone_numbers(text: Text, start: int, end: int) -> list[Hit]:
     hits = []
-    for candidate in regex(_CANDIDATE).finditer(text.chars, start, end):
+    for candidate in compiled(_CANDIDATE).finditer(text.chars, start, end):
         position, number = candidate.start(), candidate[0]
-        if number.startswith("(") and not regex(r"\(\+?[0-9]+\)").match(number):
+        if number.startswith("(") and not compiled(r"\(\+?[0-9]+\)").match(number):
             position, number = position + 1, number[1:]  # the bracket is the sentence's
         if len(number) < _FEWEST_DIGITS or not (regions := _regions(text, position, number)):
             continue
@@ -59,16 +60,16 @@ def _regions(text: Text, position: int, number: str) -> tuple[str, ...]:
     if number.lstrip("(").startswith("+"):
         return ("ZZ",)
     before = text.before(position, 40).lower()
-    if regex(_KEYWORD).search(before) or (number.startswith("0") and regex(_WEAK_KEYWORD).search(before)):
+    if compiled(_KEYWORD).search(before) or (number.startswith("0") and compiled(_WEAK_KEYWORD).search(before)):
         return _REGIONS
     if number.isdecimal():
         return ()
-    return tuple(region for form, region in _NATIONAL_FORMS if regex(form + "(?: .*)?").fullmatch(number))
+    return tuple(region for form, region in _NATIONAL_FORMS if compiled(form + "(?: .*)?").fullmatch(number))
 
 
 @lru_cache(maxsize=1024)
 def _is_valid(number: str, regions: tuple[str, ...]) -> bool:
-    if sum(map(str.isdigit, number)) < _FEWEST_DIGITS or regex(_NOT_DIALLED).fullmatch(number):
+    if sum(map(str.isdigit, number)) < _FEWEST_DIGITS or compiled(_NOT_DIALLED).fullmatch(number):
         return False
     import phonenumbers
 

@@ -1,6 +1,7 @@
 """Tell a generated key from what people write in its place."""
 
-from memlint.detect.search import DIGITS, LOWER, regex
+from memlint.detect.search import DIGITS, LOWER
+from memlint.patterns import compiled
 
 _MARKERS = ("example", "placeholder", "redacted", "changeme", "dummy", "sample", "your", "fake", "xxxxx", "notreal")
 # Three spellings, not every mix of cases, so that a long random key rarely holds one by chance.
@@ -14,7 +15,7 @@ _WORD = (
 
 def is_wordy(value: str) -> bool:
     """Whether this is a slug, identifier or path: words and small numbers, however they are joined."""
-    return all(map(regex(_WORD).fullmatch, regex(r"[A-Za-z0-9]+").findall(value)))
+    return all(map(compiled(_WORD).fullmatch, compiled(r"[A-Za-z0-9]+").findall(value)))
 
 
 def is_filler(value: str) -> bool:
@@ -25,7 +26,7 @@ def is_filler(value: str) -> bool:
         or any(run in lower for run in _COUNTING)
         or len(set(value)) < 6
         # Runs of `A` are zero bytes in base64, which real keys hold.
-        or regex(r"([^A])\1{7}").search(value) is not None
+        or compiled(r"([^A])\1{7}").search(value) is not None
     )
 
 

@@ -2,7 +2,8 @@
 
 from memlint.detect.hit import Hit
 from memlint.detect.placeholders import is_wordy
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
+from memlint.patterns import compiled
 
 _KIND = r"[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?"
 _BEGIN = rf"-{{4,5}} ?BEGIN {_KIND} ?-{{4,5}}"
@@ -19,20 +20,20 @@ _FULL_LINE = 32  # shorter than any tool wraps at, longer than words and abridge
 def find_private_keys(text: Text) -> list[Hit]:
     hits: list[Hit] = []
     if b"PRIVATE KEY" in text.ascii:
-        for begin in regex(_BEGIN).finditer(text.chars):
+        for begin in compiled(_BEGIN).finditer(text.chars):
             if end := _block_end(text.chars, begin.end()):
                 hits.append(Hit("secret", begin.start(), end, "private key"))
     return hits
 
 
 def _block_end(chars: str, position: int) -> int | None:
-    material = regex(_MATERIAL).match(chars, position)
+    material = compiled(_MATERIAL).match(chars, position)
     if not material or not _is_key_line(material["first"]) or "EXAMPLE" in material["first"]:
         return None
     end = material.end()
-    if closed := regex(_THROUGH_END).match(chars, end):
+    if closed := compiled(_THROUGH_END).match(chars, end):
         return closed.end()
-    while line := regex(_NEXT_LINE).match(chars, end):
+    while line := compiled(_NEXT_LINE).match(chars, end):
         if not _is_key_line(line[1]):
             # The last line is short, so it must be told from the prose that may follow.
             return line.end() if line[1].endswith("=") or not is_wordy(line[1]) else end

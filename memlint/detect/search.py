@@ -1,11 +1,8 @@
 """Cheap ways to find the few places in a text that deserve a regular expression."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
 
-# Patterns stay strings until first used: compiling them all would cost more than scanning most trees.
-regex = cache(re.compile)
+from memlint.patterns import compiled
 
 
 class Text:
@@ -30,7 +27,7 @@ class Text:
 
     def matches(self, pattern: bytes) -> list[int]:
         """Where a lower-case ASCII pattern matches, in any case."""
-        search = regex(pattern).search
+        search = compiled(pattern).search
         found = []
         match = search(self.lower)
         while match:

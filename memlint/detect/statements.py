@@ -3,8 +3,9 @@
 from memlint.detect.hit import Hit
 from memlint.detect.keywords import FEATURES, Keyword
 from memlint.detect.literals import Evidence, password_hit
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
 from memlint.detect.values import Value, value_at
+from memlint.patterns import compiled
 
 _CLOSERS = r"""[*_`"'\]\\]{0,4}+"""
 _ANNOTATION = r"(?:: ?(?:str|[Ss]tring)(?= ?=))?"
@@ -45,14 +46,14 @@ def find_in_statements(text: Text, keywords: list[Keyword]) -> list[Hit]:
 
 def _stated_value(text: Text, keyword: Keyword) -> tuple[Value | None, Evidence]:
     chars = text.chars
-    link = regex(_LINK).match(chars, keyword.end)
+    link = compiled(_LINK).match(chars, keyword.end)
     if not link:
         return _adjacent_value(chars, keyword)
     before = text.before(keyword.start, 48).lower()
     if _means_something_else(keyword, before, link[0]):
         return None, Evidence.WEAK
     if keyword.kind == "login" or ("/" in before[-2:] and before.rstrip(" /").endswith(_USER_LABELS)):
-        if user := regex(_USER).match(chars, link.end()):
+        if user := compiled(_USER).match(chars, link.end()):
             return value_at(chars, user.end()), Evidence.LIKELY
         if keyword.kind == "login":
             return None, Evidence.WEAK

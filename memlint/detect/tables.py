@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from memlint.detect.hit import Hit
 from memlint.detect.keywords import FEATURES, Keyword, Kind
 from memlint.detect.literals import Evidence, password_hit
-from memlint.detect.search import Text, regex
+from memlint.detect.search import Text
 from memlint.detect.values import value_at
+from memlint.patterns import compiled
 
 Cell = tuple[int, int]
 
@@ -29,7 +30,7 @@ def _labelled_cells(text: Text, keywords: list[Keyword]) -> Iterator[tuple[Cell,
         labels = {column: kinds[at] for column, cell in enumerate(row) if (at := _name_end(text.chars, cell)) in kinds}
         if not labels:
             continue
-        if delimiter := regex(_DELIMITER_ROW).match(text.chars, end + 1):
+        if delimiter := compiled(_DELIMITER_ROW).match(text.chars, end + 1):
             for body_row in _rows(text, delimiter.end()):
                 yield from ((cell, labels[column]) for column, cell in enumerate(body_row) if column in labels)
         else:
@@ -37,7 +38,7 @@ def _labelled_cells(text: Text, keywords: list[Keyword]) -> Iterator[tuple[Cell,
 
 
 def _rows(text: Text, position: int) -> Iterator[list[Cell]]:
-    while position < len(text.chars) and not regex(_DELIMITER_ROW).match(text.chars, position):
+    while position < len(text.chars) and not compiled(_DELIMITER_ROW).match(text.chars, position):
         start, end = text.line_at(position)
         if not (row := _cells(text.chars, start, end)):
             return

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from memlint.detect.hit import Hit
-from memlint.detect.search import DIGITS, LOWER, UPPER, Text, regex, shape_table
+from memlint.detect.search import DIGITS, LOWER, UPPER, Text, shape_table
+from memlint.patterns import compiled
 
 if TYPE_CHECKING:
     from memlint.detect.formats import Format
@@ -47,7 +48,7 @@ def _windows(text: Text) -> Iterator[tuple[int, int]]:
 @lru_cache(maxsize=4096)
 def _may_be_generated(kinds: bytes) -> bool:
     """Whether digits and cases mix, or one kind of character goes on for longer than a word."""
-    return regex(rb"0[aA]|aA(?!aa)|AAa|A{16}|0{12}|a{20}").search(kinds) is not None
+    return compiled(rb"0[aA]|aA(?!aa)|AAa|A{16}|0{12}|a{20}").search(kinds) is not None
 
 
 def _candidates(chars: str, start: int, end: int) -> list[tuple[int, str, "Format"]]:
@@ -55,7 +56,7 @@ def _candidates(chars: str, start: int, end: int) -> list[tuple[int, str, "Forma
     by_head, marked_inside = _index()
     found = [
         (head.start(), prefix, entry)
-        for head in regex(_HEAD).finditer(chars, start, end)
+        for head in compiled(_HEAD).finditer(chars, start, end)
         for prefix, entry in by_head.get(head[1], ())
         if chars.startswith(prefix, head.start())
     ]
@@ -81,11 +82,11 @@ def _index() -> tuple[dict[str, list[tuple[str, "Format"]]], list[tuple[str, "Fo
 
 
 def _token_at(chars: str, position: int, prefix: str, entry: "Format") -> Hit | None:
-    body = regex(entry.body).match(chars, position + len(prefix))
+    body = compiled(entry.body).match(chars, position + len(prefix))
     if not body:
         return None
     if entry.lead:
-        lead = regex(rf"{entry.lead}\Z").search(chars, max(0, position - _LONGEST_LEAD), position)
+        lead = compiled(rf"{entry.lead}\Z").search(chars, max(0, position - _LONGEST_LEAD), position)
         if not lead:
             return None
         start = generated = lead.start()
@@ -95,7 +96,7 @@ def _token_at(chars: str, position: int, prefix: str, entry: "Format") -> Hit | 
         start, generated = position, body.start()
     if _is_example(chars[start : body.end()], generated - start):
         return None
-    tail = regex(entry.tail).match(chars, body.end())
+    tail = compiled(entry.tail).match(chars, body.end())
     end = tail.end() if tail else body.end()
     if chars[start - 1 : start] == "_":
         end = max(body.end(), start + len(chars[start:end].rstrip("_")))  # Markdown emphasis

@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from memlint.detect.search import regex
+from memlint.patterns import compiled
 
 JUDGED = 128  # a value is judged on this many characters, which keeps a long line of keywords linear
 _LONGEST_QUOTED = 8192
@@ -31,7 +31,7 @@ def value_at(chars: str, position: int, limit: int = sys.maxsize) -> Value | Non
         return _quoted(chars, position + 1, min(limit, position + _LONGEST_QUOTED), opener)
     if opener == "|":  # the edge of a table cell, or a YAML block
         return None
-    bare = regex(f"{_BARE}++").match(chars, position, min(limit, position + JUDGED))
+    bare = compiled(f"{_BARE}++").match(chars, position, min(limit, position + JUDGED))
     text = _without_punctuation(bare[0]) if bare else ""
     return Value(position, position + len(text), text, "") if text else None
 
@@ -39,7 +39,7 @@ def value_at(chars: str, position: int, limit: int = sys.maxsize) -> Value | Non
 def whole_span(chars: str, value: Value) -> tuple[int, int]:
     """The span of an accepted value, including what was too long to judge."""
     may_be_cut = not value.quote and len(value.text) > JUDGED // 2
-    if may_be_cut and (bare := regex(f"{_BARE}++").match(chars, value.start)):
+    if may_be_cut and (bare := compiled(f"{_BARE}++").match(chars, value.start)):
         return value.start, value.start + len(_without_punctuation(bare[0]))
     return value.start, value.end
 
@@ -48,7 +48,7 @@ def _quoted(chars: str, start: int, limit: int, opener: str) -> Value | None:
     if chars[start - 2 : start] == '\\"':
         end = chars.find('\\"', start, limit)
     elif opener == '"':
-        literal = regex(r'(?:[^"\\\n]|\\.)*+"').match(chars, start, limit)
+        literal = compiled(r'(?:[^"\\\n]|\\.)*+"').match(chars, start, limit)
         end = literal.end() - 1 if literal else -1
     else:
         end = chars.find(_QUOTES[opener], start, limit)

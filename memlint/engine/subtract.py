@@ -1,5 +1,6 @@
 """Tells new findings from those that a base had too."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 
 from memlint.engine.check import Found, check
@@ -60,9 +61,11 @@ def identity(found: Found, old_path: Rename) -> Hashable:
 def matched(now: Sequence[Found], earlier: Sequence[Found], old_path: Rename) -> set[int]:
     """The places in `now` of the findings that `earlier` has too, counted with repeats."""
     keys = [identity(each, old_path) for each in now]
+    earlier_keys = [identity(each, str) for each in earlier]
+    repeated = {key for side in (keys, earlier_keys) for key, count in Counter(side).items() if count > 1}
     waiting: dict[Hashable, dict[str, list[Found]]] = {}
-    for each in earlier:
-        waiting.setdefault(identity(each, str), {}).setdefault(each.line_text, []).append(each)
+    for each, key in zip(earlier, earlier_keys, strict=True):
+        waiting.setdefault(key, {}).setdefault(each.line_text if key in repeated else "", []).append(each)
     partners = {}
     # Of several repeats, those on unchanged lines are the old ones.
     for exact in (True, False):
@@ -70,7 +73,7 @@ def matched(now: Sequence[Found], earlier: Sequence[Found], old_path: Rename) ->
             by_line = waiting.get(key)
             if not by_line or at in partners:
                 continue
-            line = each.line_text if exact else next(iter(by_line))
+            line = each.line_text if exact and key in repeated else next(iter(by_line))
             if line in by_line:
                 partners[at] = by_line[line].pop()
                 if not by_line[line]:

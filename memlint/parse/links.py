@@ -82,7 +82,8 @@ class Link(NamedTuple):
 
 def may_hold_links(text: str) -> bool:
     """False spares the Markdown parse."""
-    return "](" in text or "[[" in text or "]:" in text or "mem:" in text
+    # A search for one character is many times faster than for two.
+    return ("[" in text and ("](" in text or "[[" in text or "]:" in text)) or "mem:" in text
 
 
 def fits_wikilink(target: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -102,6 +103,7 @@ class Layout:
         edges = (0, len(cells) - 1)
         return [cell for at, cell in enumerate(cells) if at not in edges or self._text[slice(*cell)].strip(" \t>")]
 
+    @cached_property
     def mentions(self) -> list[Link]:
         """Bare and backticked names. Those that are not tentative are entries even when no note has the name."""
         names = {link.span.start: link for link in self._file_names()}

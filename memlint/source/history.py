@@ -84,7 +84,7 @@ class History:
 
     def merge_base(self, ref: str) -> str | None:
         """None when HEAD is unborn."""
-        commit = self._git.commit(ref)
+        commit = self.head if ref == "HEAD" else self._git.commit(ref)
         if self.head is None and (commit or self._names_unborn_head(ref)):
             return None
         if commit is None:

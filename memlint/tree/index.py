@@ -113,7 +113,7 @@ class Index:
 
     def _mentions(self, note: Note) -> list[Reference]:
         """Where two readings overlap, as `my note.md` and `note.md` do, the longest that resolves stands."""
-        resolved = [self._tree.resolve(note, link) for link in note.document.layout.mentions()]
+        resolved = [self._tree.resolve(note, link) for link in note.document.layout.mentions]
         kept: list[Reference] = []
         for reference in sorted(resolved, key=lambda each: (each.link.span.start, -each.link.span.end)):
             if not reference.resolves and reference.link.tentative:

@@ -103,8 +103,9 @@ class Privacy:
         tree = self._tree
         if tree.facts.unpublished:
             return {}
-        marked = [note for note in tree.live if "arness" in note.document.text or "ARNESS" in note.document.text]
-        indexes = [note for note in marked if note.path in tree.index.entries or tree.index.is_named_like_index(note)]
+        indexes = [
+            each for each in tree.live if each.path in tree.index.entries or tree.index.is_named_like_index(each)
+        ]
         return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
 
     def is_on_private_line(self, note: Note, offset: int) -> bool:

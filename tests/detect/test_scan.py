@@ -5,7 +5,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memlint.detect import find_denied_terms, find_ip_addresses, scan, scan_many
+from memlint.detect import find_denied_terms, find_ip_addresses, scan
 
 TOKEN = "gh" + "p_" + "aZ3kd9Lq0Pwm" + "X7vB2nR8tY5u" + "C1eH6jG4sKfD"
 FRAGMENTS = [
@@ -30,11 +30,6 @@ def test_hits_are_sorted_disjoint_and_inside_the_text(text):
 def test_a_token_is_covered_whatever_surrounds_it(before, after):
     start = len(before) + 1
     assert any(hit.start <= start and start + len(TOKEN) <= hit.end for hit in scan(f"{before} {TOKEN} {after}"))
-
-
-def test_texts_in_a_batch_do_not_run_together():
-    batch = ["password:", "Kiln2291", "", TOKEN]
-    assert [len(hits) for hits in scan_many(batch)] == [0, 0, 0, 1]
 
 
 def test_a_token_in_a_url_is_one_cause(found):

@@ -84,7 +84,7 @@ def index_entries(document):
         assert text[holder.end : holder.end + 1] in ("", "\n")
         assert holder.span.start <= layout.opening(holder) <= holder.span.end
         assert all(_within(cell, holder.span) for cell in layout.cells(holder))
-    for mention in layout.mentions():
+    for mention in layout.mentions:
         assert mention.target and document[mention.span] == mention.target
         assert mention.span.start not in document.outline.verbatim_blocks
         assert _within((mention.span.start,) * 2, layout.holder(mention.span.start).span)

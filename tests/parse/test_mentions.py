@@ -4,7 +4,7 @@ from memlint.parse.document import Document
 
 
 def mentions_in(text):
-    return Document(text.encode()).layout.mentions()
+    return Document(text.encode()).layout.mentions
 
 
 @pytest.mark.parametrize(
