@@ -16,7 +16,7 @@ from memlint.source.discovery import Roots, covers
 from memlint.source.disk import DiskSnapshot, plain_folder, working_tree
 from memlint.source.git import GitFailure
 from memlint.source.native import from_native, is_inside, on_disk
-from memlint.source.renames import likely_renames
+from memlint.source.renames import likely_renames, moved_with_folder
 from memlint.source.snapshot import Snapshot
 from memlint.source.stored import commit_snapshot, index_snapshot
 from memlint.source.user_files import read_named_config, read_project_config
@@ -178,7 +178,8 @@ class Session:
             return {}
         shown = self.project.history.renames_since(commit, self.request.source == "staged")
         old_notes, new_notes = _documents(trees, gone - shown.keys()), _documents(self.trees, added - {*shown.values()})
-        return likely_renames(old_notes, new_notes) | shown
+        renames = likely_renames(old_notes, new_notes) | shown
+        return renames | moved_with_folder(renames, old_notes, new_notes)
 
 
 def open_sessions(request: Request) -> list[Session]:

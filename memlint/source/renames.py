@@ -1,8 +1,9 @@
 """Finds the renames that git cannot show, such as those to a file that it does not track yet."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from memlint import paths
 from memlint.parse.document import Document
 
 # A line that more notes share than this is boilerplate, and pairing them all would be quadratic.
@@ -31,6 +32,20 @@ def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) 
                 scores[old, new] = score + (document.text == added[new].text)
     sources = _sole_best({(new, old): score for (old, new), score in scores.items()})
     return {old: new for old, new in _sole_best(scores).items() if sources.get(new) == old}
+
+
+def moved_with_folder(renames: Mapping[str, str], gone: Collection[str], added: Collection[str]) -> dict[str, str]:
+    """Notes that went where their neighbours did, under the same name, however much their text changed on the way."""
+    moves = Counter((paths.folder_of(old), paths.folder_of(new)) for old, new in renames.items())
+    new_folders, taken = _sole_best(moves), set(renames.values())
+    found = {}
+    for old in sorted(gone):
+        if old not in renames and (folder := new_folders.get(paths.folder_of(old))) is not None:
+            new = paths.join(folder, paths.name_of(old))
+            if new in added and new not in taken:
+                found[old] = new
+                taken.add(new)
+    return found
 
 
 def _lines(document: Document) -> set[str]:

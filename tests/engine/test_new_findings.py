@@ -47,6 +47,12 @@ CHANGES = {
         [f"dangling-wikilink {C}:17"],
         1,
     ),
+    "moved with its tree and rewritten": (
+        body("[[gone]]"),
+        moved(body("[[gone]]") | {A: f"{STORY}\n\n[[gone]]\n"}, ".memory", "app/.memory"),
+        [],
+        1,
+    ),
     "renamed while unindexed": (body("Ok.") | {C: note("c")}, {C: None, ".memory/d.md": note("c")}, [], 1),
     "copied": (
         body("[[gone]]"),
