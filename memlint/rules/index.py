@@ -147,18 +147,21 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
         # Cache keys
         Hash the lockfile.
     """
-    root = tree.index.root
-    if root is None:
-        step = "Restore the index that listed it."
-    elif tree.profile.layout == "manifest":
-        step = "Add it to its folder's hub or closet, and that hub to the manifest's Hub Map."
-    else:
-        step = f"Add a line for it to `{root.inner_path}`" + (
-            " or a sub-index." if len(tree.index.entries) > 1 else "."
-        )
     for note in in_focus(tree.derived(_unlisted), focus):
         what = "No index lists this note, so the agent will not find it."
-        yield Problem(note.path, WHOLE_FILE, "", what, step, partial(_addition, tree, note), cause=tree.root)
+        step, fix = partial(_listing_advice, tree, note), partial(_addition, tree, note)
+        yield Problem(note.path, WHOLE_FILE, "", what, step, fix, cause=tree.root)
+
+
+def _listing_advice(tree: Tree, note: Note) -> str:
+    root = tree.index.root
+    if root is None:
+        return "Restore the index that listed it."
+    if entry := tree.derived(Additions).meant_by.get(note.path):
+        return f"Point the dead entry `{entry.reference.link.target}` in `{entry.index_note.inner_path}` at it."
+    if tree.profile.layout == "manifest":
+        return "Add it to its folder's hub or closet, and that hub to the manifest's Hub Map."
+    return f"Add a line for it to `{root.inner_path}`" + (" or a sub-index." if len(tree.index.entries) > 1 else ".")
 
 
 def _addition(tree: Tree, note: Note) -> Offer:

@@ -8,6 +8,7 @@ from memlint import paths
 from memlint.model import Edit, Fix, NewFile, Offer, Promised, Withheld
 from memlint.tree.entry_place import NewLines
 from memlint.tree.entry_text import plain_line
+from memlint.tree.index import Entry
 from memlint.tree.index_size import IndexSize, measure
 from memlint.tree.leads import Leads, folded
 from memlint.tree.neighbours import Neighbours
@@ -45,20 +46,24 @@ class Additions:
                 self._hosts.setdefault(folder, Counter()).update({entry.index_note.path: 1 for entry in entries})
         # The root index, and each sub-index that lists anything.
         self._filled = {path for at, (path, entries) in enumerate(self._index.entries.items()) if entries or at == 0}
+        self.meant_by = self._dead_entries_by_target()
         self._awaited = self._awaited_notes()
         self._listed_by_name = {folded(paths.stem_of(path)): path for path in self._index.listed}
         self._neighbours = Neighbours(self._listed_by_name)
 
-    def _awaited_notes(self) -> set[str]:
-        """Notes that another fix will list: by repointing a dead entry, or by listing their sub-index."""
+    def _dead_entries_by_target(self) -> dict[str, Entry]:
         leads = self._tree.derived(Leads)
         dead = [entry for entry in self._index.all_entries() if entry.reference.status is Status.DEAD]
-        awaited = {
-            lead.path
+        return {
+            lead.path: entry
             for entry in dead
             if (lead := leads.strong(entry.index_note, entry.reference))
             and spelling(self._tree, entry.index_note, entry.reference.link, lead.path)
         }
+
+    def _awaited_notes(self) -> set[str]:
+        """Notes that another fix will list: by repointing a dead entry, or by listing their sub-index."""
+        awaited = set(self.meant_by)
         for note in self._index.required:
             if (
                 note.path not in self._index.listed

@@ -141,3 +141,10 @@ def test_a_line_older_than_its_note(repo):
     assert repo.findings("--select", "stale-index-entry") == [f"stale-index-entry {INDEX}:3"]
     repo.fix("--select", "stale-index-entry", operation=["--unsafe-fixes"])
     assert "(a.md) — Something else\n" in repo.read(INDEX)
+
+
+def test_a_note_that_a_dead_entry_meant_is_not_to_be_listed_twice(repo):
+    repo.commit({".memory/MEMORY.md": "- [Queue](Job_Queue.md)\n", ".memory/job-queue.md": "Five tries.\n"})
+    text = repo.run("--select", "unindexed-note").text
+    assert "Point the dead entry `Job_Queue.md` in `MEMORY.md` at it." in text
+    assert "Add a line" not in text
