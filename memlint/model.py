@@ -13,9 +13,6 @@ class Span(NamedTuple):
     start: int
     end: int
 
-    def holds(self, offset: int) -> bool:
-        return self.start <= offset < self.end
-
     def overlaps(self, start: int, end: int) -> bool:
         return self.start < end and start < self.end
 
@@ -87,6 +84,9 @@ class Growth(NamedTuple):
 
     measures: Mapping[str, int]
     over: Collection[str]
+
+    def has_grown_from(self, earlier: "Growth") -> bool:
+        return any(self.measures[name] > earlier.measures.get(name, 0) for name in self.over)
 
 
 class Problem(NamedTuple):

@@ -28,6 +28,10 @@ def listing(names: Sequence[str], most: int = 3, joiner: str = "and") -> str:
     return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+def against_limits(measures: dict[str, int], limits: dict[str, int], relation: str = "limit") -> str:
+    return " and ".join(f"{measures[name]:,} {name} ({relation} {limit:,})" for name, limit in limits.items())
+
+
 def nearest(word: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 

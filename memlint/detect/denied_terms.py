@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from memlint.detect.hit import Hit, without_overlaps
+from memlint.detect.hit import REDACTED, Hit, without_overlaps
 from memlint.patterns import compiled
 
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
-_REDACTED = "[REDACTED]"
 
 
 def find_denied_terms(text: str, terms: Sequence[str]) -> list[Hit]:
@@ -61,7 +60,7 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
         (_joins(before) and _joins(text[start]))
         or (_joins(after) and _joins(text[end - 1]))
         or (after and unicodedata.combining(after))
-        or _REDACTED in text[max(0, end - len(_REDACTED)) : start + len(_REDACTED)]
+        or REDACTED in text[max(0, end - len(REDACTED)) : start + len(REDACTED)]
     )
 
 

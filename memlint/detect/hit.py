@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# What a fix writes in place of a hit.
+REDACTED = "[REDACTED]"
+
 
 class Hit(NamedTuple):
     """A sensitive value at `text[start:end]`. The label names its kind and holds none of it."""

@@ -9,7 +9,7 @@ from memlint.parse.anchors import slug
 from memlint.parse.spans import SpanSet, spliced
 from memlint.patterns import regex
 from memlint.tree.note import Note
-from memlint.tree.privacy import SENSITIVE_RULES, Privacy
+from memlint.tree.privacy import Privacy, sensitive_spans
 from memlint.tree.tree import Tree
 
 MASK = "********"
@@ -22,7 +22,7 @@ _QUOTED = regex(r"`[^`]*`")
 
 def mask_unknown(text: str) -> str:
     """For text from outside any tree, such as an error that repeats an argument."""
-    return masked(text, ((hit.start, hit.end) for hit in detect.scan(text) if hit.rule in SENSITIVE_RULES))
+    return masked(text, sensitive_spans(detect.scan(text)))
 
 
 def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -42,9 +42,7 @@ class Masker:
         for tree in self._trees:
             privacy = tree.derived(Privacy)
             for note in tree.files.values():
-                found |= {
-                    note.document.text[hit.start : hit.end] for hit in privacy.hits(note) if hit.rule in SENSITIVE_RULES
-                }
+                found |= {note.document.text[start:end] for start, end in sensitive_spans(privacy.hits(note))}
             found |= {path[hit.start : hit.end] for path, hits in privacy.name_hits.items() for hit in hits}
         return {_folded(spelling) for value in found for spelling in _spellings(value)}
 
@@ -93,7 +91,7 @@ class Masker:
     def spans(self, tree: Tree, note: Note) -> SpanSet:
         """Where a note's text is sensitive, including a known value that stands there without its keyword."""
         if note not in self._spans:
-            hits = [(hit.start, hit.end) for hit in tree.derived(Privacy).hits(note) if hit.rule in SENSITIVE_RULES]
+            hits = sensitive_spans(tree.derived(Privacy).hits(note))
             self._spans[note] = SpanSet([*hits, *self.found_in(note.document.text)])
         return self._spans[note]
 

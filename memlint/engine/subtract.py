@@ -83,6 +83,4 @@ def matched(now: Sequence[Found], earlier: Sequence[Found], old_path: Rename) ->
 
 def _grew(now: Found, earlier: Found) -> bool:
     growth, before = now.problem.growth, earlier.problem.growth
-    if growth is None or before is None:
-        return False
-    return any(growth.measures[name] > before.measures.get(name, 0) for name in growth.over)
+    return bool(growth and before and growth.has_grown_from(before))

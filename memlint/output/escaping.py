@@ -43,6 +43,10 @@ def _inert_piece(piece: re.Match[str]) -> str:
     return code_span(word) + piece[0][len(word) :]
 
 
+def inert_json(text: str) -> str:
+    """The same JSON, safe to print in a CI log, where `##[` starts a command anywhere in a line."""
+    return text.replace("##[", "##\\u005b")
+
+
 def json_document(value: object) -> str:
-    """ASCII JSON that is safe to print in a CI log, where `##[` starts a command anywhere in a line."""
-    return json.dumps(value, indent=2).replace("##[", "##\\u005b") + "\n"
+    return inert_json(json.dumps(value, indent=2)) + "\n"

@@ -2,6 +2,7 @@
 
 import json
 
+from memlint.output.escaping import inert_json
 from memlint.report import Finding, Report
 
 VERSION = 1
@@ -18,12 +19,10 @@ def render(report: Report) -> str:
         "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in items) + "\n  ]" if items else "[]"
         for items in sections.values()
     )
-    text = (
+    return inert_json(
         f'{{\n  "version": {VERSION},\n  "trees": {trees},\n  "findings": {findings},\n'
         f'  "existing": {report.existing},\n  "skipped": {skipped}\n}}\n'
     )
-    # A CI runner would read this as a command anywhere in a line.
-    return text.replace("##[", "##\\u005b")
 
 
 def _finding(finding: Finding) -> dict[str, object]:

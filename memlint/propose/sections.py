@@ -12,7 +12,7 @@ from memlint.propose.draft import Draft
 from memlint.propose.gitpatch import Section, binary_section, blob_id, hunks, text_section
 from memlint.propose.pieces import Piece, assembled
 from memlint.source.snapshot import REGULAR, SYMLINK
-from memlint.tree.privacy import SENSITIVE_RULES, Privacy
+from memlint.tree.privacy import Privacy, sensitive_spans
 
 _MOST_PREVIEWED_LINES = 40
 # Bytes that would act on a terminal or a CI log if the patch were printed there.
@@ -67,8 +67,7 @@ class SectionWriter:
 
     def _sensitive(self, document: Document) -> list[tuple[int, int]]:
         hits = (hit for tree in self._session.trees for hit in tree.derived(Privacy).hits_in(document))
-        spans = [(hit.start, hit.end) for hit in hits if hit.rule in SENSITIVE_RULES]
-        return spans + self._masker.found_in(document.text)
+        return sensitive_spans(hits) + self._masker.found_in(document.text)
 
     def _changed_lines(self, old: Document, new: Document) -> Iterator[str]:
         before, after = (masked(each.text, self._sensitive(each)).encode(errors="replace") for each in (old, new))

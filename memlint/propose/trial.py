@@ -101,7 +101,7 @@ def _added_errors(before: State, after: State, answered: Tally) -> list[Found]:
 def _grown(before: State, after: State) -> list[Found]:
     """A file that is over a limit may not grow in that measure: the hook would block it."""
     sizes = {
-        before.kind(each): each.problem.growth.measures
+        before.kind(each): each.problem.growth
         for each in before.found
         if each.problem.growth and each.rule.family != "privacy"
     }
@@ -109,6 +109,6 @@ def _grown(before: State, after: State) -> list[Found]:
     def has_grown(found: Found) -> bool:
         growth = found.problem.growth
         earlier = sizes.get(after.kind(found)) if growth and found.severity == "error" else None
-        return bool(growth and earlier and any(growth.measures[name] > earlier[name] for name in growth.over))
+        return bool(growth and earlier and growth.has_grown_from(earlier))
 
     return list(filter(has_grown, after.found))

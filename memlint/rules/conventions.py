@@ -26,15 +26,15 @@ _EXPECTED_KEYS = frozenset(
 )
 
 
-def _memories(tree: Tree) -> set[Note]:
+def _memories(tree: Tree) -> list[Note]:
     """Indexes, READMEs and logs have no such shape, and a private note has a finding of its own."""
     private = tree.derived(Privacy).private_notes
-    return {
+    return [
         note for note in tree.index.required if not tree.index.is_named_like_index(note) and note.path not in private
-    }
+    ]
 
 
-@note_rule("warning", on=False)
+@note_rule("warning", on=False, among=_memories)
 def missing_field(tree: Tree, note: Note) -> Results:
     """A note has no `name` or `description`, or its `type` is not feedback, project or reference.
 
@@ -59,8 +59,6 @@ def missing_field(tree: Tree, note: Note) -> Results:
         ---
         Five tries.
     """
-    if note not in tree.derived(_memories):
-        return
     document = note.document
     kind, field = document.frontmatter.value("type"), document.frontmatter.field("type")
     missing = [
@@ -94,7 +92,7 @@ def _add_name(tree: Tree, note: Note) -> Fix:
     return Fix(f"Add `name: {name}`", "it follows the file name", True, (set_name(note, name),), claims=(name,))
 
 
-@note_rule("warning", on=False)
+@note_rule("warning", on=False, among=_memories)
 def note_shape(tree: Tree, note: Note) -> Results:
     """A note lacks its Why or its How to apply.
 
@@ -114,18 +112,14 @@ def note_shape(tree: Tree, note: Note) -> Results:
         **How to apply:** Make every job safe to run twice.
     """
     document = note.document
-    if (
-        note not in tree.derived(_memories)
-        or document.frontmatter.value("type").lower() == "reference"
-        or not document.body.strip()
-    ):
+    if document.frontmatter.value("type").lower() == "reference" or not document.body.strip():
         return
     if missing := [name for name, pattern in _SECTIONS.items() if not pattern.search(document.body)]:
         labels = listing([f"**{name}:**" for name in missing])
         yield Problem(note.path, WHOLE_FILE, "", f"This note has no {' and no '.join(missing)}.", f"Add {labels}.")
 
 
-@note_rule("warning", on=False)
+@note_rule("warning", on=False, among=_memories)
 def file_name(tree: Tree, note: Note) -> Results:
     """A note's file is not named `<type>_<slug>.md`.
 
@@ -139,8 +133,6 @@ def file_name(tree: Tree, note: Note) -> Results:
         ==> .memory/project_queue.md <==
         Five tries.
     """
-    if note not in tree.derived(_memories):
-        return
     kind, match = note.document.frontmatter.value("type").lower(), _FILE_STEM.fullmatch(note.stem)
     if not match or note.stem != note.stem.lower() or (kind in _TYPES and match[1] != kind):
         wanted = f"{kind if kind in _TYPES else 'project'}_{_slug(note)}.md"
@@ -148,7 +140,7 @@ def file_name(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
 
 
-@note_rule("info", on=False)
+@note_rule("info", on=False, among=_memories)
 def extra_field(tree: Tree, note: Note) -> Results:
     """The frontmatter has a key other than `name`, `description` and `type`.
 
@@ -169,7 +161,7 @@ def extra_field(tree: Tree, note: Note) -> Results:
         ---
         Five tries.
     """
-    for field in note.document.frontmatter.fields if note in tree.derived(_memories) else ():
+    for field in note.document.frontmatter.fields:
         has_own_rule = field.key == "originsessionid" and "session-id" in tree.settings.enabled
         if field.parent in ("", "metadata") and field.key not in _EXPECTED_KEYS and not has_own_rule:
             key = note.document[field.key_span]

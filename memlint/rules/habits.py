@@ -9,6 +9,7 @@ from memlint.rules.registry import Results, note_rule
 from memlint.settings.limits import exceeds
 from memlint.tree.note import Note
 from memlint.tree.tree import Tree
+from memlint.wording import against_limits
 
 # Counted as groundwork's own guard counts them, in comments too, so that the two agree.
 _RULE = regex(r"^- \*\*.*", re.MULTILINE)
@@ -40,15 +41,11 @@ def habits_over_budget(tree: Tree, note: Note) -> Results:
     rules = list(_RULE.finditer(note.document.text))
     measures = {"bytes": note.document.size, "rules": len(rules)}
     limits = {"bytes": tree.limits.habits_bytes, "rules": tree.limits.habits_rules}
-    if over := [name for name, limit in limits.items() if exceeds(measures[name], limit)]:
-        what = (
-            "This file has "
-            + " and ".join(f"{measures[name]:,} {name} (limit {limits[name]:,})" for name in over)
-            + "."
-        )
+    if over := {name: limit for name, limit in limits.items() if exceeds(measures[name], limit)}:
+        what = f"This file has {against_limits(measures, over)}."
         step = "Merge rules that fire at the same moment, or move some to HABITS-ARCHIVE.md."
         span = Span(*rules[limits["rules"]].span()) if "rules" in over else WHOLE_FILE
-        yield Problem(note.path, span, "", what, step, growth=Growth(measures, over))
+        yield Problem(note.path, span, "", what, step, growth=Growth(measures, list(over)))
 
 
 @note_rule("error")

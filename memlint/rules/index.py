@@ -50,11 +50,7 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
     """
     for entry in tree.index.all_entries():
         note, reference, link = entry.index_note, entry.reference, entry.reference.link
-        strays = (
-            tree.profile.entries_stay_in_tree
-            and link.kind in ("markdown", "definition")
-            and tree.index.strays(reference)
-        )
+        strays = tree.profile.entries_stay_in_tree and link.is_path and tree.index.strays(reference)
         if (reference.resolves and not strays) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
             continue
         is_reported, severity = verdict(tree, note, reference)

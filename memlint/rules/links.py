@@ -123,7 +123,7 @@ def dangling_link(tree: Tree, note: Note) -> Results:
     """
 
     def wanted(reference: Reference) -> bool:
-        return reference.link.kind in ("markdown", "definition")
+        return reference.link.is_path
 
     return _dangling(
         tree, note, wanted, "`{}` does not exist.", "restore the file or remove the link.", repoint_or_unlink
@@ -239,18 +239,14 @@ def dangling_anchor(tree: Tree, note: Note) -> Results:
         )
 
 
-class _Headings(dict[Note, Neighbours]):
-    def __init__(self, tree: Tree) -> None:
-        super().__init__()
-
-    def __missing__(self, note: Note) -> Neighbours:
-        self[note] = Neighbours(note.document.anchors.headings)
-        return self[note]
+def _headings(tree: Tree, note: Note) -> Neighbours:
+    return Neighbours(note.document.anchors.headings)
 
 
 def _near_headings(tree: Tree, reference: Reference, target: Note, cutoff: int) -> list[str]:
     """Spelled as the link's syntax wants them."""
-    closest = tree.derived(_Headings)[target].closest(slug(reference.link.anchor), cutoff, tree.limits.suggestions + 1)
+    neighbours = tree.derived_for(target, _headings)
+    closest = neighbours.closest(slug(reference.link.anchor), cutoff, tree.limits.suggestions + 1)
     is_text = reference.link.kind == "wiki" and slug(reference.link.anchor) != reference.link.anchor
     headings = target.document.anchors.headings
     return [headings[key] if is_text and not re.search(r"[\[\]|#`]", headings[key]) else key for key, _ in closest]

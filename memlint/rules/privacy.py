@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from memlint import detect
+from memlint import detect, paths
+from memlint.detect.hit import REDACTED
 from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Skip, Span
 from memlint.patterns import regex
 from memlint.rules.registry import Focus, Results, in_focus, note_rule, scanned, tree_rule
@@ -16,7 +17,6 @@ from memlint.tree.retire import entry_removals, links_left
 from memlint.tree.rewrite import unlink, whole_lines
 from memlint.tree.tree import Tree
 
-REDACTED = "[REDACTED]"
 _QUOTE_REACH = 2000
 _SESSION_ID = regex(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNORECASE)
 
@@ -291,7 +291,7 @@ def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
     starts_word = (not before or before[-1].isspace()) and not is_quoted
     is_whole_value = any(field.value_span == (hit.start, hit.end) for field in document.frontmatter.fields)
     is_path = bool(re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value))
-    if is_path and (opens_code or starts_word) and not is_whole_value and note.path.lower().endswith(".md"):
+    if is_path and (opens_code or starts_word) and not is_whole_value and paths.is_markdown(note.path):
         return Fix(
             "Write `~` for the home folder",
             "it means the same to its owner",

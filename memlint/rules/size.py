@@ -9,7 +9,7 @@ from memlint.tree.index_size import IndexSize, first_unloaded_line, measure
 from memlint.tree.index_split import split_index
 from memlint.tree.note import Note, Role
 from memlint.tree.tree import Tree
-from memlint.wording import listing
+from memlint.wording import against_limits, listing
 
 # Shrinking from too large to merely over budget is not a new finding.
 _INDEX_SIZE = "index-size"
@@ -20,10 +20,6 @@ def _root_size(tree: Tree) -> tuple[Note, IndexSize] | None:
     if root is None or root.role is not Role.LIVE or tree.profile.layout != "index":
         return None
     return root, measure(root, tree.limits)
-
-
-def _excess(measures: dict[str, int], limits: dict[str, int], relation: str = "limit") -> str:
-    return " and ".join(f"{measures[name]:,} {name} ({relation} {limit:,})" for name, limit in limits.items())
 
 
 @tree_rule("error", identity=_INDEX_SIZE)
@@ -59,7 +55,7 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     entries = tree.index.entries[root.path]
     loaded = {entry.reference.path for entry in entries if entry.reference.link.span.start < line.start}
     lost = list(dict.fromkeys(entry.reference.link.target for entry in entries if entry.reference.path not in loaded))
-    excess = _excess(size.measures, {name: size.limits[name] for name in size.over})
+    excess = against_limits(size.measures, {name: size.limits[name] for name in size.over})
     what = f"The index has {excess}, so nothing from here on is loaded"
     what += f", including {listing(lost, 5)}." if lost else "."
     step = "Shorten it, or move sections into sub-indexes."
@@ -92,10 +88,10 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
     near = {name: limit for name, limit in limits.items() if exceeds(size.measures[name] * 100, limit * percent)}
     step = "Shorten it, or move sections into sub-indexes."
     if near:
-        what = f"The index is nearly full, at {_excess(size.measures, near)}."
+        what = f"The index is nearly full, at {against_limits(size.measures, near)}."
         yield Problem(root.path, WHOLE_FILE, "", what, step, growth=Growth(size.measures, list(near)))
     elif exceeds(size.lines, tree.limits.index_budget_lines):
-        what = f"The index has {_excess(size.measures, {'lines': tree.limits.index_budget_lines}, 'budget')}."
+        what = f"The index has {against_limits(size.measures, {'lines': tree.limits.index_budget_lines}, 'budget')}."
         growth = Growth(size.measures, ["lines"])
         yield Problem(root.path, WHOLE_FILE, "", what, step, severity=tree.profile.budget_severity, growth=growth)
 
@@ -103,7 +99,12 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
 def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, int], step: str) -> Results:
     if over := {name: limit for name, limit in limits.items() if exceeds(measures[name], limit)}:
         yield Problem(
-            path, WHOLE_FILE, "", f"{noun} has {_excess(measures, over)}.", step, growth=Growth(measures, list(over))
+            path,
+            WHOLE_FILE,
+            "",
+            f"{noun} has {against_limits(measures, over)}.",
+            step,
+            growth=Growth(measures, list(over)),
         )
 
 

@@ -5,6 +5,7 @@ An example is indented, and holds files under `==> path <==` lines.
 """
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from memlint.patterns import regex
@@ -30,6 +31,7 @@ class RuleText(NamedTuple):
         return "\n\n".join(filter(None, parts))
 
 
+@cache
 def read_rule_text(docstring: str) -> RuleText:
     from textwrap import dedent
 

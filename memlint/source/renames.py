@@ -50,8 +50,7 @@ def moved_with_folder(renames: Mapping[str, str], gone: Collection[str], added: 
 
 def _lines(document: Document) -> set[str]:
     """Of the frontmatter only the description counts, since the other keys are much the same in every note."""
-    body = document.text[document.frontmatter.end :]
-    return {*body.split("\n"), document.frontmatter.value("description") or ""} - {""}
+    return {*document.body.split("\n"), document.description} - {""}
 
 
 def _sole_best(scores: Mapping[tuple[str, str], float]) -> dict[str, str]:

@@ -128,8 +128,8 @@ class Index:
         link, tree = reference.link, self._tree
         if not link.target or link.span.start < note.document.frontmatter.end:
             return False
-        is_path = link.kind in ("markdown", "definition")
-        if is_path and tree.profile.entries_stay_in_tree and paths.is_markdown(link.target) and self.strays(reference):
+        must_stay = link.is_path and tree.profile.entries_stay_in_tree
+        if must_stay and paths.is_markdown(link.target) and self.strays(reference):
             return not link.tentative
         if reference.resolves:
             return reference.path in tree.files and paths.is_markdown(reference.path)
@@ -137,7 +137,7 @@ class Index:
             return False
         if link.kind == "file":
             return self._would_be_in_tree(note, reference)
-        if not is_path:
+        if not link.is_path:
             return not link.tentative and not re.search(r"\.(?:png|jpe?g|gif|svg|pdf)$", link.target)
         looks_like_note = paths.is_markdown(link.target) or not re.search(r"[./]$|\.\w+$", link.target)
         is_meant = not link.tentative or bool(re.fullmatch(r"[^{}$*<>|]* [^{}$*<>|]*\.md", link.target))

@@ -58,11 +58,7 @@ class Leads:
             )
         )
         live = [path for path in found if not self._tree.files[path].is_archived]
-        if (
-            (live or found) == [note.path]
-            and reference.link.kind in ("markdown", "definition")
-            and not reference.link.anchor
-        ):
+        if (live or found) == [note.path] and reference.link.is_path and not reference.link.anchor:
             return [], ""
         return live or found, evidence
 
@@ -106,7 +102,7 @@ class Leads:
             return None
         link, files = reference.link, self._tree.snapshot.modes
         source = next((path for path in (was, reference.path, f"{reference.path}.md") if path in renames.targets), None)
-        if source is None and link.kind not in ("markdown", "definition"):
+        if source is None and not link.is_path:
             namesakes = renames.by_stem.get(paths.without_md(link.target), [])
             source = namesakes[0] if len(namesakes) == 1 else None
         elif source is None and (old := renames.sources.get(note.path)):
@@ -161,23 +157,16 @@ def resolved_before(tree: Tree, note: Note, reference: Reference) -> str | None:
     found = None
     for base in tree.facts.bases:
         if before := base.before(note.path):
-            old = before[0].derived(_LinksByTarget).of(before[1]).get((reference.link.kind, reference.link.target))
+            old_tree, old_note = before
+            old = old_tree.derived_for(old_note, _links_by_target).get((reference.link.kind, reference.link.target))
             if old and not old.resolves:
                 return None
             found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None
     return found
 
 
-class _LinksByTarget:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._notes: dict[str, dict[tuple[str, str], Reference]] = {}
-
-    def of(self, note: Note) -> dict[tuple[str, str], Reference]:
-        if note.path not in self._notes:
-            references = self._tree.references(note)
-            self._notes[note.path] = {(each.link.kind, each.link.target): each for each in references}
-        return self._notes[note.path]
+def _links_by_target(tree: Tree, note: Note) -> dict[tuple[str, str], Reference]:
+    return {(each.link.kind, each.link.target): each for each in tree.references(note)}
 
 
 def _last_segment(target: str) -> str:

@@ -1,6 +1,7 @@
 """Which notes are private, and which text is sensitive."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +23,10 @@ class Marker(NamedTuple):
     # Completes "This note ...".
     reason: str
     span: Span
+
+
+def sensitive_spans(hits: Iterable[detect.Hit]) -> list[tuple[int, int]]:
+    return [(hit.start, hit.end) for hit in hits if hit.rule in SENSITIVE_RULES]
 
 
 def private_marker(document: Document) -> Marker | None:

@@ -81,7 +81,7 @@ class Resolver:
             return self._wikilink(note, link)
         if link.kind == "mem":
             return self._mem_reference(link)
-        if link.kind in ("file", "stem"):
+        if link.is_bare:
             return self._mention(note, link)
         return self._path_link(note, link)
 
