@@ -124,7 +124,7 @@ class Draft:
 
     def _line_end_near(self, path: str) -> str:
         """A new file takes CRLF only beside an index that has it."""
-        roots = (tree.index.root for tree in self.trees if tree.index.root and path.startswith(tree.root))
+        roots = (tree.index.root for tree in self.trees if tree.index.root and paths.is_within(path, tree.root))
         root = next(filter(None, roots), None)
         return "\r\n" if root and line_end_of(root.document.data, root.document.encoding) == "\r\n" else "\n"
 

@@ -173,3 +173,10 @@ def test_odd_file_names_and_modes(repo, name):
     repo.fix(operation=("--archive", path))
     moved = repo.root / f".memory/archived/daily/{name}.md"
     assert moved.read_text() == MENDED and moved.stat().st_mode & 0o100
+
+
+def test_a_new_index_does_not_take_line_ends_from_a_tree_with_a_shorter_name(repo):
+    qa = ".claude/agent-memory/qa"
+    repo.stage({f"{qa}/MEMORY.md": "# Index\r\n", f"{qa}-lead/a.md": note("a")}).fix()
+    index = repo.read(f"{qa}-lead/MEMORY.md")
+    assert "a.md" in index and "\r" not in index
