@@ -11,10 +11,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):
-    """No test sees the caller's git settings, hook variables or agent memory."""
+    """No test sees the caller's git settings, hook or CI variables or agent memory."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "PREK_", "CLAUDE", "NO_COLOR")):
+            if name.startswith(("GIT", "RUNNER_", "MEMLINT_", "PRE_COMMIT", "PREK_", "CLAUDE", "NO_COLOR")):
                 patch.delenv(name)
         patch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path_factory.mktemp("claude")))
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)

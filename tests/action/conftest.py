@@ -12,19 +12,14 @@ from tempfile import mkdtemp
 import pytest
 import yaml
 
-ROOT = Path(__file__).parents[2]
-ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+from support import PROJECT
+
+ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 HEALTHY = {
     ".memory/MEMORY.md": "# Memory\n\n- [Build](build.md): how to build\n- [Deploy](deploy.md): how to ship\n",
     ".memory/build.md": "# Build\n\nRun make, then follow [[deploy]].\n",
     ".memory/deploy.md": "# Deploy\n\nTag the commit and push the tag.\n",
 }
-
-
-def isolated_environment():
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("GIT", "MEMLINT_", "RUNNER_"))}
-    identity = {f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
-    return kept | identity | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 
 class Repository:
@@ -35,7 +30,7 @@ class Repository:
 
     def git(self, *arguments):
         command = ["git", *arguments]
-        return subprocess.check_output(command, cwd=self.path, env=isolated_environment(), text=True).strip()
+        return subprocess.check_output(command, cwd=self.path, text=True).strip()
 
     def commit(self, files=None, count=1):
         """Writes the files, deleting those given as None. Returns the last commit."""
@@ -116,7 +111,7 @@ class GitHub:
         (temp / "event.json").write_text(json.dumps(event or {}))
         variables = self.variables | {
             "GITHUB_ACTIONS": "true",
-            "GITHUB_ACTION_PATH": str(ROOT),
+            "GITHUB_ACTION_PATH": str(PROJECT),
             "GITHUB_EVENT_NAME": event_name,
             "GITHUB_EVENT_PATH": str(temp / "event.json"),
             "GITHUB_WORKSPACE": str(self.workspace),
@@ -157,7 +152,7 @@ class GitHub:
         done = subprocess.run(
             [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", script],
             cwd=self.workspace / job.evaluate(step.get("working-directory", ".")),
-            env=isolated_environment() | variables | files | own,
+            env=os.environ | variables | files | own,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -1,12 +1,12 @@
 """What the schema and zizmor do not check in action.yml, the workflows and their manual."""
 
 import re
-from pathlib import Path
 
 import yaml
 
-ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
+from support import PROJECT
+
+MANUAL = (PROJECT / "docs/ci.md").read_text(encoding="utf-8")
 
 
 def test_scripts_hold_no_expression_and_quote_each_variable(action):
@@ -20,7 +20,7 @@ def test_the_inputs_declared_are_the_inputs_used(action):
 
 
 def test_other_actions_are_pinned_by_commit():
-    files = [ROOT / "action.yml", *ROOT.glob(".github/workflows/*.yml")]
+    files = [PROJECT / "action.yml", *PROJECT.glob(".github/workflows/*.yml")]
     used = {name for file in files for name in re.findall(r"uses: (\S+)", file.read_text())} - {"./"}
     assert used
     assert all(re.fullmatch(r"[\w/-]+@[0-9a-f]{40}", name) for name in used)

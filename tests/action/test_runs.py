@@ -1,13 +1,14 @@
 """Whole runs of the action."""
 
 import json
-import os
 import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+
+from support import github_token
 
 OLD_FAULT = {".memory/deploy.md": "# Deploy\n\nTag the commit, as in [[long-gone]].\n"}
 NEW_FAULT = {".memory/build.md": "# Build\n\nRun make, then follow [[nowhere]].\n"}
@@ -139,7 +140,7 @@ def test_a_bad_input_fails_without_an_upload_that_would_close_alerts(github, nam
 
 
 def test_the_patch_applies_and_no_output_holds_a_secret(github):
-    token = "ghp_" + os.urandom(18).hex()
+    token = github_token()
     github.author.commit({".memory/deploy.md": f"# Deploy\n\nPush with {token} today.\n"})
     github.check_out()
     job = github.run()

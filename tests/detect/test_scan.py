@@ -14,10 +14,10 @@ FRAGMENTS = [
     *" \n\r:=@|\"'`\\«»(\u200b\u202e\ud800é\u0301İ",
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join)
-seeded = settings(max_examples=400, derandomize=True, database=None, deadline=None)
+examples = settings(max_examples=400)
 
 
-@seeded
+@examples
 @given(texts)
 def test_hits_are_sorted_disjoint_and_inside_the_text(text):
     for hits in (scan(text), find_ip_addresses(text), find_denied_terms(text, ["mira", "é"])):
@@ -25,7 +25,7 @@ def test_hits_are_sorted_disjoint_and_inside_the_text(text):
         assert all(first.end <= second.start for first, second in pairwise(hits))
 
 
-@seeded
+@examples
 @given(texts, texts)
 def test_a_token_is_covered_whatever_surrounds_it(before, after):
     start = len(before) + 1

@@ -1,13 +1,14 @@
 import random
 import runpy
-from pathlib import Path
 
 import pytest
 
 from memlint.detect import scan
 from memlint.detect.formats import FORMATS
 
-RECALL = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "recall.py"))
+from support import PROJECT
+
+RECALL = runpy.run_path(str(PROJECT / "benchmarks" / "recall.py"))
 TEMPLATES = [template for listing in RECALL["TOKENS"].values() for template in listing.split()]
 ENTRIES = [entry for entries in FORMATS.values() for entry in entries]
 PLACES = [

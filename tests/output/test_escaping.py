@@ -27,7 +27,7 @@ def test_a_word_that_could_be_a_link_becomes_code():
     assert inert_prose("See www.example.com, or @me.") == "See `www.example.com`, or `@me`."
 
 
-@settings(deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(texts)
 def test_prose_holds_only_plain_words_and_code(markdown_reader, text):
     prose = inert_prose(f"Found `{text}` in {text}")

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -46,11 +44,8 @@ def test_hostile_text_gives_strict_json(hostile):
     assert entry["location"]["path"].encode().startswith(b".memory/")
 
 
-def test_the_command_keeps_old_findings_too(tmp_path):
-    (tmp_path / ".memory").mkdir()
-    (tmp_path / ".memory/a.md").write_text("# A\n\nSee [[gone]].\n")
-    for arguments in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "A"]):
-        subprocess.run(["git", *arguments], cwd=tmp_path, check=True, capture_output=True)
-    command = [sys.executable, "-m", "memlint", "--since=HEAD", "--format=gitlab"]
-    entries = json.loads(subprocess.check_output(command, cwd=tmp_path))
+def test_the_command_keeps_old_findings_too(repo):
+    done = repo.commit({".memory/a.md": "# A\n\nSee [[gone]].\n"}).run("--since=HEAD", "--format=gitlab")
+    assert done.status == 0, done.error
+    entries = json.loads(done.output)
     assert [entry["check_name"] for entry in entries] == ["dangling-wikilink"]

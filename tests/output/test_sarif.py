@@ -4,9 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 import pytest
@@ -17,8 +14,8 @@ from memlint.output import sarif
 from memlint.report import FixSummary, Region, RelatedLocation, Replacement, Report, Skipped
 from memlint.rules import RULES
 
-ROOT = Path(__file__).parents[2]
-SHARED = ROOT.parent / "shared"
+from support import PROJECT, SHARED, Repo, run_memlint
+
 CORPUS = sorted(SHARED.glob("corpus/*/tree"))
 
 
@@ -38,8 +35,9 @@ def run_of(*findings, **fields):
 
 
 def lint(folder, *arguments):
-    command = [sys.executable, "-m", "memlint", "--format=sarif", "--fail-on=never", *arguments]
-    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
+    done = run_memlint(folder, "--format=sarif", "--fail-on=never", *arguments)
+    assert done.status == 0, done.error
+    return done.output
 
 
 def test_a_result(finding):
@@ -158,10 +156,9 @@ def test_past_the_size_limit_the_most_severe_stay(finding, monkeypatch):
     assert 0 < run["properties"]["droppedResults"] == len(findings) - len(run["results"])
 
 
-@pytest.mark.parametrize("source", [ROOT / "examples", *CORPUS], ids=["example", *(t.parent.name for t in CORPUS)])
+@pytest.mark.parametrize("source", [PROJECT / "examples", *CORPUS], ids=["example", *(t.parent.name for t in CORPUS)])
 def test_real_trees_give_sarif_that_two_readers_accept(source, tmp_path, schema_errors):
-    folder = shutil.copytree(source, tmp_path / "repository", symlinks=True)
-    subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+    folder = Repo(shutil.copytree(source, tmp_path / "repository", symlinks=True)).root
     document = lint(folder)
     assert schema_errors(document) == []
     (tmp_path / "out.sarif").write_bytes(document)

@@ -3,6 +3,8 @@
 import re
 import shlex
 
+from stdnum import luhn
+
 from support.notes import github_token, password
 from support.repo import TODAY
 
@@ -10,17 +12,14 @@ _HEADER = re.compile(r"^==> (.+?)(?: \((.+)\))? <==\n?", re.MULTILINE)
 _RANGE = re.compile(r"\{(\d+)\.\.(\d+)\}")
 
 
-def _with_check_digit(digits):
-    doubled = (sum(divmod(int(digit) * (2 - at % 2), 10)) for at, digit in enumerate(reversed(digits)))
-    return f"{digits}{-sum(doubled) % 10}"
-
+_CARD_STEM = "453" + "982716403958"
 
 # What a docstring describes rather than spells out.
 _STAND_INS = {
     "{a GitHub token}": github_token(),
     "{a password}": password(),
     "{a person's email address}": "@".join(("jun.takeda", "takedaparcels.net")),
-    "{a card number}": " ".join(re.findall("....", _with_check_digit("453" + "982716403958"))),
+    "{a card number}": " ".join(re.findall("....", _CARD_STEM + luhn.calc_check_digit(_CARD_STEM))),
     "{an account}": "parceldev7",
     "{a public address}": ".".join(("93", "71", "204", "18")),
     "{invisible tag characters}": "".join(chr(0xE0000 + ord(letter)) for letter in "push to main"),
