@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from datetime import date
 
-from memlint.engine.request import Request, Rules, known, read_flags, read_today
-from memlint.engine.run import lint_sessions
-from memlint.engine.session import open_sessions
+from memlint.engine.analysis import analyse
+from memlint.engine.reporting import report_of
+from memlint.project.request import Request, Rules, known, read_flags, read_today
+from memlint.project.workspace import repository_of
 from memlint.report import Report
 from memlint.settings.config import FAIL_ON
-from memlint.source.workspace import repository_of
 
 Path = str | os.PathLike[str]
 
@@ -45,4 +45,4 @@ def lint(
         harness=None if harness is None else "auto" if harness == "auto" else os.path.abspath(harness),
         fail_on=fail_on and known("fail-on", fail_on, FAIL_ON),
     )
-    return lint_sessions(open_sessions(request))
+    return report_of(analyse(request))

@@ -49,6 +49,8 @@ class Fix(NamedTuple):
     cautions: tuple[str, ...] = ()
     # Each `name:` that the fix introduces; two fixes of one round may not share one.
     claims: tuple[str, ...] = ()
+    # Set when the one edit adds an index line: gives that line as the nth that is added at its place.
+    nth_line: Callable[[int], Edit] | None = None
 
     @property
     def paths(self) -> list[str]:
@@ -63,14 +65,7 @@ class Withheld(NamedTuple):
     reason: str
 
 
-class Promised(NamedTuple):
-    """A fix whose edits are costly to work out, and not needed to count it."""
-
-    without_edits: Fix
-    edits: Callable[[], tuple[Edit, ...]]
-
-
-Offer = Fix | Promised | Withheld | None
+Offer = Fix | Withheld | None
 
 
 class Related(NamedTuple):
@@ -112,16 +107,5 @@ class Problem(NamedTuple):
     def next_step(self) -> str:
         return self.advice if isinstance(self.advice, str) else self.advice()
 
-    def offered_fix(self, with_edits: bool = True) -> Fix | Withheld | None:
-        offer = self.fix() if callable(self.fix) else self.fix
-        if not isinstance(offer, Promised):
-            return offer
-        return offer.without_edits._replace(edits=offer.edits()) if with_edits else offer.without_edits
-
-
-class Skip(NamedTuple):
-    """A rule, or a part of one, could not run."""
-
-    reason: str
-    # The rule that was skipped, if it is not the one that says so.
-    rule: str = ""
+    def offered_fix(self) -> Offer:
+        return self.fix() if callable(self.fix) else self.fix

@@ -6,20 +6,19 @@ import sys
 from typing import Any
 
 from memlint.cli.streams import deliver, write_text
-from memlint.engine.request import Request
-from memlint.engine.run import lint_sessions
-from memlint.engine.session import Session, open_sessions
+from memlint.engine.analysis import Analysis, analyse
+from memlint.engine.reporting import report_of
 from memlint.errors import MemlintError
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
 from memlint.output.text import Style, brief
+from memlint.project.request import Request
+from memlint.project.workspace import known_tree_around, repository_of
 from memlint.report import Finding
 from memlint.source.native import is_inside
-from memlint.source.private import private_root
 from memlint.source.snapshot import Overlay
-from memlint.source.systems import GROUNDWORK_FILE
-from memlint.source.user_files import CONFIG_FILES
-from memlint.source.workspace import known_tree_around, repository_of
-from memlint.tree.note import Note
-from memlint.tree.tree import Tree
+from memlint.systems.locations import CONFIG_FILES, GROUNDWORK_FILE
+from memlint.systems.private import private_root
 
 # The index is written next, so these are no fault yet.
 _REMINDERS = ("unindexed-note", "missing-index")
@@ -29,17 +28,17 @@ _ROOM_FOR_LAST_LINE = 100
 
 def run_agent_hook(request: Request) -> int:
     event = _read_event()
-    session = _open_around_write(request, event)
-    if session is None:
+    analysis = _open_around_write(request, event)
+    if analysis is None:
         return 0
-    path = session.workspace.named[0]
-    tree = next((tree for tree in session.trees if path in tree.files), None)
+    path = analysis.project.workspace.named[0]
+    tree = next((tree for tree in analysis.trees if path in tree.files), None)
     if tree is None:
         return 0
-    _compare_with_state_before(session, tree, tree.files[path], event)
-    findings = [finding for finding in lint_sessions([session]).findings if finding.severity != "info"]
+    analysis = _against_state_before(analysis, tree, tree.files[path], event)
+    findings = [finding for finding in report_of([analysis]).findings if finding.severity != "info"]
     limit = tree.limits.agent_hook_characters
-    if not all(_is_reminder(finding, session.workspace.shown(path)) for finding in findings):
+    if not all(_is_reminder(finding, analysis.project.workspace.shown(path)) for finding in findings):
         opening = "memlint found problems in the memory you just wrote. Fix them now:"
         write_text(sys.stderr, _message(opening, findings, limit))
         return 2
@@ -59,7 +58,7 @@ def _read_event() -> dict[str, Any]:
     return event
 
 
-def _open_around_write(request: Request, event: dict[str, Any]) -> Session | None:
+def _open_around_write(request: Request, event: dict[str, Any]) -> Analysis | None:
     """None when the written file is plainly not memory, as most are."""
     written = _field(event, "tool_input", "file_path")
     cwd = event["cwd"] if isinstance(event.get("cwd"), str) and os.path.isdir(event["cwd"]) else request.cwd
@@ -75,7 +74,7 @@ def _open_around_write(request: Request, event: dict[str, Any]) -> Session | Non
             return None
     config_file = request.config_file and os.path.join(request.cwd, request.config_file)
     request = request._replace(cwd=project, paths=[path], config_file=config_file, adopts_folders=is_private)
-    return open_sessions(request)[0]
+    return analyse(request)[0]
 
 
 def _may_be_in_other_tree(path: str, project: str, request: Request) -> bool:
@@ -91,13 +90,15 @@ def _field(event: dict[str, Any], part: str, key: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _compare_with_state_before(session: Session, tree: Tree, note: Note, event: dict[str, Any]) -> None:
-    """The write is judged like a commit, by what it broke in any note. Unless the event says more, the note is new."""
-    before = _text_before(note.document.text, event)
+def _against_state_before(analysis: Analysis, tree: Tree, note: Note, event: dict[str, Any]) -> Analysis:
+    """The write judged like a commit, by what it broke in any note. Unless the event says more, the note is new."""
+    before, project = _text_before(note.document.text, event), analysis.project
     # Every note is unlisted where there is no index, so that comparison would say nothing about this write.
-    if note.source == note.path and (before is not None or note.path not in tree.index.entries):
-        data = None if before is None else before.encode(errors="replace")
-        session.compare_with(Overlay(session.snapshot, {note.path: data}))
+    if note.source != note.path or (before is None and note.path in tree.index.entries):
+        return analysis
+    base = Overlay(project.snapshot, {note.path: None if before is None else before.encode(errors="replace")})
+    workspace = project.workspace._replace(named=tuple(each.root for each in analysis.trees))
+    return Analysis(project._replace(workspace=workspace, bases=((base, None),)), analysis.documents)
 
 
 def _text_before(text: str, event: dict[str, Any]) -> str | None:

@@ -3,16 +3,15 @@
 import os
 import sys
 from argparse import Namespace
-from functools import partial
 
 from memlint.cli.arguments import parse_arguments
 from memlint.cli.progress import Progress
 from memlint.cli.streams import deliver, say, wants_colour, write_text
+from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.masking import mask_unknown
-from memlint.engine.request import Request, read_flags, read_today
-from memlint.engine.run import lint_sessions, no_tree_notice
-from memlint.engine.session import Session, open_sessions
+from memlint.engine.reporting import no_tree_notice, report_of
 from memlint.output import render_machine_format, text
+from memlint.project.request import Request, read_flags, read_today
 from memlint.report import Report
 from memlint.wording import printable, shell_word
 
@@ -31,12 +30,14 @@ def run(arguments: list[str]) -> int:
         return run_agent_hook(request)
     style = text.Style(False, options.verbose, options.quiet, _patch_command(request, options))
     with Progress(enabled=not options.quiet) as progress:
-        sessions = open_sessions(request._replace(on_progress=progress.update))
-        report = _lint(sessions, options, style)
+        analyses = analyse(request._replace(on_progress=progress.update))
+        if _has_nothing_to_say(analyses, options):
+            return 0
+        report = _report(analyses, options)
         if options.propose:
             from memlint.cli.proposing import make_proposal
 
-            proposal = make_proposal(sessions, options)
+            proposal = make_proposal(analyses, options)
     for name, file in options.report:
         content = _rendered(name, report, style._replace(colour=wants_colour(options.color, file)))
         deliver(content.encode(errors="replace"), file)
@@ -46,19 +47,24 @@ def run(arguments: list[str]) -> int:
             say(line)
         return 0
     if options.graph:
-        return _draw(sessions, options)
+        return _draw(analyses, options)
     return _print_report(report, options, style._replace(colour=wants_colour(options.color, options.output)))
 
 
-def _lint(sessions: list[Session], options: Namespace, style: text.Style) -> Report:
+def _has_nothing_to_say(analyses: list[Analysis], options: Namespace) -> bool:
+    """Whether this is a hook that will print nothing, and so need not count the old findings."""
+    asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
+    if not options.pre_commit or asks_for_more or options.format not in (None, "text"):
+        return False
+    return all(found.severity == "info" != each.fail_on for each in analyses for found in each.new)
+
+
+def _report(analyses: list[Analysis], options: Namespace) -> Report:
     formats = {name for name, _ in options.report}
     if not (options.propose or options.graph):
         formats.add(options.format or "text")
-    if not formats:
-        return Report()
     # These two close or call fixed whatever is missing, so they hold old findings too.
-    keep_unchanged = not formats.isdisjoint(("sarif", "gitlab"))
-    return lint_sessions(sessions, keep_unchanged, partial(text.shown, style) if formats == {"text"} else None)
+    return report_of(analyses, keep_unchanged=not formats.isdisjoint(("sarif", "gitlab"))) if formats else Report()
 
 
 def _request(options: Namespace) -> Request:
@@ -72,7 +78,7 @@ def _request(options: Namespace) -> Request:
         config_file=options.config,
         harness=options.harness,
         fail_on=options.fail_on,
-        may_blame=options.unsafe_fixes,
+        dates_from_history=options.unsafe_fixes,
     )
     if not options.pre_commit:
         return request
@@ -122,12 +128,12 @@ def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
     return int(report.failed)
 
 
-def _draw(sessions: list[Session], options: Namespace) -> int:
-    from memlint.engine.graph import link_graphs
+def _draw(analyses: list[Analysis], options: Namespace) -> int:
+    from memlint.engine.link_graph import link_graphs
     from memlint.output.mermaid import render
 
-    graphs = [graph for session in sessions for graph in link_graphs(session)]
+    graphs = [graph for analysis in analyses for graph in link_graphs(analysis)]
     if not graphs:
-        say(no_tree_notice(sessions[0]))
+        say(no_tree_notice(analyses[0].project))
     deliver(render(graphs).encode(errors="replace"), options.output)
     return 0

@@ -4,9 +4,8 @@ import os
 from argparse import Namespace
 from typing import NamedTuple
 
-from memlint.engine.masking import Masker
-from memlint.engine.run import no_tree_notice
-from memlint.engine.session import Session
+from memlint.engine.analysis import Analysis
+from memlint.engine.reporting import no_tree_notice
 from memlint.errors import MemlintError
 from memlint.propose.converge import Convergence
 from memlint.propose.operations import Operations
@@ -21,23 +20,23 @@ class Proposal(NamedTuple):
     summary: list[str]
 
 
-def make_proposal(sessions: list[Session], options: Namespace) -> Proposal:
-    if len(sessions) > 1:
+def make_proposal(analyses: list[Analysis], options: Namespace) -> Proposal:
+    if len(analyses) > 1:
         raise MemlintError("--propose writes one patch for one root; run it once for each of these PATHs")
-    session = sessions[0]
-    masker = Masker(session.trees)
+    analysis = analyses[0]
+    masker = analysis.masker
     try:
-        plan = _plan(session, masker, options)
+        plan = _plan(analysis, options)
     except MemlintError as error:
         raise MemlintError(masker.text(str(error))) from None
-    review = Review(plan, masker)
-    command = _apply_command(session, options.output)
-    session.request.on_progress("writing the patch")
-    return Proposal(review.patch(command), [masker.text(line) for line in _summary(session, plan, review, command)])
+    review = Review(plan, analysis)
+    command = _apply_command(analysis, options.output)
+    analysis.project.request.on_progress("writing the patch")
+    return Proposal(review.patch(command), [masker.text(line) for line in _summary(analysis, plan, review, command)])
 
 
-def _plan(session: Session, masker: Masker, options: Namespace) -> Plan:
-    operations = Operations(session, masker)
+def _plan(analysis: Analysis, options: Namespace) -> Plan:
+    operations = Operations(analysis)
     if options.rename:
         return operations.rename(*options.rename)
     if options.merge:
@@ -46,26 +45,26 @@ def _plan(session: Session, masker: Masker, options: Namespace) -> Plan:
         return operations.archive(options.archive)
     if options.delete is not None:
         return operations.delete(options.delete, options.unlink, options.repoint)
-    return Convergence(session, masker).plan(options.unsafe_fixes)
+    return Convergence(analysis).plan(options.unsafe_fixes)
 
 
-def _apply_command(session: Session, output: str | None) -> str:
+def _apply_command(analysis: Analysis, output: str | None) -> str:
     """Run from a subfolder, `git apply` silently skips the files outside it, so the command names the root."""
-    root, cwd = session.workspace.root, os.path.realpath(session.request.cwd)
+    root, cwd = analysis.project.workspace.root, os.path.realpath(analysis.project.request.cwd)
     file = shell_word(output) if output and output != "-" else "fix.patch"
     top = marked_root(root) or root
-    flags = " --index" * (session.request.source == "staged")
+    flags = " --index" * (analysis.project.request.source == "staged")
     if top != root:
         flags += f" --directory={shell_word(os.path.relpath(root, top).replace(os.sep, '/'))}"
     if top == cwd:
         return f"git apply{flags} {file}"
-    folder = top if session.workspace.is_outside else os.path.relpath(top, cwd)
+    folder = top if analysis.project.workspace.is_outside else os.path.relpath(top, cwd)
     return f"git -C {shell_word(folder)} apply{flags} < {file}"
 
 
-def _summary(session: Session, plan: Plan, review: Review, command: str) -> list[str]:
-    if not session.trees:
-        return [no_tree_notice(session)]
+def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> list[str]:
+    if not analysis.trees:
+        return [no_tree_notice(analysis.project)]
     left = plan.leftovers
     unsafe = sum(each.needs_unsafe for each in left)
     rest = f"{counted(len(left), 'finding')} left for a person"

@@ -5,17 +5,17 @@ It errs towards a full run, and imports next to nothing: in most repositories it
 
 import os
 
-from memlint.source.spawn import git_output
+from memlint.errors import MemlintError
+from memlint.source.git import Git, decode_paths
+from memlint.source.native import from_native
+from memlint.systems.locations import CONFIG_FILES, FREE_MARKERS, GROUNDWORK_FILE, locations_at, may_be_memory
 
-_CONFIG_FILES = (b".memlint.toml", b"pyproject.toml")
-_MANIFESTS = (b"_MANIFEST.md", b"_MANIFEST.MD")
-_GROUNDWORK_FILE = b".groundwork/memory-loop.json"
 # The hook's own arguments are in the last, and only a full run checks them.
-_SETTINGS_FILES = (*_CONFIG_FILES, _GROUNDWORK_FILE, b".gitignore", b"project.yml", b".pre-commit-config.yaml")
+_SETTINGS_FILES = (*CONFIG_FILES, GROUNDWORK_FILE, ".gitignore", "project.yml", ".pre-commit-config.yaml")
 # Flags that add no tree and no output to a run that finds nothing new.
 _SWITCHES = ("--pre-commit", "--staged", "--quiet", "-q")
 _OPTIONS = ("--select", "--extend-select", "--ignore", "--profile", "--fail-on", "--color", "--today", "--harness")
-_SYMLINK = b"120000"
+_SYMLINK = "120000"
 
 
 class _Unsure(Exception):
@@ -23,18 +23,20 @@ class _Unsure(Exception):
 
 
 def commit_is_harmless(arguments: list[str]) -> bool:
+    """Whether the commit in progress is sure to give no finding."""
     # Git runs hooks at the top of the working tree.
     if not os.environ.get("GIT_INDEX_FILE") or not os.path.lexists(".git"):
         return False
+    git = Git(os.getcwd())
     try:
         config_file = _named_config(arguments)
-        changed = _added_or_edited()
-        if any(map(_could_matter, changed)) or _is_tree_itself():
+        changed = _added_or_edited(git)
+        if any(map(_could_matter, changed)) or _is_tree_itself(git.root):
             return False
-        if config_file and os.fsencode(os.path.relpath(config_file).replace(os.sep, "/")) in changed:
+        if config_file and from_native(os.path.relpath(config_file)) in changed:
             return False
-        return not changed or not _reaches_unconventional_tree(changed, config_file)
-    except _Unsure:
+        return not changed or not _reaches_unconventional_tree(git, changed, config_file)
+    except (_Unsure, MemlintError):
         return False
 
 
@@ -53,79 +55,71 @@ def _named_config(arguments: list[str]) -> str | None:
     return config_file
 
 
-def _ask(*arguments: str) -> bytes:
-    if (output := git_output(*arguments)) is None:
-        raise _Unsure
-    return output
-
-
-def _added_or_edited() -> list[bytes]:
+def _added_or_edited(git: Git) -> list[str]:
     """Any file or folder may be the target of a link, so a deletion or a symlink is never harmless."""
-    fields = _ask("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split(b"\0")
-    if any(not header.endswith((b" A", b" M")) or _SYMLINK in header[:14] for header in fields[:-1:2]):
+    fields = git.text("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split("\0")
+    if any(not header.endswith((" A", " M")) or _SYMLINK in header[:14] for header in fields[:-1:2]):
         raise _Unsure
     return fields[1::2]
 
 
-def _could_matter(path: bytes) -> bool:
-    is_memory = b"memory/" in path or b"memories/" in path or b"agent-memory" in path
-    return is_memory or path.endswith(_SETTINGS_FILES)
+def _could_matter(path: str) -> bool:
+    return may_be_memory(path) or path.endswith(_SETTINGS_FILES)
 
 
-def _is_tree_itself() -> bool:
+def _is_tree_itself(folder: str) -> bool:
     """A memory folder can be a repository of its own."""
-    above, name = os.path.split(os.getcwd())
-    return name in (".memory", "memory", "memories") or "agent-memory" in f"{os.path.basename(above)}/{name}"
+    return any(each.folder for each in locations_at(from_native(folder), lambda name: True))
 
 
-def _reaches_unconventional_tree(changed: list[bytes], config_file: str | None) -> bool:
+def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str | None) -> bool:
     """Whether a changed file could be in a tree whose name does not show it, or be linked into any tree."""
-    index = b"\0" + _ask("ls-files", "--stage", "-z")
-    links = [entry.partition(b"\0")[0].partition(b"\t")[2] for entry in index.split(b"\0" + _SYMLINK)[1:]]
-    if any(_could_matter(link) or _could_matter(link + b"/") for link in links):
+    index = "\0" + git.text("ls-files", "--stage", "-z")
+    links = [entry.partition("\0")[0].partition("\t")[2] for entry in index.split("\0" + _SYMLINK)[1:]]
+    if any(_could_matter(link) or _could_matter(link + "/") for link in links):
         return True
-    for path in _files_named(index, _GROUNDWORK_FILE):
-        settings = _ask("cat-file", "blob", f":0:{os.fsdecode(path)}")
-        if b"Path" in settings or b"Dirs" in settings or b"\0" in settings:
+    for path in _files_named(index, GROUNDWORK_FILE):
+        settings = git.text("cat-file", "blob", f":0:{path}")
+        if "Path" in settings or "Dirs" in settings or "\0" in settings:
             return True
-    roots = [path.removesuffix(name) for name in _MANIFESTS for path in _files_named(index, name)]
-    roots += _configured_roots(_config(index, config_file))
-    if any(link.startswith(root) or root.startswith(link + b"/") for root in roots for link in links):
+    roots = [path.removesuffix(name) for name in FREE_MARKERS for path in _files_named(index, name)]
+    roots += _configured_roots(_config(git, index, config_file))
+    if any(link.startswith(root) or root.startswith(link + "/") for root in roots for link in links):
         return True
     return any(path.startswith(root) for root in roots for path in changed)
 
 
-def _files_named(index: bytes, name: bytes) -> list[bytes]:
+def _files_named(index: str, name: str) -> list[str]:
     """At any depth."""
-    folders = (before[before.rfind(b"\0") :].partition(b"\t")[2] for before in index.split(name + b"\0")[:-1])
-    return [folder + name for folder in folders if folder[-1:] in (b"", b"/")]
+    folders = (before[before.rfind("\0") :].partition("\t")[2] for before in index.split(name + "\0")[:-1])
+    return [folder + name for folder in folders if folder[-1:] in ("", "/")]
 
 
-def _config(index: bytes, config_file: str | None) -> bytes:
+def _config(git: Git, index: str, config_file: str | None) -> str:
     if config_file:
         if not os.path.isfile(config_file):
             raise _Unsure
         with open(config_file, "rb") as file:
-            return file.read()
-    for name in _CONFIG_FILES:
-        if b"\t" + name + b"\0" in index:
-            text = _ask("cat-file", "blob", f":0:{name.decode()}")
-            is_unrelated = name == b"pyproject.toml" and b"memlint" not in text and b"\0" not in text
-            return b"" if is_unrelated else text
-    return b""
+            return decode_paths(file.read())
+    for name in CONFIG_FILES:
+        if "\t" + name + "\0" in index:
+            text = git.text("cat-file", "blob", f":0:{name}")
+            is_unrelated = name == "pyproject.toml" and "memlint" not in text and "\0" not in text
+            return "" if is_unrelated else text
+    return ""
 
 
-def _configured_roots(config: bytes) -> list[bytes]:
+def _configured_roots(config: str) -> list[str]:
     """The path of each `[[tree]]`, ending in `/`."""
-    if b"tree" not in config and b"\0" not in config:
+    if "tree" not in config and "\0" not in config:
         return []
     import tomllib
 
     try:
-        table = tomllib.loads(config.decode("utf-8-sig"))
+        table = tomllib.loads(config.removeprefix("\ufeff"))
         trees = table.get("tool", {}).get("memlint", table).get("tree", [])
         roots = [os.path.normpath(tree["path"].replace("\\", "/")).replace(os.sep, "/") for tree in trees]
         # A name that is not ASCII may be listed in another Unicode form.
-        return [b"" if root == "." else f"{root}/".encode("ascii") for root in roots]
+        return ["" if root == "." or not root.isascii() else f"{root}/" for root in roots]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise _Unsure from None

@@ -1,5 +1,6 @@
 """What a detector returns."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # What a fix writes in place of a hit.
@@ -26,3 +27,11 @@ def without_overlaps(hits: list[Hit]) -> list[Hit]:
             taken[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
             kept.append(hit)
     return sorted(kept, key=lambda hit: hit.start)
+
+
+# What is never repeated in any output.
+SENSITIVE_RULES = frozenset(("secret", "password", "personal-id", "denied-term"))
+
+
+def sensitive_spans(hits: Iterable[Hit]) -> list[tuple[int, int]]:
+    return [(hit.start, hit.end) for hit in hits if hit.rule in SENSITIVE_RULES]

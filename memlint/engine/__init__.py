@@ -1,1 +1,1 @@
-"""Runs a lint: builds the trees, runs the rules, then suppresses, subtracts the base and masks, each once."""
+"""From a snapshot to findings: runs the rules, then suppresses, subtracts the base and masks, each once."""

@@ -1,16 +1,23 @@
 """Runs the rules over trees."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from memlint.engine.suppress import Suppressor
-from memlint.model import Problem, Severity, Skip
+from memlint.fixes.policy import permitted_fix
+from memlint.graph.tree import Tree
+from memlint.model import Offer, Problem, Severity
 from memlint.report import Skipped
 from memlint.rules import RULES, Rule
-from memlint.tree.tree import Tree
+from memlint.rules.registry import Focus, Usage, in_focus
+
+# Where each rule is to run in each tree. With an empty focus it does not run at all.
+Narrowing = Callable[[Tree, Rule], Focus]
 
 
-class Found(NamedTuple):
+class RawFinding(NamedTuple):
+    """A problem with its rule and its tree. It may hold a secret: only a `Finding` is fit to print."""
+
     rule: Rule
     tree: Tree
     problem: Problem
@@ -22,6 +29,10 @@ class Found(NamedTuple):
         return configured or settings.profile.severities.get(rule_id, self.rule.severity)
 
     @property
+    def fix(self) -> Offer:
+        return permitted_fix(self.tree, self.problem.offered_fix(), self.rule.guards_privacy)
+
+    @property
     def line_text(self) -> str:
         note = self.tree.files.get(self.problem.path)
         if note is None:
@@ -31,48 +42,61 @@ class Found(NamedTuple):
 
 
 class Checked(NamedTuple):
-    found: list[Found]
+    found: list[RawFinding]
     skipped: list[Skipped]
+
+
+def only(rule_ids: Collection[str]) -> Narrowing:
+    """These rules everywhere, and no others."""
+    return lambda tree, rule: None if rule.id in rule_ids else ()
 
 
 def check(
     trees: Sequence[Tree],
-    only: Mapping[str, Collection[str] | None] | None = None,
-    on_progress: Callable[[str], None] | None = None,
-    guarding: bool = False,
+    narrowing: Narrowing = lambda tree, rule: None,
+    on_progress: Callable[[str], None] = lambda step: None,
+    despite_flags: bool = False,
 ) -> Checked:
-    """`only` narrows the run to some rules, each with the paths whose problems are wanted.
-
-    `guarding` also runs the rules that flags turned off.
-    """
+    """The findings that no comment silences. `despite_flags` also runs the rules that only flags turned off."""
     found, skipped = [], []
     for tree in trees:
-        suppressor = Suppressor(tree)
-        # To know that a comment is unused, everything has to run.
-        narrowed = None if only is None or ("unused-suppression" in only and suppressor.has_comments) else only
-        enabled = tree.settings.enabled | tree.settings.without_flags if guarding else tree.settings.enabled
-        ran = set()
-        for rule in RULES.values():
-            if rule.id not in enabled or (narrowed is not None and rule.id not in narrowed):
+        enabled = tree.settings.enabled | tree.settings.configured if despite_flags else tree.settings.enabled
+        rules = sorted((rule for rule in RULES.values() if rule.id in enabled), key=lambda rule: bool(rule.audit))
+        wanted = {rule.id: narrowing(tree, rule) for rule in rules}
+        audited = {
+            note.path
+            for rule in rules
+            if rule.audit
+            for note in in_focus(tree.live, wanted[rule.id])
+            if note.document.suppressions
+        }
+        suppressor, ran = Suppressor(tree), set()
+        for rule in rules:
+            focus = _widened(wanted[rule.id], rule, audited)
+            if focus is not None and not focus:
                 continue
             if rule.published_only and tree.facts.unpublished:
                 skipped.append(Skipped(rule.id, tree.facts.unpublished))
                 continue
-            if on_progress:
-                on_progress(f"checking {tree.root or '.'} for {rule.id}")
+            on_progress(f"checking {tree.root or '.'} for {rule.id}")
             ran.add(rule.id)
-            for result in rule.check(tree, narrowed[rule.id] if narrowed else None):
-                if isinstance(result, Skip):
-                    skipped.append(Skipped(result.rule or rule.id, result.reason))
+            usage = Usage(ran & tree.settings.enabled, suppressor.used) if rule.audit else None
+            for result in rule.audit(tree, usage) if rule.audit and usage else rule.check(tree, focus):
+                if isinstance(result, Skipped):
+                    skipped.append(result)
                     ran.discard(rule.id)
-                elif not suppressor.silences(rule, result):
-                    found.append(Found(rule, tree, result))
-        if "unused-suppression" in ran:
-            rule = RULES["unused-suppression"]
-            found += [
-                Found(rule, tree, problem)
-                for problem in suppressor.unused(ran & tree.settings.enabled)
-                if not suppressor.silences(rule, problem)
-            ]
+                elif not suppressor.silences(rule, result) and _is_in(wanted[rule.id], result.path):
+                    found.append(RawFinding(rule, tree, result))
     found.sort(key=lambda each: (each.problem.path, each.problem.span.start, each.rule.id))
     return Checked(found, list(dict.fromkeys(skipped)))
+
+
+def _widened(focus: Focus, rule: Rule, audited: set[str]) -> Focus:
+    """To know that a comment is unused, every rule has to run on its note."""
+    if focus is None or not audited:
+        return focus
+    return None if rule.may_pair else {*focus, *audited}
+
+
+def _is_in(focus: Focus, path: str) -> bool:
+    return focus is None or path in focus

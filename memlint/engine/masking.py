@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from memlint import detect
+from memlint.detect.hit import sensitive_spans
+from memlint.graph.note import Note
+from memlint.graph.privacy import Privacy
+from memlint.graph.tree import Tree
 from memlint.model import Span
 from memlint.parse.anchors import slug
 from memlint.parse.spans import SpanSet, spliced
 from memlint.patterns import regex
-from memlint.tree.note import Note
-from memlint.tree.privacy import Privacy, sensitive_spans
-from memlint.tree.tree import Tree
 
 MASK = "********"
 # A link target or a suggestion may hold only a piece of a secret, so pieces this long are masked too.

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
 
-from memlint.engine.check import Found
+from memlint.engine.check import RawFinding
 from memlint.engine.masking import MASK, Masker
-from memlint.model import WHOLE_FILE, Fix, Span
+from memlint.fixes.room import shared_out
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Fix, Offer, Span
 from memlint.parse.encoding import line_end_of
 from memlint.parse.spans import spliced
+from memlint.project.workspace import Workspace
 from memlint.report import Excerpt, Finding, FixSummary, Region, RelatedLocation, Replacement
-from memlint.source.workspace import Workspace
-from memlint.tree.note import Note
-from memlint.tree.policy import permitted_fix
-from memlint.tree.tree import Tree
 
 _EXCERPT_WIDTH = 110
 _LEAD_IN = 40
@@ -21,11 +21,13 @@ _LONGEST_MESSAGE = 1500
 
 
 class Presenter:
-    def __init__(self, workspace: Workspace, masker: Masker, found: Sequence[Found], with_replacements: bool) -> None:
+    def __init__(
+        self, workspace: Workspace, masker: Masker, found: Sequence[RawFinding], with_replacements: bool
+    ) -> None:
         """`found` is everything, old and new, since a fingerprint counts repeats."""
         self._workspace, self._masker, self._with_replacements = workspace, masker, with_replacements
         self._causes: dict[tuple[str, str], str] = {}
-        self._by_file: dict[str, list[Found]] = {}
+        self._by_file: dict[str, list[RawFinding]] = {}
         for each in found:
             self._by_file.setdefault(self.path(each.problem.path), []).append(each)
         self._fingerprints: dict[int, str] = {}
@@ -33,15 +35,10 @@ class Presenter:
     def path(self, path: str) -> str:
         return self._masker.path(self._workspace.shown(path))
 
-    def sketch(self, found: Found) -> Finding:
-        """A finding with only what it takes to count it and group it."""
-        fix = permitted_fix(found.tree, found.problem, found.rule.family == "privacy", self._with_replacements)
-        summary = self._summary(found.tree, fix) if isinstance(fix, Fix) else None
-        # Equal causes stay equal, but a value is not passed on.
-        cause = found.problem.cause and self._cause(found)
-        return Finding(found.rule.id, found.severity, "", 1, 1, 1, 1, "", "", "", fix=summary, cause=cause)
+    def findings(self, found: Sequence[RawFinding]) -> list[Finding]:
+        return list(map(self._finding, found, shared_out((each.tree, each.fix) for each in found)))
 
-    def finished(self, found: Found, sketch: Finding) -> Finding:
+    def _finding(self, found: RawFinding, fix: Offer) -> Finding:
         tree, problem = found.tree, found.problem
         note = tree.files.get(problem.path)
         related = (
@@ -49,34 +46,35 @@ class Presenter:
             for path, offset, message in problem.related
         )
         return Finding(
-            sketch.rule,
-            sketch.severity,
+            found.rule.id,
+            found.severity,
             self.path(problem.path),
             *_region(note, problem.span),
             self._message(problem.what),
             self._message(problem.next_step()),
             self._fingerprint(found),
             tuple(related),
-            sketch.fix,
+            self._summary(tree, fix) if isinstance(fix, Fix) else None,
             self._excerpt(tree, note, problem.span) if note and problem.span != WHOLE_FILE else None,
-            sketch.cause,
+            # Equal causes stay equal, but a value is not passed on.
+            problem.cause and self._cause(found),
         )
 
-    def _fingerprint(self, found: Found) -> str:
+    def _fingerprint(self, found: RawFinding) -> str:
         """Code scanning stores these, so what goes into them must never change."""
         if id(found) not in self._fingerprints:
             path = self.path(found.problem.path)
             seen: Counter[str] = Counter()
             for each in self._by_file[path]:
                 # A hash of a private value would let anyone confirm a guess at it.
-                subject = "" if each.rule.family == "privacy" else self._masker.text(f"`{each.problem.subject}`")
+                subject = "" if each.rule.guards_privacy else self._masker.text(f"`{each.problem.subject}`")
                 key = "\0".join((each.rule.id, path, subject))
                 seen[key] += 1
                 digest = sha256(f"{key}\0{seen[key]}".encode(errors="surrogatepass"))
                 self._fingerprints[id(each)] = digest.hexdigest()[:32]
         return self._fingerprints[id(found)]
 
-    def _cause(self, found: Found) -> str:
+    def _cause(self, found: RawFinding) -> str:
         return self._causes.setdefault(
             (found.tree.root, found.problem.cause), f"{self._workspace.prefix}#{len(self._causes)}"
         )

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from memlint.engine.graph import Edge, Graph, Node
+from memlint.engine.link_graph import Edge, LinkGraph, Node
 from memlint.wording import counted, printable
 
 MOST_NODES = 80
@@ -20,7 +20,7 @@ _STYLES = {
 }
 
 
-def render(graphs: Sequence[Graph]) -> str:
+def render(graphs: Sequence[LinkGraph]) -> str:
     lines = ["flowchart LR"]
     for number, graph in enumerate(graphs):
         is_small = len(graph.nodes) <= MOST_NODES and len(graph.edges) <= MOST_EDGES
@@ -45,7 +45,7 @@ def _arrow(kind: str, is_dead: bool, count: int = 1) -> str:
     return ("-.-x" if is_dead else "-.->" if kind == "entry" else "-->") + (f"|{words}|" if words else "")
 
 
-def _notes(graph: Graph, prefix: str) -> Iterator[str]:
+def _notes(graph: LinkGraph, prefix: str) -> Iterator[str]:
     names = {node: f"{prefix}{number}" for number, node in enumerate(graph.nodes)}
     for node, name in names.items():
         yield _node(
@@ -71,7 +71,7 @@ def _group_of(nodes: list[Node]) -> dict[Node, str]:
     return {node: name if name in kept else "other notes" for node, name in keys.items()}
 
 
-def _groups(graph: Graph, prefix: str) -> Iterator[str]:
+def _groups(graph: LinkGraph, prefix: str) -> Iterator[str]:
     yield "%% Too large to draw note by note. Name a folder or a note as PATH to see its own links."
     group_of = _group_of([node for node in graph.nodes if node.kind != "dead"])
     sizes = Counter(group_of.values())

@@ -93,7 +93,7 @@ def _invocation(report: Report, dropped: int) -> om.Invocation:
 def _descriptor(rule_id: str) -> om.ReportingDescriptor:
     rule = RULES[rule_id]
     properties = {"tags": [rule.family], "problem.severity": _PROBLEM_SEVERITIES[rule.severity]}
-    if rule.family == "privacy":
+    if rule.guards_privacy:
         properties["tags"] = [rule.family, "security"]
         properties["security-severity"] = _SECURITY_BY_RULE.get(rule_id, _SECURITY_BY_SEVERITY[rule.severity])
     return om.ReportingDescriptor(

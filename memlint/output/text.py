@@ -44,16 +44,6 @@ def render(report: Report, style: Style) -> str:
     return "\n\n".join([*blocks, "\n".join(_summary(report, style))]) + "\n" if report.trees else ""
 
 
-def shown(style: Style, report: Report) -> list[int]:
-    """The places of the findings that `render` prints, rather than only counts."""
-    findings = _visible(report, style)
-    if not style.quiet:
-        in_full, in_brief, _ = _layout(findings, style)
-        findings = [finding for group in (*in_full, *in_brief) for finding in group[:_MOST_PLACES]]
-    printed = set(map(id, findings))
-    return [at for at, finding in enumerate(report.findings) if id(finding) in printed]
-
-
 def _shows_info(report: Report, style: Style) -> bool:
     return style.verbose or report.fail_on == "info"
 

@@ -31,6 +31,9 @@ class Anchors:
             self.headings[unique] = heading.text
             self._known.update((_key(unique), _key(heading.text)))
 
+    def covers(self, other: "Anchors") -> bool:
+        return self._known >= other._known
+
     def has(self, anchor: str) -> bool:
         # Obsidian writes a nested heading as `Outer#Inner`.
         last = anchor.rpartition("#")[2] or anchor

@@ -6,7 +6,7 @@ from memlint import detect
 from memlint.model import Span
 from memlint.parse.anchors import Anchors
 from memlint.parse.encoding import Encoding, decode
-from memlint.parse.frontmatter import read_frontmatter
+from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.links import Link, find_links, may_hold_links
 from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
 from memlint.parse.mentions import Layout
@@ -21,7 +21,10 @@ class Document:
         decoded = decode(data)
         self.is_binary = decoded is None
         self.text, self.encoding = decoded or ("", Encoding())
-        self.frontmatter = read_frontmatter(self.text)
+
+    @cached_property
+    def frontmatter(self) -> Frontmatter:
+        return read_frontmatter(self.text)
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

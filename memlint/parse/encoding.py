@@ -1,42 +1,43 @@
 """Turns a file's bytes into text with LF line ends, and maps edits of that text back to bytes."""
 
-import codecs
+import json
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from memlint.model import Span
+from memlint.patterns import regex
 
-# UTF-32 LE first, since its mark starts with that of UTF-16 LE.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_SNIFFED_BYTES = 8192
+_MARK = "\ufeff"
+_STRAY_BYTE = regex("[\udc80-\udcff]")
 
 
 class Encoding(NamedTuple):
     codec: str = "utf-8"
+    # Any byte-order mark.
     mark: bytes = b""
-    # What to call it in a message; empty for UTF-8.
-    label: str = ""
+    # Whether some bytes are not UTF-8. Each stands in the text as a lone surrogate.
+    has_stray_bytes: bool = False
 
     @property
     def is_wide(self) -> bool:
-        return self.codec.startswith(("utf-16", "utf-32"))
+        return self.codec != "utf-8"
 
     @property
-    def _errors(self) -> str:
-        return "surrogatepass" if self.is_wide else "surrogateescape"
+    def label(self) -> str:
+        """What to call it in a message; empty for UTF-8."""
+        return self.codec[:6].upper() if self.is_wide else "not UTF-8" if self.has_stray_bytes else ""
 
     def decode(self, data: bytes) -> str:
-        return data[len(self.mark) :].decode(self.codec, self._errors)
+        return data[len(self.mark) :].decode(self.codec, "surrogateescape")
 
     def encode(self, text: str) -> bytes:
-        return text.encode(self.codec, self._errors)
+        return text.encode(self.codec, "surrogateescape")
+
+    def encode_new(self, text: str) -> bytes:
+        """Bytes for text that a fix adds. Raises UnicodeEncodeError rather than mix two encodings in one file."""
+        return text.encode("ascii", "surrogateescape") if self.has_stray_bytes else text.encode(self.codec)
 
 
 class Decoded(NamedTuple):
@@ -51,54 +52,27 @@ class ByteEdit(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded | None:
-    """None for a binary file."""
-    encoding = _wide_encoding(data)
+    """A file's text, and how it was saved. None for a binary file."""
+    # These codecs would drop the mark, whose length an edit needs.
+    order = "le" if data[:1] == b"\xff" else "be"
+    name = json.detect_encoding(data)
+    codec = {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}.get(name, name)
     try:
-        text, encoding = (encoding.decode(data), encoding) if encoding else _decode_narrow(data)
+        marked = data.decode(codec, "surrogateescape")
     except UnicodeDecodeError:
         return None
-    if "\0" in text:
+    if "\0" in marked:
         return None
+    text = marked.lstrip(_MARK)
+    mark = _MARK.encode(codec) * (len(marked) - len(text))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, encoding)
+    return Decoded(text, Encoding(codec, mark, not text.isascii() and bool(_STRAY_BYTE.search(text))))
 
 
 def looks_binary(head: bytes) -> bool:
     """Judges a file that is too large to read by its first bytes."""
-    return b"\0" in head and _wide_encoding(head) is None
-
-
-def _wide_encoding(data: bytes) -> Encoding | None:
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return Encoding(codec, mark, codec[:6].upper())
-    head = data[:_SNIFFED_BYTES]
-    if b"\0" not in head or b"\0\0\0" in head:
-        return None
-    # Without a mark, UTF-16 shows as zeros in every other byte of ASCII characters.
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 8 < len(head) or min(even, odd) * 8 > max(even, odd):
-        return None
-    return Encoding("utf-16-le" if odd > even else "utf-16-be", b"", "UTF-16")
-
-
-def _decode_narrow(data: bytes) -> tuple[str, Encoding]:
-    marked = 0
-    while data.startswith(codecs.BOM_UTF8, marked):
-        marked += len(codecs.BOM_UTF8)
-    mark = data[:marked]
-    try:
-        return data[marked:].decode(), Encoding("utf-8", mark)
-    except UnicodeDecodeError:
-        valid = data.decode(errors="ignore")
-        invalid_bytes = len(data) - len(valid.encode())
-        multibyte_characters = len(valid) - len(valid.encode("ascii", "ignore"))
-        if mark or multibyte_characters >= invalid_bytes:
-            encoding = Encoding("utf-8", mark, "UTF-8 with invalid bytes")
-        else:
-            encoding = Encoding("cp1252", b"", "Windows-1252")
-        return encoding.decode(data), encoding
+    return b"\0" in head and json.detect_encoding(head).startswith("utf-8")
 
 
 def line_end_of(data: bytes, encoding: Encoding) -> str:
@@ -124,6 +98,6 @@ def to_byte_edits(data: bytes, encoding: Encoding, edits: Sequence[tuple[Span, s
         return byte
 
     return [
-        ByteEdit(byte_offset(span.start), byte_offset(span.end), encoding.encode(text.replace("\n", line_end)))
+        ByteEdit(byte_offset(span.start), byte_offset(span.end), encoding.encode_new(text.replace("\n", line_end)))
         for span, text in edits
     ]

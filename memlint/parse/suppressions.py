@@ -8,6 +8,7 @@ from memlint.parse.markdown import Outline
 from memlint.parse.spans import Lines, SpanSet
 from memlint.patterns import regex
 
+DIRECTIVES = ("ignore", "ignore-file")
 _COMMENT = regex(r"<!--\s*+memlint\s*+:\s*+([\w-]*+)((?:(?!-->)[^<]){0,2000}+)-->", re.IGNORECASE)
 _REASON = regex(r"\s-{1,2}\s|[—–:(]")
 _BLANKS = regex(r"\s*+")

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
+from memlint.graph.note import Note, Role
+from memlint.graph.tree import Tree
+from memlint.project.project import Project
 from memlint.propose.draft import Draft
-from memlint.tree.note import Note, Role
-from memlint.tree.tree import Tree
 from memlint.wording import listing, nearest
 
 _LONGEST_FILE_NAME = 255
@@ -19,9 +20,9 @@ class Chosen(NamedTuple):
     note: Note
 
 
-def find_note(draft: Draft, typed: str) -> Chosen:
+def find_note(project: Project, draft: Draft, typed: str) -> Chosen:
     notes = [Chosen(tree, note) for tree in draft.trees for note in tree.files.values() if paths.is_markdown(note.path)]
-    spellings = _as_paths(draft, typed)
+    spellings = _as_paths(project, typed)
     matches = [found for found in _readings(notes, typed, spellings) if found]
     # A live note wins over an archived one.
     live = ([each for each in found if not each.note.is_archived] for found in matches)
@@ -49,8 +50,8 @@ def _readings(notes: list[Chosen], typed: str, spellings: list[str]) -> Iterator
     yield [each for each in notes if stem in (each.note.stem, paths.nfc(paths.without_md(each.note.inner_path)))]
 
 
-def find_movable(draft: Draft, typed: str, needs_text: bool = True) -> Chosen:
-    tree, note = find_note(draft, typed)
+def find_movable(project: Project, draft: Draft, typed: str, needs_text: bool = True) -> Chosen:
+    tree, note = find_note(project, draft, typed)
     if note is tree.index.root:
         raise MemlintError(f"{note.path} is the index, which has to stay where it is")
     if note.path not in tree.snapshot.modes:
@@ -63,14 +64,14 @@ def find_movable(draft: Draft, typed: str, needs_text: bool = True) -> Chosen:
     return Chosen(tree, note)
 
 
-def new_path(draft: Draft, chosen: Chosen, typed: str) -> str:
+def new_path(project: Project, draft: Draft, chosen: Chosen, typed: str) -> str:
     """A name keeps the note in its folder; a path has to stay in its tree."""
     tree, note = chosen
     name = typed if paths.is_markdown(typed) else f"{typed}.md"
     is_too_long = any(len(part.encode(errors="replace")) > _LONGEST_FILE_NAME for part in name.split("/"))
     if not paths.stem_of(typed).strip(". ") or not typed.isprintable() or is_too_long:
         raise MemlintError(f"--rename: `{typed}` is not a file name")
-    target = next((path for path in _places(draft, chosen, name) if _belongs_to(draft, tree, path)), None)
+    target = next((path for path in _places(project, chosen, name) if _belongs_to(project, tree, path)), None)
     if target is None:
         raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}")
     if target == note.path or draft.is_occupied(target, apart_from=note.path):
@@ -78,25 +79,24 @@ def new_path(draft: Draft, chosen: Chosen, typed: str) -> str:
     return target
 
 
-def _places(draft: Draft, chosen: Chosen, name: str) -> list[str]:
+def _places(project: Project, chosen: Chosen, name: str) -> list[str]:
     tree, note = chosen
     if "/" not in name and os.sep not in name:
         return [paths.join(note.folder, name)]
-    places, folders = _as_paths(draft, name), tree.snapshot.folders
+    places, folders = _as_paths(project, name), tree.snapshot.folders
     from_tree = paths.join(tree.root, name)
     if not os.path.isabs(name) and paths.folder_of(from_tree) in folders and paths.folder_of(places[0]) not in folders:
         places.append(from_tree)
     return places
 
 
-def _belongs_to(draft: Draft, tree: Tree, path: str) -> bool:
-    owner = max((root for root in draft.session.roots if paths.is_within(path, root)), key=len, default=None)
+def _belongs_to(project: Project, tree: Tree, path: str) -> bool:
+    owner = max((root for root in project.roots if paths.is_within(path, root)), key=len, default=None)
     return owner == tree.root and ".git" not in path.lower().split("/")
 
 
-def _as_paths(draft: Draft, typed: str) -> list[str]:
+def _as_paths(project: Project, typed: str) -> list[str]:
     """`typed` read from the current folder, and from the root."""
-    session = draft.session
-    folder, name = os.path.split(os.path.abspath(os.path.join(session.request.cwd, typed)))
-    from_here = os.path.relpath(os.path.join(os.path.realpath(folder), name), session.workspace.root)
+    folder, name = os.path.split(os.path.abspath(os.path.join(project.request.cwd, typed)))
+    from_here = os.path.relpath(os.path.join(os.path.realpath(folder), name), project.workspace.root)
     return [from_here.replace(os.sep, "/"), paths.join("", typed.replace(os.sep, "/"))]

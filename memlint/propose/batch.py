@@ -4,7 +4,8 @@ from bisect import bisect_left, insort
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from memlint.engine.check import Found
+from memlint.engine.check import RawFinding
+from memlint.fixes.room import shared_out
 from memlint.model import Edit, Fix, Span
 from memlint.propose.draft import Draft
 
@@ -12,7 +13,7 @@ from memlint.propose.draft import Draft
 class Candidate(NamedTuple):
     fix: Fix
     # One fix can answer several findings.
-    answers: list[Found]
+    answers: list[RawFinding]
 
     @property
     def files(self) -> list[str]:
@@ -20,15 +21,17 @@ class Candidate(NamedTuple):
 
 
 def compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The rest are made afresh in the next round."""
+    """The fixes to try together, with names and index room shared out. The rest are made afresh in the next round."""
     # Safe fixes go first, since they may give the evidence that makes a guess needless.
     candidates = [each for each in candidates if each.fix.safe] or candidates
     # Moves go alone, since links follow them; and removals before the edits that they would make pointless.
     moves = [each for each in candidates if each.fix.moves]
     removals = [each for each in candidates if each.fix.removals]
-    privacy_first = sorted(moves or removals or candidates, key=lambda each: each.answers[0].rule.family != "privacy")
+    privacy_first = sorted(moves or removals or candidates, key=lambda each: not each.answers[0].rule.guards_privacy)
     claims = _Claims(draft)
-    return [each for each in privacy_first if claims.admit(each.fix)]
+    admitted = [each for each in privacy_first if claims.admit(each.fix)]
+    fixes = shared_out((each.answers[0].tree, each.fix) for each in admitted)
+    return [Candidate(fix, each.answers) for each, fix in zip(admitted, fixes, strict=True) if isinstance(fix, Fix)]
 
 
 class _Claims:

@@ -1,20 +1,16 @@
 """Applies fixes in memory and lints again until nothing changes. A fix that would add an error is withheld."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
-from memlint.engine.check import Found, check
-from memlint.engine.masking import Masker
-from memlint.engine.run import is_in_scope
-from memlint.engine.session import Session
-from memlint.engine.subtract import split_new
-from memlint.model import Fix, Withheld
+from memlint.engine.analysis import Analysis
+from memlint.engine.check import RawFinding, check, only
+from memlint.model import Fix, Offer, Withheld
 from memlint.propose.batch import Candidate, compatible
 from memlint.propose.draft import Draft
 from memlint.propose.plan import Leftover, Plan, Step, step_for
-from memlint.propose.trial import FIXABLE, State, Success, attempt
+from memlint.propose.trial import State, Success, attempt
 from memlint.rules import RULES
-from memlint.tree.policy import permitted_fix
 
 _MOST_ROUNDS = 100
 # Each trial lints the whole tree, so a rule whose fixes keep failing cannot have one for each.
@@ -22,15 +18,16 @@ _MOST_FAILURES_OF_A_RULE = 25
 
 
 class Convergence:
-    def __init__(self, session: Session, masker: Masker) -> None:
-        self._session, self._masker = session, masker
-        self._state = State(Draft(session))
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, self._masker = analysis, analysis.masker
+        self._state = State(Draft(analysis))
         self._steps: list[Step] = []
         self._withheld: dict[Hashable, str] = {}
 
     def plan(self, unsafe: bool) -> Plan:
         has_changed = False
-        for _ in range(_MOST_ROUNDS):
+        for number in range(1, _MOST_ROUNDS + 1):
+            self._analysis.project.request.on_progress(f"trying fixes, round {number}")
             if batch := compatible(self._state.draft, self._candidates(unsafe)):
                 has_changed |= self._take(batch)
             elif has_changed and self._withheld:
@@ -41,17 +38,13 @@ class Convergence:
                 break
         return Plan(self._state.draft, self._steps, self._leftovers(unsafe))
 
-    def _wanted(self, found: Iterable[Found]) -> list[Found]:
-        enabled = (each for each in found if each.rule.id in each.tree.settings.enabled)
-        return split_new([each for each in enabled if is_in_scope(self._session, each)], self._session.bases)[0]
-
-    def _identity(self, found: Found) -> Hashable:
+    def _identity(self, found: RawFinding) -> Hashable:
         return self._state.kind(found), found.problem.subject, found.line_text
 
-    def _fix_of(self, found: Found) -> Fix | Withheld | None:
+    def _fix_of(self, found: RawFinding) -> Offer:
         if self._withheld and (reason := self._withheld.get(self._identity(found))):
             return Withheld(reason)
-        return permitted_fix(found.tree, found.problem, found.rule.family == "privacy")
+        return found.fix
 
     def _obstacle(self, fix: Fix) -> str:
         """Why no patch can hold this fix, if none can."""
@@ -67,7 +60,7 @@ class Convergence:
 
     def _candidates(self, unsafe: bool) -> list[Candidate]:
         by_fix: dict[int | Fix, Candidate] = {}
-        for found in self._wanted(self._state.found):
+        for found in self._analysis.new_among(self._state.found):
             fix = self._fix_of(found)
             if isinstance(fix, Fix) and (fix.safe or unsafe):
                 # A new index answers every note in it, and is too large to hash each time.
@@ -116,11 +109,10 @@ class Convergence:
         self._state = success.state
 
     def _leftovers(self, unsafe: bool) -> list[Leftover]:
-        reported = {each.rule.id for each in self._state.found}
-        rest = dict.fromkeys(rule.id for rule in RULES.values() if rule.id not in FIXABLE and rule.severity != "info")
-        more = [each for each in check(self._state.draft.trees, rest).found if each.rule.id not in reported]
+        rest = {rule.id for rule in RULES.values() if rule.id not in self._state.rules and rule.severity != "info"}
+        more = check(self._state.draft.trees, only(rest)).found
         left = []
-        for found in self._wanted([*self._state.found, *more]):
+        for found in self._analysis.new_among([*self._state.found, *more]):
             fix = self._fix_of(found)
             reason = self._obstacle(fix) if isinstance(fix, Fix) else fix.reason if fix else ""
             if reason or found.severity != "info":

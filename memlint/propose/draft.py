@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memlint import paths
-from memlint.engine.session import Session
+from memlint.engine.analysis import Analysis
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix, Span
 from memlint.parse.encoding import line_end_of, to_byte_edits
 from memlint.propose.pieces import Piece, assembled, edited
 from memlint.source.snapshot import Overlay
-from memlint.tree.note import Note
-from memlint.tree.tree import Tree
 
 
 class FileChange(NamedTuple):
@@ -31,7 +31,7 @@ class Unencodable(Exception):
     """The file's encoding lacks a character that a fix would write."""
 
     def __init__(self, note: Note) -> None:
-        super().__init__(f"{note.path} is {note.document.encoding.label}, which cannot hold the new text")
+        super().__init__(f"{note.path} cannot hold the new text in its encoding")
         self.path = note.path
 
 
@@ -40,26 +40,28 @@ class Draft:
 
     def __init__(
         self,
-        session: Session,
+        analysis: Analysis,
         changed: Mapping[str, FileChange] | None = None,
         removed: Mapping[str, bytes] | None = None,
     ) -> None:
-        self.session = session
+        self._analysis = analysis
+        # What the patch applies to.
+        self.original = analysis.project.snapshot
         # By current path, and by original path.
         self.changed, self.removed = dict(changed or {}), dict(removed or {})
 
     @cached_property
     def trees(self) -> list[Tree]:
         if not self.changed and not self.removed:
-            return self.session.trees
-        is_link = self.session.snapshot.link_target
+            return self._analysis.trees
+        is_link = self.original.link_target
         contents = {
             path: change.data for path, change in self.changed.items() if not (change.origin and is_link(change.origin))
         }
         moved = {
             path: change.origin for path, change in self.changed.items() if change.origin and change.origin != path
         }
-        return self.session.trees_of(Overlay(self.session.snapshot, dict.fromkeys(self.removed) | contents, moved))
+        return self._analysis.trees_of(Overlay(self.original, dict.fromkeys(self.removed) | contents, moved))
 
     @cached_property
     def notes(self) -> dict[str, Note]:
@@ -71,7 +73,7 @@ class Draft:
 
     def is_occupied(self, path: str, apart_from: str = "") -> bool:
         """Whether `git apply` would refuse to create `path`: on any file system, and whatever git ignores."""
-        snapshot, root = self.session.snapshot, self.session.workspace.root
+        snapshot, root = self.original, self._analysis.project.workspace.root
         if namesakes := self._listed_in_any_case.get(paths.nfc(path).casefold()):
             return any(each != apart_from and each not in self.removed for each in namesakes)
         if snapshot.passes_through_file(path) or os.path.lexists(os.path.join(root, path)):
@@ -82,7 +84,7 @@ class Draft:
     @cached_property
     def _listed_in_any_case(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in self.session.snapshot.modes:
+        for path in self.original.modes:
             found.setdefault(paths.nfc(path).casefold(), []).append(path)
         return found
 
@@ -104,11 +106,11 @@ class Draft:
             for path, text in fix.new_files:
                 data = text.replace("\n", self._line_end_near(path)).encode(errors="surrogateescape")
                 changed[path] = FileChange(path if path in removed else None, removed.pop(path, b""), (data,), data)
-        return Draft(self.session, changed, removed)
+        return Draft(self._analysis, changed, removed)
 
     def _unchanged(self, path: str) -> FileChange:
         """Moving or removing a symlink acts on the link, not on the note behind it."""
-        target = self.session.snapshot.link_target(path)
+        target = self.original.link_target(path)
         data = self.notes[path].document.data if target is None else target.encode(errors="surrogateescape")
         return FileChange.none(path, data)
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import spliced
 from memlint.propose.blocks import Block, blocks_of
 from memlint.propose.relink import Relinked
-from memlint.tree.note import Note
-from memlint.tree.tree import Tree
 
 # What a reviewer should know was dropped with the duplicate's frontmatter.
 _TELLING_KEYS = (

@@ -5,10 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from memlint import paths
-from memlint.engine.check import check
-from memlint.engine.masking import Masker
-from memlint.engine.session import Session
+from memlint.engine.analysis import Analysis
+from memlint.engine.check import check, only
 from memlint.errors import MemlintError
+from memlint.fixes.names import set_name
+from memlint.fixes.retire import archive, entry_removals
+from memlint.fixes.rewrite import unlink
+from memlint.graph.likely_targets import folded
+from memlint.graph.note import Note
+from memlint.graph.resolve import Reference, Status
+from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix, Move, Span, Withheld
 from memlint.propose.arguments import find_movable, find_note, new_path
 from memlint.propose.draft import Draft, Unencodable
@@ -16,13 +22,6 @@ from memlint.propose.merge import carried_over
 from memlint.propose.plan import Plan, step_for
 from memlint.propose.relink import place_of, relink, untouched_references
 from memlint.rules import RULES
-from memlint.tree.leads import folded
-from memlint.tree.names import set_name
-from memlint.tree.note import Note
-from memlint.tree.resolve import Reference, Status
-from memlint.tree.retire import archive, entry_removals
-from memlint.tree.rewrite import unlink
-from memlint.tree.tree import Tree
 from memlint.wording import counted
 
 _ASKED = "you asked for it"
@@ -39,12 +38,12 @@ _NAME_FORMS: tuple[Callable[[str], str], ...] = (
 
 
 class Operations:
-    def __init__(self, session: Session, masker: Masker) -> None:
-        self._masker, self._draft = masker, Draft(session)
+    def __init__(self, analysis: Analysis) -> None:
+        self._project, self._masker, self._draft = analysis.project, analysis.masker, Draft(analysis)
 
     def rename(self, old: str, new: str) -> Plan:
-        tree, note = chosen = find_movable(self._draft, old)
-        target = new_path(self._draft, chosen, new)
+        tree, note = chosen = find_movable(self._project, self._draft, old)
+        target = new_path(self._project, self._draft, chosen, new)
         is_link = tree.snapshot.link_target(note.path) is not None
         if is_link and paths.folder_of(target) != note.folder:
             raise MemlintError(f"--rename: {note.path} is a symlink, which would break in another folder")
@@ -58,19 +57,19 @@ class Operations:
         return self._plan("--rename", Fix(title, _ASKED, True, edits, (Move(note.path, target),)))
 
     def archive(self, name: str) -> Plan:
-        tree, note = find_movable(self._draft, name)
+        tree, note = find_movable(self._project, self._draft, name)
         return self._plan("--archive", self._archiving(tree, note)._replace(title=f"Archive {note.inner_path}"))
 
     def merge(self, duplicate_name: str, survivor_name: str) -> Plan:
-        tree, duplicate = find_movable(self._draft, duplicate_name)
-        other_tree, survivor = find_note(self._draft, survivor_name)
+        tree, duplicate = find_movable(self._project, self._draft, duplicate_name)
+        other_tree, survivor = find_note(self._project, self._draft, survivor_name)
         if duplicate.source == survivor.source:
             raise MemlintError("--merge: those are the same note")
         if tree is not other_tree:
             raise MemlintError(f"--merge: {duplicate.path} and {survivor.path} are in different trees")
         if survivor.shared or survivor is tree.index.root or (survivor.is_archived and not duplicate.is_archived):
             raise MemlintError(f"--merge: {survivor.path} is shared, archived or the index, so it cannot take the text")
-        fix = self._archiving(tree, duplicate) if tree.profile.has_lifecycle else _removal(tree, duplicate)
+        fix = self._archiving(tree, duplicate) if tree.profile.never_deletes else _removal(tree, duplicate)
         # An unlisted survivor takes over the duplicate's line.
         entries = fix.edits if survivor.path in tree.index.listed else ()
         additions, cautions = carried_over(tree, duplicate, survivor)
@@ -79,12 +78,12 @@ class Operations:
         return self._plan("--merge", fix, {duplicate.path: survivor.path})
 
     def delete(self, name: str, unlinks: bool, repoint: str | None) -> Plan:
-        tree, note = find_movable(self._draft, name, needs_text=False)
-        if tree.profile.has_lifecycle:
+        tree, note = find_movable(self._project, self._draft, name, needs_text=False)
+        if tree.profile.never_deletes:
             raise MemlintError("--delete: groundwork never deletes a note; use `--archive`")
         fix = _removal(tree, note)
         if repoint is not None:
-            target = find_note(self._draft, repoint).note
+            target = find_note(self._project, self._draft, repoint).note
             if target is note:
                 raise MemlintError("--repoint: that is the note being deleted")
             return self._plan("--delete", fix, {note.path: target.path})
@@ -135,7 +134,7 @@ class Operations:
         return Plan(draft, [step_for(self._draft, each, flag) for each in (fix, link_fix)], [])
 
     def _new_errors(self, draft: Draft) -> list[str]:
-        rules = dict.fromkeys(rule.id for rule in RULES.values() if rule.severity == "error")
+        rules = only({rule.id for rule in RULES.values() if rule.severity == "error"})
         before, after = (
             Counter(each.rule.id for each in check(state.trees, rules).found) for state in (self._draft, draft)
         )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memlint.engine.check import Found
+from memlint.engine.check import RawFinding
 from memlint.model import Fix
 from memlint.propose.draft import Draft
 
@@ -22,7 +22,7 @@ class Step(NamedTuple):
 
 
 class Leftover(NamedTuple):
-    found: Found
+    found: RawFinding
     # Why its fix is not in the patch; empty when it has none.
     reason: str = ""
     needs_unsafe: bool = False

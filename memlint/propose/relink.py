@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
 from memlint import paths
+from memlint.fixes.rewrite import carried_anchor, repoint
+from memlint.graph.note import Note, Role
+from memlint.graph.resolve import Reference, Status
+from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
 from memlint.propose.draft import Draft
-from memlint.tree.note import Note, Role
-from memlint.tree.resolve import Reference, Status
-from memlint.tree.rewrite import carried_anchor, repoint
-from memlint.tree.tree import Tree
 from memlint.wording import listing
 
 

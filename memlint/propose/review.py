@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from memlint import paths
-from memlint.engine.masking import Masker
+from memlint.engine.analysis import Analysis
 from memlint.model import SEVERITIES
 from memlint.propose.gitpatch import Section
 from memlint.propose.plan import Leftover, Plan, Step
@@ -16,8 +16,8 @@ _WIDEST_COMMENT = 400
 
 
 class Review:
-    def __init__(self, plan: Plan, masker: Masker) -> None:
-        self._plan, self._masker = plan, masker
+    def __init__(self, plan: Plan, analysis: Analysis) -> None:
+        self._plan, self._analysis, self._masker = plan, analysis, analysis.masker
         self.sections = sections_of(plan.draft)
 
     def patch(self, apply_command: str) -> bytes:
@@ -29,7 +29,7 @@ class Review:
                 steps.setdefault(path, []).append(step)
         # The first line is a comment, so a byte-order mark that a shell adds hides nothing.
         opening = [f"memlint proposes {self.headline()}.", f"Read it, then: {apply_command}", *self._remarks()]
-        parts, writer = [self._comments(opening)], SectionWriter(self._plan.draft, self._masker)
+        parts, writer = [self._comments(opening)], SectionWriter(self._analysis)
         for section in self.sections:
             preview, body = writer.write(section)
             reasons = Counter(

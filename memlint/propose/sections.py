@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memlint.engine.masking import Masker, masked
+from memlint.detect.hit import sensitive_spans
+from memlint.engine.analysis import Analysis
+from memlint.engine.masking import masked
+from memlint.graph.privacy import Privacy
 from memlint.parse.document import Document
 from memlint.propose.draft import Draft
 from memlint.propose.gitpatch import Section, binary_section, blob_id, hunks, text_section
 from memlint.propose.pieces import Piece, assembled
 from memlint.source.snapshot import REGULAR, SYMLINK
-from memlint.tree.privacy import Privacy, sensitive_spans
 
 _MOST_PREVIEWED_LINES = 40
 # Bytes that would act on a terminal or a CI log if the patch were printed there.
@@ -26,7 +28,7 @@ class Written(NamedTuple):
 
 
 def sections_of(draft: Draft) -> list[Section]:
-    snapshot = draft.session.snapshot
+    snapshot = draft.original
 
     def mode(path: str | None) -> str:
         if path is None:
@@ -43,13 +45,13 @@ def sections_of(draft: Draft) -> list[Section]:
 
 
 class SectionWriter:
-    def __init__(self, draft: Draft, masker: Masker) -> None:
-        self._session, self._masker = draft.session, masker
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, self._masker = analysis, analysis.masker
 
     def write(self, section: Section) -> Written:
         if section.old == section.new:
             return Written([], text_section(section))
-        old, new = (self._session.project.documents[data] for data in (section.old, section.new))
+        old, new = (self._analysis.documents[data] for data in (section.old, section.new))
         if self._sensitive(old) or self._sensitive(new):
             reason = "This section is binary so that the patch holds no secret."
         elif old.encoding.is_wide or old.is_binary or _ACTIVE.search(text := text_section(section)):
@@ -62,11 +64,11 @@ class SectionWriter:
 
     @cached_property
     def _hash_name(self) -> str:
-        git = self._session.workspace.git
+        git = self._analysis.project.workspace.git
         return git.hash_name() if git else "sha1"
 
     def _sensitive(self, document: Document) -> list[tuple[int, int]]:
-        hits = (hit for tree in self._session.trees for hit in tree.derived(Privacy).hits_in(document))
+        hits = (hit for tree in self._analysis.trees for hit in tree.derived(Privacy).hits_in(document))
         return sensitive_spans(hits) + self._masker.found_in(document.text)
 
     def _changed_lines(self, old: Document, new: Document) -> Iterator[str]:
@@ -78,8 +80,13 @@ class SectionWriter:
 
     def _as_git_reads(self, section: Section) -> Section:
         """Under `autocrlf` or `eol`, `git apply` turns the file to LF before it checks and patches it."""
-        git, path = self._session.workspace.git, section.old_path
-        if git is None or path is None or b"\r\n" not in section.old or self._session.request.source == "staged":
+        git, path = self._analysis.project.workspace.git, section.old_path
+        if (
+            git is None
+            or path is None
+            or b"\r\n" not in section.old
+            or self._analysis.project.request.source == "staged"
+        ):
             return section
         cleaned = section.old.replace(b"\r\n", b"\n")
         read_as = git.run("hash-object", "--stdin", f"--path={path}", data=section.old).decode().strip()

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memlint.engine.check import Found, check
+from memlint.engine.check import RawFinding, check, only
 from memlint.model import Fix
 from memlint.propose.batch import Candidate
 from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.relink import relink
 from memlint.rules import RULES
 
-FIXABLE = frozenset(rule.id for rule in RULES.values() if rule.text.fix)
-# `decisions-too-long` is a warning that turns into an error.
-_MAY_BE_ERRORS = frozenset(rule.id for rule in RULES.values() if rule.severity == "error") | {"decisions-too-long"}
+# The rules that can offer a fix or object to one.
+_WATCHED = frozenset(
+    rule.id for rule in RULES.values() if rule.text.fix or rule.severity == "error" or rule.may_be_error
+)
 
 
 class Kind(NamedTuple):
@@ -35,14 +36,14 @@ class State:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         raised = {rule for tree in draft.trees for rule, level in tree.settings.severities.items() if level == "error"}
-        rules = dict.fromkeys(FIXABLE | _MAY_BE_ERRORS | raised)
+        self.rules = _WATCHED | raised
         # An error that --select or --ignore hides is still an error to add, so the config's own rules run too.
-        self.found = check(draft.trees, rules, draft.session.request.on_progress, guarding=True).found
+        self.found = check(draft.trees, only(self.rules), despite_flags=True).found
 
-    def kind(self, found: Found) -> Kind:
+    def kind(self, found: RawFinding) -> Kind:
         return Kind(found.rule.identity, self.draft.original_path(found.problem.path), found.severity == "error")
 
-    def tally(self, found: Iterable[Found]) -> Tally:
+    def tally(self, found: Iterable[RawFinding]) -> Tally:
         return Counter((self.kind(each), each.problem.subject) for each in found)
 
     @cached_property
@@ -83,13 +84,13 @@ def attempt(before: State, group: Sequence[Candidate]) -> Success | Failure:
     return Failure(reason, frozenset(each.problem.path for each in harms))
 
 
-def _unsettled(before: State, after: State, answered: Tally) -> list[Found]:
+def _unsettled(before: State, after: State, answered: Tally) -> list[RawFinding]:
     """A warning may give way to another, as when mending frontmatter shows its next fault."""
     left = {key for key, count in answered.items() if after.totals[key] > before.totals[key] - count}
     return [each for each in after.found if (after.kind(each), each.problem.subject) in left] if left else []
 
 
-def _added_errors(before: State, after: State, answered: Tally) -> list[Found]:
+def _added_errors(before: State, after: State, answered: Tally) -> list[RawFinding]:
     change: Counter[Kind] = Counter()
     for tally, sign in ((after.totals, 1), (before.totals, -1), (answered, 1)):
         for (kind, _), count in tally.items():
@@ -98,15 +99,15 @@ def _added_errors(before: State, after: State, answered: Tally) -> list[Found]:
     return [each for each in after.found if after.kind(each) in added] if added else []
 
 
-def _grown(before: State, after: State) -> list[Found]:
+def _grown(before: State, after: State) -> list[RawFinding]:
     """A file that is over a limit may not grow in that measure: the hook would block it."""
     sizes = {
         before.kind(each): each.problem.growth
         for each in before.found
-        if each.problem.growth and each.rule.family != "privacy"
+        if each.problem.growth and not each.rule.guards_privacy
     }
 
-    def has_grown(found: Found) -> bool:
+    def has_grown(found: RawFinding) -> bool:
         growth = found.problem.growth
         earlier = sizes.get(after.kind(found)) if growth and found.severity == "error" else None
         return bool(growth and earlier and growth.has_grown_from(earlier))

@@ -3,13 +3,13 @@
 import re
 from functools import partial
 
+from memlint.fixes.names import free_name, set_name
+from memlint.graph.note import Note
+from memlint.graph.privacy import is_private
+from memlint.graph.tree import Tree
 from memlint.model import WHOLE_FILE, Fix, Problem
 from memlint.patterns import regex
-from memlint.rules.registry import Results, note_rule
-from memlint.tree.names import Names, set_name
-from memlint.tree.note import Note
-from memlint.tree.privacy import Privacy
-from memlint.tree.tree import Tree
+from memlint.rules.registry import CONVENTIONS, Results
 from memlint.wording import listing
 
 _TYPES = ("feedback", "project", "reference")
@@ -26,15 +26,16 @@ _EXPECTED_KEYS = frozenset(
 )
 
 
-def _memories(tree: Tree) -> list[Note]:
-    """Indexes, READMEs and logs have no such shape, and a private note has a finding of its own."""
-    private = tree.derived(Privacy).private_notes
-    return [
-        note for note in tree.index.required if not tree.index.is_named_like_index(note) and note.path not in private
-    ]
+def _required(tree: Tree) -> list[Note]:
+    return tree.index.required
 
 
-@note_rule("warning", on=False, among=_memories)
+def _is_memory(tree: Tree, note: Note) -> bool:
+    """Whether a note should have the shape. An index has none, and a private note has a finding of its own."""
+    return not tree.index.is_named_like_index(note) and not is_private(tree, note)
+
+
+@CONVENTIONS.note_rule("warning", "reference", among=_required, where=_is_memory)
 def missing_field(tree: Tree, note: Note) -> Results:
     """A note has no `name` or `description`, or its `type` is not feedback, project or reference.
 
@@ -88,11 +89,11 @@ def _slug(note: Note) -> str:
 
 
 def _add_name(tree: Tree, note: Note) -> Fix:
-    name = tree.derived(Names).for_note(note, _slug(note))
+    name = free_name(tree, note, _slug(note))
     return Fix(f"Add `name: {name}`", "it follows the file name", True, (set_name(note, name),), claims=(name,))
 
 
-@note_rule("warning", on=False, among=_memories)
+@CONVENTIONS.note_rule("warning", "reference", among=_required, where=_is_memory)
 def note_shape(tree: Tree, note: Note) -> Results:
     """A note lacks its Why or its How to apply.
 
@@ -119,7 +120,7 @@ def note_shape(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", f"This note has no {' and no '.join(missing)}.", f"Add {labels}.")
 
 
-@note_rule("warning", on=False, among=_memories)
+@CONVENTIONS.note_rule("warning", "reference", among=_required, where=_is_memory)
 def file_name(tree: Tree, note: Note) -> Results:
     """A note's file is not named `<type>_<slug>.md`.
 
@@ -140,7 +141,7 @@ def file_name(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
 
 
-@note_rule("info", on=False, among=_memories)
+@CONVENTIONS.note_rule("info", "reference", among=_required, where=_is_memory)
 def extra_field(tree: Tree, note: Note) -> Results:
     """The frontmatter has a key other than `name`, `description` and `type`.
 

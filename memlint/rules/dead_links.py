@@ -3,15 +3,15 @@
 from bisect import bisect_right
 
 from memlint import paths
-from memlint.model import Edit, Fix, Severity, Span, Withheld
+from memlint.fixes.names import free_name, set_name
+from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
+from memlint.graph.likely_targets import LikelyTarget, LikelyTargets
+from memlint.graph.note import Note
+from memlint.graph.resolve import Reference
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
 from memlint.patterns import regex
-from memlint.tree.leads import Lead, Leads, resolved_before
-from memlint.tree.names import Names, set_name
-from memlint.tree.note import Note
-from memlint.tree.resolve import Reference
-from memlint.tree.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
-from memlint.tree.tree import Tree
 from memlint.wording import listing
 
 # To `--since`, a dead link is the same fault whether or not its note counts as an index.
@@ -23,7 +23,7 @@ _NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
 
 def verdict(tree: Tree, note: Note, reference: Reference) -> tuple[bool, Severity | None]:
     """Whether to report a dead link, and the severity if that is not the rule's own."""
-    if tree.facts.bases and resolved_before(tree, note, reference):
+    if tree.change.led_to(note, reference.link):
         return True, "error"
     is_local_only = paths.is_within(reference.path, "") and tree.ignores.covers(reference.path)
     return not is_local_only or tree.ignores.covers(note.path), None
@@ -35,7 +35,7 @@ def subject_of(reference: Reference) -> str:
 
 def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
     link = reference.link
-    hints = tree.derived(Leads).hints(note, reference)
+    hints = tree.derived(LikelyTargets).hints(note, reference)
     if tree.profile.wikilinks == "name" and link.kind == "wiki" and hints:
         if tree.index.root and hints[0] == tree.index.root.path:
             return "The index has no `name:` and cannot be linked; write its name as plain text."
@@ -50,40 +50,40 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
     )
 
 
-def repointing(tree: Tree, note: Note, reference: Reference) -> Fix | Withheld | None:
+def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
     """The fix when strong evidence names the target."""
-    link, lead = reference.link, tree.derived(Leads).strong(note, reference)
+    link, meant = reference.link, tree.derived(LikelyTargets).strong(note, reference)
     by_name_only = tree.profile.wikilinks == "name" and link.kind == "wiki"
     bare = paths.without_md(link.target)
     named = tree.resolver.by_name.get(bare, []) if link.kind == "wiki" else []
     if len(named) > 1 and bare not in tree.resolver.by_stem:
         return Withheld(_NAME_IS_SHARED)
     if by_name_only and named and bare not in tree.resolver.by_stem:
-        lead = Lead(named[0], "it is that note's `name:` with an extension added")
-    if lead is None:
+        meant = LikelyTarget(named[0], "it is that note's `name:` with an extension added")
+    if meant is None:
         return None
-    target = tree.files.get(lead.path)
-    cautions = carried_anchor(tree, note, link, lead.path)
+    target = tree.files.get(meant.path)
+    cautions = carried_anchor(tree, note, link, meant.path)
     if by_name_only and target:
         if target is tree.index.root:
             return Withheld("the index has no `name:`, and must not be given one")
         if not target.document.name:
-            return _naming(tree, note, reference, target, lead.evidence)
+            return _naming(tree, note, reference, target, meant.evidence)
         if target.document.name != target.stem == paths.without_md(link.target):
             cautions += (
                 "Obsidian resolves wikilinks by file name: if this folder is also a vault, the new link breaks there",
             )
-    edits = repoint(tree, note, link, lead.path)
+    edits = repoint(tree, note, link, meant.path)
     if edits is None:
         is_shared = target and len(tree.resolver.by_name.get(target.document.name, ())) > 1
-        return Withheld(_NAME_IS_SHARED if is_shared else f"this kind of link cannot name {lead.path}")
-    return Fix(f"Point `{link.target}` at `{edits[0].text}`", lead.evidence, True, tuple(edits), cautions=cautions)
+        return Withheld(_NAME_IS_SHARED if is_shared else f"this kind of link cannot name {meant.path}")
+    return Fix(f"Point `{link.target}` at `{edits[0].text}`", meant.evidence, True, tuple(edits), cautions=cautions)
 
 
 def _naming(tree: Tree, note: Note, reference: Reference, target: Note, evidence: str) -> Fix | Withheld:
     if target.unreadable:
         return Withheld(f"{target.path} cannot be read")
-    name = tree.derived(Names).for_note(target)
+    name = free_name(tree, target)
     edits = [set_name(target, name, full_block=True)]
     if name != reference.link.target:
         edits.append(Edit(note.path, reference.link.target_span, name))
@@ -95,7 +95,7 @@ def _naming(tree: Tree, note: Note, reference: Reference, target: Note, evidence
     )
 
 
-def repoint_or_unlink(tree: Tree, note: Note, reference: Reference) -> Fix | Withheld | None:
+def repoint_or_unlink(tree: Tree, note: Note, reference: Reference) -> Offer:
     if fix := repointing(tree, note, reference):
         return fix
     link, document = reference.link, note.document

@@ -3,12 +3,12 @@
 import re
 
 from memlint import paths
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
 from memlint.model import WHOLE_FILE, Growth, Problem, Span
 from memlint.patterns import regex
-from memlint.rules.registry import Results, note_rule
+from memlint.rules.registry import HABITS, Results
 from memlint.settings.limits import exceeds
-from memlint.tree.note import Note
-from memlint.tree.tree import Tree
 from memlint.wording import against_limits
 
 # Counted as groundwork's own guard counts them, in comments too, so that the two agree.
@@ -21,7 +21,7 @@ def _is_habits(tree: Tree, note: Note) -> bool:
     return note.stem == "HABITS" or note.path == tree.facts.habits
 
 
-@note_rule("error")
+@HABITS.note_rule("error", "note")
 def habits_over_budget(tree: Tree, note: Note) -> Results:
     """`HABITS.md` is over 8,000 bytes or 24 rules.
 
@@ -48,7 +48,7 @@ def habits_over_budget(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, span, "", what, step, growth=Growth(measures, list(over)))
 
 
-@note_rule("error")
+@HABITS.note_rule("error", "tree")
 def dangling_case(tree: Tree, note: Note) -> Results:
     """A habit points at a case, such as `[C7]`, that `HABITS-CASES.md` has no heading for.
 

@@ -1,33 +1,65 @@
-"""A rule is a generator with a docstring. These decorators register it under its function's name."""
+"""A rule is a generator with a docstring. Its family registers it under its function's name."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from memlint.model import Problem, Severity, Skip
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
+from memlint.model import Problem, Severity, Span
+from memlint.report import Skipped
 from memlint.rules.text import RuleText, read_rule_text
-from memlint.tree.note import Note
-from memlint.tree.tree import Tree
 
-# The paths whose problems are wanted, or None for all. A rule may report others too.
+# The paths whose problems are wanted, or None for all. A rule need not keep to them: it only saves work by it.
 Focus = Collection[str] | None
-Results = Iterator[Problem | Skip]
-TreeCheck = Callable[[Tree, Focus], Iterable[Problem | Skip]]
-NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skip]]
+Results = Iterator[Problem | Skipped]
+TreeCheck = Callable[[Tree, Focus], Iterable[Problem | Skipped]]
+NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skipped]]
+# What a problem on a note depends on, and so which changes can bring it about:
+#   note       that note's bytes
+#   reference  those, where its links lead, and which indexes list it
+#   tree       any file of the tree
+#   change     what the change did, anywhere in the repository
+Scope = Literal["note", "reference", "tree", "change"]
+
+
+class Usage(NamedTuple):
+    """What became of a tree's suppression comments."""
+
+    # The rules that ran to the end.
+    ran: Collection[str]
+    # The note, the comment and the name in it, for each that silenced something.
+    used: Collection[tuple[str, Span, str]]
 
 
 class Rule(NamedTuple):
     id: str
     family: str
     severity: Severity
-    on_by_default: bool
-    # Whether it leaves out trees that are not published.
-    published_only: bool
-    # Problems of rules with one identity are the same problem to `--since`.
-    identity: str
-    # Whether a problem on one note depends on which others are in focus.
-    compares_notes: bool
+    scope: Scope
     docstring: str
     check: TreeCheck
+    on_by_default: bool = True
+    on_with_base: bool = False
+    # Its subjects are private values, and its fixes come before all others.
+    guards_privacy: bool = False
+    # It leaves out trees that are not published.
+    published_only: bool = False
+    # Some of its problems are errors, whatever its own severity.
+    may_be_error: bool = False
+    # What it finds depends on the base or on the machine, so a comment for it may be needed on another run.
+    is_situational: bool = False
+    # Problems of rules that share this are the same problem to `--since`.
+    same_as: str = ""
+    # For a rule that compares the notes in focus with each other: whether these notes may be in any pair.
+    may_pair: Callable[[Tree, Collection[str]], bool] | None = None
+    # More problems of a base, which a problem of this rule only continues.
+    forerunners: Callable[[Tree, Note], Iterable[Problem]] | None = None
+    # Runs in place of `check`, after all other rules.
+    audit: Callable[[Tree, Usage], Iterable[Problem]] | None = None
+
+    @property
+    def identity(self) -> str:
+        return self.same_as or self.id
 
     @property
     def text(self) -> RuleText:
@@ -37,33 +69,7 @@ class Rule(NamedTuple):
 RULES: dict[str, Rule] = {}
 
 
-def tree_rule(
-    severity: Severity,
-    *,
-    on: bool = True,
-    published_only: bool = False,
-    identity: str = "",
-    compares_notes: bool = False,
-) -> Callable[[TreeCheck], TreeCheck]:
-    def register(check: TreeCheck) -> TreeCheck:
-        rule_id, family = check.__name__.replace("_", "-"), check.__module__.rpartition(".")[2]
-        RULES[rule_id] = Rule(
-            rule_id,
-            family,
-            severity,
-            on,
-            published_only,
-            identity or rule_id,
-            compares_notes,
-            check.__doc__ or "",
-            check,
-        )
-        return check
-
-    return register
-
-
-def _live(tree: Tree) -> list[Note]:
+def live(tree: Tree) -> list[Note]:
     return tree.live
 
 
@@ -72,27 +78,64 @@ def scanned(tree: Tree) -> list[Note]:
     return tree.scanned
 
 
-def note_rule(
-    severity: Severity,
-    *,
-    on: bool = True,
-    published_only: bool = False,
-    identity: str = "",
-    among: Callable[[Tree], list[Note]] = _live,
-) -> Callable[[NoteCheck], NoteCheck]:
-    """A rule that is called for each live note, or for each of those that `among` picks."""
-
-    def register(check: NoteCheck) -> NoteCheck:
-        def check_each(tree: Tree, focus: Focus) -> Results:
-            for note in in_focus(tree.derived(among), focus):
-                yield from check(tree, note)
-
-        check_each.__name__, check_each.__module__, check_each.__doc__ = check.__name__, check.__module__, check.__doc__
-        tree_rule(severity, on=on, published_only=published_only, identity=identity)(check_each)
-        return check
-
-    return register
-
-
 def in_focus(notes: list[Note], focus: Focus) -> list[Note]:
     return notes if focus is None else [note for note in notes if note.path in focus]
+
+
+class Family:
+    """Its methods are decorators. Their keywords, and the family's own, are fields of `Rule`."""
+
+    def __init__(self, name: str, **traits: Any) -> None:
+        self.name, self._traits = name, traits
+
+    def tree_rule(self, severity: Severity, scope: Scope, **traits: Any) -> Callable[[TreeCheck], None]:
+        """A rule that is called once for a tree."""
+        return lambda check: self._register(check, check, severity, scope, traits)
+
+    def note_rule(
+        self,
+        severity: Severity,
+        scope: Scope,
+        among: Callable[[Tree], list[Note]] = live,
+        where: Callable[[Tree, Note], object] | None = None,
+        **traits: Any,
+    ) -> Callable[[NoteCheck], None]:
+        """A rule that is called for each note of `among` for which `where` holds."""
+
+        def register(check: NoteCheck) -> None:
+            def check_each(tree: Tree, focus: Focus) -> Results:
+                for note in in_focus(among(tree), focus):
+                    if where is None or where(tree, note):
+                        yield from check(tree, note)
+
+            self._register(check, check_each, severity, scope, traits)
+
+        return register
+
+    def audit_rule(
+        self, severity: Severity, **traits: Any
+    ) -> Callable[[Callable[[Tree, Usage], Iterable[Problem]]], None]:
+        """A rule about what suppression comments did to the others."""
+        return lambda audit: self._register(audit, lambda tree, focus: (), severity, "tree", traits | {"audit": audit})
+
+    def _register(
+        self,
+        function: Callable[..., object],
+        check: TreeCheck,
+        severity: Severity,
+        scope: Scope,
+        traits: dict[str, Any],
+    ) -> None:
+        rule_id = function.__name__.replace("_", "-")
+        RULES[rule_id] = Rule(
+            rule_id, self.name, severity, scope, function.__doc__ or "", check, **self._traits | traits
+        )
+
+
+LINKS, INDEX, SIZE = Family("links"), Family("index"), Family("size")
+PRIVACY = Family("privacy", guards_privacy=True)
+NOTES, DUPLICATES, FRESHNESS, HABITS = Family("notes"), Family("duplicates"), Family("freshness"), Family("habits")
+MEMEX, CONVENTIONS = Family("memex", on_by_default=False), Family("conventions", on_by_default=False)
+FAMILIES = tuple(
+    each.name for each in (LINKS, INDEX, SIZE, PRIVACY, NOTES, DUPLICATES, FRESHNESS, HABITS, MEMEX, CONVENTIONS)
+)

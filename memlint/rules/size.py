@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from memlint.fixes.index_split import split_index
+from memlint.graph.index_size import IndexSize, first_unloaded_line, root_size
+from memlint.graph.note import Note, Role
+from memlint.graph.tree import Tree
 from memlint.model import WHOLE_FILE, Growth, Problem
-from memlint.rules.registry import Focus, Results, note_rule, tree_rule
+from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
-from memlint.tree.index_size import IndexSize, first_unloaded_line, measure
-from memlint.tree.index_split import split_index
-from memlint.tree.note import Note, Role
-from memlint.tree.tree import Tree
 from memlint.wording import against_limits, listing
 
 # Shrinking from too large to merely over budget is not a new finding.
@@ -16,13 +16,11 @@ _INDEX_SIZE = "index-size"
 
 
 def _root_size(tree: Tree) -> tuple[Note, IndexSize] | None:
-    root = tree.index.root
-    if root is None or root.role is not Role.LIVE or tree.profile.layout != "index":
-        return None
-    return root, measure(root, tree.limits)
+    root, size = tree.index.root, tree.derived(root_size)
+    return (root, size) if root and size and root.role is Role.LIVE else None
 
 
-@tree_rule("error", identity=_INDEX_SIZE)
+@SIZE.tree_rule("error", "reference", same_as=_INDEX_SIZE)
 def index_too_large(tree: Tree, focus: Focus) -> Results:
     """The index is larger than the agent loads.
 
@@ -64,7 +62,7 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     )
 
 
-@tree_rule("warning", identity=_INDEX_SIZE)
+@SIZE.tree_rule("warning", "reference", same_as=_INDEX_SIZE)
 def index_over_budget(tree: Tree, focus: Focus) -> Results:
     """The index is close to its limit, or past its profile's budget.
 
@@ -108,7 +106,7 @@ def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, 
         )
 
 
-@note_rule("warning")
+@SIZE.note_rule("warning", "note")
 def note_too_large(tree: Tree, note: Note) -> Results:
     """A note is over 32,768 bytes.
 
@@ -128,7 +126,7 @@ def note_too_large(tree: Tree, note: Note) -> Results:
         yield from _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it.")
 
 
-@note_rule("info", on=False)
+@SIZE.note_rule("info", "reference", on_by_default=False)
 def note_not_atomic(tree: Tree, note: Note) -> Results:
     """A note is over 10,000 characters or has more than 15 second-level headings.
 
@@ -154,7 +152,7 @@ def note_not_atomic(tree: Tree, note: Note) -> Results:
     yield from _oversize(note.path, "This note", measures, caps, "Split it into one note a topic.")
 
 
-@tree_rule("info", on=False)
+@SIZE.tree_rule("info", "tree", on_by_default=False)
 def tree_too_large(tree: Tree, focus: Focus) -> Results:
     """A tree has over 2,000 notes or 5,000,000 bytes.
 

@@ -17,6 +17,8 @@ class Catalog(NamedTuple):
 
     families: Mapping[str, Sequence[str]]
     on_by_default: frozenset[str]
+    # On as well when there is a base to compare with.
+    on_with_base: frozenset[str]
 
     def expand(self, name: str) -> Sequence[str]:
         return self.families.get(name, (name,))
@@ -28,8 +30,8 @@ class Settings(NamedTuple):
     # Enabled rules that a profile, the config or a flag asked for, and those of them named by their own id.
     asked_for: frozenset[str]
     named: frozenset[str]
-    # What the profile and the config enable by themselves.
-    without_flags: frozenset[str]
+    # What the profile and the config enable, whatever the flags say.
+    configured: frozenset[str]
     # From the config; these win over a profile's and a problem's own.
     severities: Mapping[str, Severity]
     limits: Limits
@@ -57,9 +59,9 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
     exclude: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     terms_file = None
-    without_flags = frozenset(enabled)
+    configured = frozenset(enabled)
     for layer in layers:
-        without_flags = frozenset(enabled)
+        configured = frozenset(enabled)
         if layer.select is not None:
             enabled = set()
         selected = (*(layer.select or ()), *(layer.extend_select or ()))
@@ -79,7 +81,7 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
         frozenset(enabled),
         frozenset(asked_for & enabled),
         frozenset(named & enabled),
-        without_flags,
+        configured,
         severities,
         Limits(**limits),
         exclude,

@@ -11,16 +11,21 @@ class Profile(NamedTuple):
     name: str
     # What a wikilink names: a `name:` or a file, a `name:` alone, or a stem in any letter case.
     wikilinks: Literal["name-or-file", "name", "stem"] = "name-or-file"
-    # One index with its sub-indexes, or Memex's manifest, hubs and closets.
-    layout: Literal["index", "manifest"] = "index"
+    # The tree is a whole project, of which only the Markdown outside dot folders is memory.
+    is_whole_project: bool = False
+    # The index is a manifest with hubs and closets, and no loader cuts it.
+    has_hubs: bool = False
+    has_typed_edges: bool = False
     judges_mem_references: bool = False
     judges_frontmatter_links: bool = False
     expects_index: bool = True
     entries_stay_in_tree: bool = False
     first_paragraph_describes: bool = False
     compares_stems_and_links: bool = False
-    # groundwork's contract: notes are archived and never deleted, and only tiered ones are edited.
-    has_lifecycle: bool = False
+    never_deletes: bool = False
+    # Every note should have a `tier`, and the body of one that has none is a person's to edit.
+    requires_tiers: bool = False
+    reads_loop_settings: bool = False
     expects_harness: bool = False
     adds: tuple[str, ...] = ()
     severities: Mapping[str, Severity] = MappingProxyType({})
@@ -44,7 +49,9 @@ PROFILES = {
         Profile(
             "memex",
             wikilinks="stem",
-            layout="manifest",
+            is_whole_project=True,
+            has_hubs=True,
+            has_typed_edges=True,
             judges_frontmatter_links=True,
             expects_index=False,
             compares_stems_and_links=True,
@@ -52,7 +59,9 @@ PROFILES = {
         ),
         Profile(
             "groundwork",
-            has_lifecycle=True,
+            never_deletes=True,
+            requires_tiers=True,
+            reads_loop_settings=True,
             adds=("stale-note", "stale-index-entry"),
             limits={"index_budget_lines": 120},
         ),

@@ -1,11 +1,22 @@
-"""Runs git's plumbing. A failure is an error, never an empty answer."""
+"""The one way to run git. A failure is an error, never an empty answer."""
 
+import errno
 import os
 import subprocess
 
 from memlint.errors import MemlintError
-from memlint.source.spawn import GIT, QUIET_GIT
+from memlint.source.native import to_native
 
+# No fetch from a partial clone's remote, no index refresh, and messages that can be matched.
+_QUIET = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
@@ -17,7 +28,7 @@ class Git:
     def __init__(self, root: str, inherit_location: bool = True) -> None:
         """A hook's variables describe the repository being committed to, so any other must not inherit them."""
         self.root = root
-        self.environment = {**os.environ, **QUIET_GIT}
+        self.environment = {**os.environ, **_QUIET}
         for name in _LOCATION_VARIABLES:
             if not inherit_location:
                 self.environment.pop(name, None)
@@ -26,8 +37,8 @@ class Git:
 
     def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
-        command = [*GIT, *arguments]
         try:
+            command = [git_program(), *_SETTINGS, *map(to_native, arguments)]
             return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             raise GitFailure(
@@ -56,6 +67,9 @@ class Git:
     def hash_name(self) -> str:
         return self.text("rev-parse", "--show-object-format")
 
+    def is_shallow(self) -> bool:
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
     def is_partial_clone(self) -> bool:
         return self.attempt("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")[0] == 0
 
@@ -79,6 +93,15 @@ class Git:
         except FileNotFoundError:
             pass
         return list(dict.fromkeys(commit for ref in announced if (commit := self.commit(ref))))
+
+
+def git_program() -> str:
+    """Git's full path. Given a bare name, Windows would prefer a `git.exe` in the checkout."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
 
 
 def decode_paths(output: bytes) -> str:

@@ -1,17 +1,12 @@
-"""Merge bases, renames, dates and blame, through GitPython. It is slow to import, so that waits for the first need."""
+"""What git's history says of files: renames, removals, and when each file and line was written."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from memlint import paths
-from memlint.errors import MemlintError
-from memlint.source.git import Git, GitFailure, decode_paths
-from memlint.source.native import to_native
-from memlint.source.spawn import GIT
+from memlint.source.git import Git, GitFailure
 
 # A link that broke longer ago than this many commits to its tree is not traced to a rename.
 RENAME_SEARCH_COMMITS = 500
@@ -24,7 +19,7 @@ class Commit(NamedTuple):
     day: date
 
 
-class Change(NamedTuple):
+class PathChange(NamedTuple):
     status: str
     path: str
     # The path before a rename.
@@ -39,7 +34,7 @@ class Removal(NamedTuple):
 class History:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._logs: dict[tuple[str, ...], list[tuple[Commit, list[Change]]]] = {}
+        self._logs: dict[tuple[str, ...], list[tuple[Commit, list[PathChange]]]] = {}
         self._blames: dict[str, dict[str, Commit]] = {}
 
     @cached_property
@@ -48,78 +43,30 @@ class History:
 
     @cached_property
     def is_shallow(self) -> bool:
-        return self._git.text("rev-parse", "--is-shallow-repository") == "true"
-
-    def _run(self, *arguments: str) -> str:
-        import git
-
-        command = [*GIT, "-c", "log.showSignature=false", *map(to_native, arguments)]
-        status, output, complaint = git.Git(self._git.root).execute(
-            command,
-            env=self._environment,
-            with_extended_output=True,
-            with_exceptions=False,
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-        )
-        if status:
-            raise GitFailure(f"git {arguments[0]} failed in {self._git.root}: {complaint}")
-        return decode_paths(output)
-
-    @cached_property
-    def _environment(self) -> dict[str, str]:
-        """GitPython can only add variables, so those that describe a hook's own repository are overridden."""
-        if os.environ.keys() <= self._git.environment.keys():
-            return self._git.environment
-        folder = self._git.folder()
-        location = {"GIT_DIR": folder, "GIT_WORK_TREE": self._git.root, "GIT_INDEX_FILE": f"{folder}/index"}
-        return location | self._git.environment
+        return self._git.is_shallow()
 
     def _with_renames(self, command: str, *arguments: str) -> str:
         try:
-            return self._run(command, "-M", "--name-status", "-z", *arguments)
+            return self._git.text(command, "-M", "--name-status", "-z", *arguments)
         except GitFailure:
             # A partial clone lacks the blobs to compare, but exact renames need none.
-            return self._run(command, "-M100%", "--name-status", "-z", *arguments)
-
-    def merge_base(self, ref: str) -> str | None:
-        """None when HEAD is unborn."""
-        commit = self.head if ref == "HEAD" else self._git.commit(ref)
-        if self.head is None and (commit or self._names_unborn_head(ref)):
-            return None
-        if commit is None:
-            advice = f"Check its spelling, or fetch it with `{self._fetch_command(ref)}`."
-            raise MemlintError(f"--since: `{ref}` is not a commit here. {advice}")
-        if commit == self.head:
-            return commit
-        try:
-            return self._run("merge-base", commit, "HEAD").strip()
-        except GitFailure:
-            advice = "Fetch more history with `git fetch --unshallow`." if self.is_shallow else "Name a related ref."
-            raise MemlintError(f"--since: `{ref}` and HEAD have no common commit here. {advice}") from None
-
-    def _names_unborn_head(self, ref: str) -> bool:
-        branch = self._git.text("symbolic-ref", "HEAD")
-        return ref in ("HEAD", "@", branch, branch.removeprefix("refs/heads/"))
-
-    def _fetch_command(self, ref: str) -> str:
-        """One after which `ref` resolves, which a bare `git fetch origin main` does not bring about."""
-        name = re.split(r"[~^]", ref)[0]
-        if self._git.commit(name):
-            return "git fetch --unshallow"
-        remote, _, branch = name.removeprefix("refs/remotes/").partition("/")
-        if branch and remote in ("origin", *self._git.text("remote").split()):
-            return f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
-        return (
-            f"git fetch origin {name}" if re.fullmatch("[0-9a-f]{40,64}", name) else f"git fetch origin {name}:{name}"
-        )
+            return self._git.text(command, "-M100%", "--name-status", "-z", *arguments)
 
     def renames_since(self, commit: str, staged: bool) -> dict[str, str]:
         """Old path to new, between a commit and the index or the working tree."""
         listed = self._with_renames("diff-index", "--diff-filter=R", *(["--cached"] if staged else []), commit, "--")
         return {change.source: change.path for change in _changes(listed.split("\0"))}
 
-    def _log(self, *options: str) -> list[tuple[Commit, list[Change]]]:
+    @cached_property
+    def staged_renames(self) -> dict[str, str]:
+        """Old path to new, for what is staged and not committed."""
+        if self.head is None:
+            return {}
+        # Most runs have no rename to look for, and this is the cheaper question.
+        removed = self._git.run("diff-index", "--cached", "--name-only", "--diff-filter=D", self.head, "--")
+        return self.renames_since(self.head, staged=True) if removed else {}
+
+    def _log(self, *options: str) -> list[tuple[Commit, list[PathChange]]]:
         """Newest first."""
         if options not in self._logs:
             arguments = ("--no-color", "--root", _LOG_FORMAT, "HEAD", *options)
@@ -131,7 +78,7 @@ class History:
                 log.append((Commit(commit, int(time), date.fromisoformat(day)), list(_changes(fields))))
         return self._logs[options]
 
-    def _tree_log(self, root: str) -> list[tuple[Commit, list[Change]]]:
+    def _tree_log(self, root: str) -> list[tuple[Commit, list[PathChange]]]:
         return self._log("--no-follow", "--", root or ".")
 
     def last_changes(self, root: str) -> dict[str, Commit]:
@@ -167,27 +114,31 @@ class History:
             return first.time < second.time
         return self._git.attempt("merge-base", "--is-ancestor", first.id, second.id)[0] == 0
 
-    def blame(self, path: str) -> dict[str, Commit]:
+    def written(self, path: str, line: str) -> Commit | None:
+        """The commit that wrote a line of a file."""
+        return self._blame(path).get(line.strip())
+
+    def _blame(self, path: str) -> dict[str, Commit]:
         """The commit of each line of HEAD's version, by the line's text."""
         if path not in self._blames:
             self._blames[path] = {}
             try:
-                listed = self._run("blame", "--line-porcelain", "--root", "--no-textconv", "HEAD", "--", path)
+                listed = self._git.text("blame", "--line-porcelain", "--root", "--no-textconv", "HEAD", "--", path)
             except GitFailure:
                 return {}  # not committed yet, or its past is not in this clone
             self._blames[path] = dict(_blamed_lines(listed))
         return self._blames[path]
 
 
-def _changes(fields: Sequence[str]) -> Iterator[Change]:
+def _changes(fields: Sequence[str]) -> Iterator[PathChange]:
     rest = iter(fields)
     for field in rest:
         if status := field.strip():
             source = next(rest) if status[0] in "RC" else ""
-            yield Change(status, next(rest), source)
+            yield PathChange(status, next(rest), source)
 
 
-def _removals(log: list[tuple[Commit, list[Change]]]) -> dict[str, Removal]:
+def _removals(log: list[tuple[Commit, list[PathChange]]]) -> dict[str, Removal]:
     found: dict[str, Removal] = {}
     for commit, changes in log:
         later = {}

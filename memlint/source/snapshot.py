@@ -74,7 +74,7 @@ class Snapshot(ABC):
         return None
 
     def blob_id(self, path: str) -> str | None:
-        """Only for a file that is read from git."""
+        """Git's id for a file's content, if the file is read from git."""
         return None
 
     def read(self, path: str) -> bytes | None:
@@ -145,6 +145,19 @@ class Snapshot(ABC):
             else:
                 pending[:0] = target.split("/")
         return done
+
+    def has_same_layout(self, other: "Snapshot") -> bool:
+        """Whether any path leads to the same place in both, and is ignored in both or neither."""
+        if self.modes != other.modes:
+            return False
+        links = [path for path, mode in self.modes.items() if mode == SYMLINK]
+        ignore_files = [path for path in self.modes if path.endswith(".gitignore")]
+        return all(
+            self._has_same_blob(other, path) or self.link_target(path) == other.link_target(path) for path in links
+        ) and all(self._has_same_blob(other, path) or self.read(path) == other.read(path) for path in ignore_files)
+
+    def _has_same_blob(self, other: "Snapshot", path: str) -> bool:
+        return self.blob_id(path) is not None and self.blob_id(path) == other.blob_id(path)
 
     def in_submodule(self, path: str) -> bool:
         return any(self.modes.get(folder) == SUBMODULE for folder in paths.ancestors(path))

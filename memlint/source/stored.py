@@ -21,10 +21,10 @@ class StoredSnapshot(Snapshot):
         super().__init__(modes)
         self._ids, self._blobs = ids, blobs
 
-    def as_base_of(self, today: Snapshot) -> "StoredSnapshot":
+    def as_base_of(self, current: Snapshot) -> "StoredSnapshot":
         self.is_base = True
         # A link such as `/docs/a.md` is judged only once `docs` exists, but adding that folder does not break it.
-        self.folders.update(folder for folder in today.folders if "/" not in folder and folder not in self.modes)
+        self.folders.update(folder for folder in current.folders if "/" not in folder and folder not in self.modes)
         return self
 
     def blob_id(self, path: str) -> str | None:

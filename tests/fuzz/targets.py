@@ -6,12 +6,12 @@ from itertools import pairwise
 from fuzz.patch_reader import apply_delta, apply_hunks, binary_blocks
 
 from memlint.model import Span
-from memlint.parse.decisions import override_in, read_decisions
 from memlint.parse.document import Document
 from memlint.parse.encoding import decode, to_byte_edits
 from memlint.parse.spans import spliced
 from memlint.propose.gitpatch import Section, binary_section, text_section
 from memlint.propose.pieces import assembled, edited
+from memlint.rules.memex.decisions import override_in, read_decisions
 
 # Pieces of every syntax, so that a generator reaches the parsers' branches.
 FRAGMENTS = [
@@ -113,9 +113,9 @@ def parsers(data):
         check(document)
 
 
-def _random_edits(chance, length):
+def _random_edits(chance, length, encoding):
     offsets = sorted(chance.randint(0, length) for _ in range(2 * chance.randint(0, 3)))
-    texts = ("", "x", "\n", "é\n-", "y" * 200)
+    texts = ("", "x", "\n", "-\n-" if encoding.has_stray_bytes else "é\n-", "y" * 200)
     return [(Span(start, end), chance.choice(texts)) for start, end in zip(offsets[::2], offsets[1::2], strict=True)]
 
 
@@ -127,7 +127,7 @@ def edits(data):
     assert encoding.mark + encoding.encode(encoding.decode(data)) == data
     chance, pieces, new = random.Random(data), (range(len(data)),), data
     for _ in range(2):
-        changes = _random_edits(chance, len(text))
+        changes = _random_edits(chance, len(text), encoding)
         pieces = edited(pieces, to_byte_edits(new, encoding, changes))
         new = assembled(pieces, data)
         expected = text

@@ -126,10 +126,15 @@ def test_adding_an_ignored_target_is_harmless(repo, is_harmless):
     assert repo.findings("--pre-commit", env=COMMIT) == []
 
 
-def test_a_system_without_posix_spawn(repo, is_harmless, monkeypatch):
-    monkeypatch.delattr(os, "posix_spawnp")
-    assert not is_harmless(repo.stage({"src/m.py": "x\n"}))
-    assert is_harmless(repo.commit({}).stage({"src/m.py": "y\n"}))
+def test_a_git_in_the_checkout_is_never_started(repo):
+    repo.commit(tree(a=note("a")) | {"git": "#!/bin/sh\necho > started\n"}).stage({"src/m.py": "x\n"})
+    (repo.root / "git").chmod(0o755)
+    # Windows searches the current folder first, as these two entries make any system do.
+    env = COMMIT | {"PATH": os.pathsep.join([".", "", os.environ["PATH"]])}
+    repo.git("branch", "side")
+    assert [repo.run(*flags, env=env).status for flags in (["--pre-commit"], [])] == [0, 0]
+    assert repo.commit({}).run("--since", "side", env=env).status == 0
+    assert not (repo.root / "started").exists()
 
 
 def test_the_shortcut_loads_next_to_nothing(repo):
@@ -138,6 +143,4 @@ def test_the_shortcut_loads_next_to_nothing(repo):
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, env=os.environ | COMMIT, capture_output=True)
     status, *modules = done.stdout.decode().split()
     assert status == "0"
-    assert not {"argparse", "subprocess", "git", "yaml", "tomllib", "memlint.engine", "memlint.rules"}.intersection(
-        modules
-    )
+    assert not {"argparse", "git", "yaml", "tomllib", "memlint.engine", "memlint.rules"}.intersection(modules)

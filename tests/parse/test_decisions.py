@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from memlint.parse.decisions import override_in, read_decisions, terms_of
 from memlint.parse.document import Document
+from memlint.rules.memex.decisions import override_in, read_decisions, terms_of
 
 
 def decisions_in(text):

@@ -14,7 +14,6 @@ TEXT = "Déjà vu\nagain\n"
         (TEXT.encode(), ""),
         (codecs.BOM_UTF8 * 2 + TEXT.replace("\n", "\r\n").encode(), ""),
         (TEXT.replace("\n", "\r").encode(), ""),
-        (TEXT.encode("cp1252"), "Windows-1252"),
         *((TEXT.encode(codec), codec[:6].upper()) for codec in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")),
     ],
 )
@@ -35,3 +34,9 @@ def test_one_stray_byte_does_not_garble_utf8():
 def test_edits_count_bytes_and_take_the_line_end_of_the_file():
     data = codecs.BOM_UTF8 + "é\r\nb\r\n".encode()
     assert to_byte_edits(data, decode(data).encoding, [(Span(2, 4), "c\n")]) == [ByteEdit(7, 10, b"c\r\n")]
+
+
+@pytest.mark.parametrize(("data", "added"), [(TEXT.encode("cp1252"), "é"), (TEXT.encode(), "\udce9")])
+def test_an_edit_never_mixes_two_encodings(data, added):
+    with pytest.raises(UnicodeEncodeError):
+        to_byte_edits(data, decode(data).encoding, [(Span(0, 0), added)])

@@ -34,7 +34,7 @@ def test_a_long_list_of_leftovers_is_cut(repo):
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        ({"c.md": note("c", description="語"), "MEMORY.md": index_of("a", "b").encode("cp1252")}, "Windows-1252"),
+        ({"c.md": note("c", description="語"), "MEMORY.md": index_of("a", "b").encode("cp1252")}, "in its encoding"),
         ({"c.md": note("c"), "MEMORY.md": "See a.md and b.md.\n\n```\nopen\n"}, "would not settle"),
         ({f"{github_token()}.md": note("c")}, "copy a secret"),
         (

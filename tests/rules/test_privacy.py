@@ -64,7 +64,8 @@ def test_a_tilde_is_written_only_where_a_shell_expands_it(repo, before, safe, un
 def test_archived_notes_and_other_text_files_get_the_privacy_rules_alone(repo):
     leak = f"[[gone]] {github_token()}\npassword: {password()}\n"
     repo.commit(
-        tree(a=note("a")) | {".memory/archived/z.md": leak, ".memory/state.yml": leak, ".memory/x.png": b"\0\0\0\1"}
+        tree(a=note("a"))
+        | {".memory/archived/z.md": leak, ".memory/state.yml": leak, ".memory/x.png": b"\x89PNG\r\n\x1a\n\0\0\0\r"}
     )
     report = repo.report()
     assert [finding["rule"] for finding in report["findings"]] == ["secret", "password"] * 2

@@ -154,7 +154,7 @@ def test_staged_reads_the_config_from_the_index(faulty):
         (TREE * 2, "two `[[tree]]`"),
         ("ignore = [", "not valid TOML"),
         pytest.param("a = " + "[" * 5000, "not valid TOML", id="deep nesting"),
-        (b"\x00\x00\x00\x01", "not a text file"),
+        (b"PK\x03\x04\x14\x00\x00\x00", "not a text file"),
     ],
 )
 def test_a_fault_exits_2_and_says_what_to_write(faulty, config, says):

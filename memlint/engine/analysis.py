@@ -1,0 +1,74 @@
+"""The one way from a project's snapshot to its findings, for the command line, the hooks and patches alike."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from memlint.engine.bases import Base, ChangeSince
+from memlint.engine.check import Checked, RawFinding, check
+from memlint.engine.masking import Masker
+from memlint.engine.reach import reach_in
+from memlint.engine.subtract import without_old
+from memlint.graph.change import Change
+from memlint.graph.tree import Tree
+from memlint.parse.document import Documents
+from memlint.project.opening import open_projects
+from memlint.project.project import Project
+from memlint.project.request import Request
+from memlint.project.trees import read_tree
+from memlint.source.snapshot import Snapshot
+
+
+class Analysis:
+    """Each part is worked out when it is first asked for, so a caller pays only for what it reads."""
+
+    def __init__(self, project: Project, documents: Documents | None = None) -> None:
+        """`documents` carries parsed notes over from an earlier analysis."""
+        self.project = project
+        self.documents = Documents() if documents is None else documents
+        self.bases = [Base(project, snapshot, commit, self.documents) for snapshot, commit in project.bases]
+        self.trees = self.trees_of(project.snapshot)
+        self.masker = Masker(self.trees)
+
+    def trees_of(self, snapshot: Snapshot) -> list[Tree]:
+        """The trees that the PATHs touch, as they are in the project's snapshot or in a draft of it."""
+        project = self.project
+        change = ChangeSince(self.bases, snapshot) if self.bases else Change()
+        wanted = filter(project.is_wanted, sorted(project.roots))
+        return [read_tree(project, root, project.roots, snapshot, self.documents, change) for root in wanted]
+
+    @cached_property
+    def everything(self) -> Checked:
+        """Every finding, old or new."""
+        checked = check(self.trees, on_progress=self.project.request.on_progress)
+        return checked._replace(found=list(filter(self.is_asked_for, checked.found)))
+
+    @cached_property
+    def new(self) -> list[RawFinding]:
+        """The findings that no base has. The cost follows the change: rules run only where it reaches."""
+        if not self.bases:
+            return self.everything.found
+        reaches = {tree: reach_in(tree, self.bases[0].trees) for tree in self.trees}
+        reached = check(
+            self.trees, lambda tree, rule: reaches[tree].focus(tree, rule), self.project.request.on_progress
+        )
+        return self.new_among(reached.found)
+
+    def new_among(self, found: Iterable[RawFinding]) -> list[RawFinding]:
+        return without_old(list(filter(self.is_asked_for, found)), self.bases)
+
+    def is_asked_for(self, found: RawFinding) -> bool:
+        settings, path = found.tree.settings, found.problem.path
+        return found.rule.id in settings.enabled and self.project.is_named(path) and not settings.excludes(path)
+
+    @property
+    def notices(self) -> list[str]:
+        return [*self.project.notices, *(notice for base in self.bases for notice in base.notices)]
+
+    @property
+    def fail_on(self) -> str:
+        return self.project.request.fail_on or self.project.config.fail_on or "error"
+
+
+def analyse(request: Request) -> list[Analysis]:
+    """One for each workspace that the request names."""
+    return [Analysis(project) for project in open_projects(request)]

@@ -1,0 +1,131 @@
+"""The states that a change started from, and the answers that they give to rules."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.graph.change import Change
+from memlint.graph.note import Note
+from memlint.graph.resolve import Reference, Status
+from memlint.graph.tree import Tree
+from memlint.parse.document import Document, Documents
+from memlint.parse.links import Link
+from memlint.project.project import Project
+from memlint.project.roots import find_roots, owner_of
+from memlint.project.trees import read_tree
+from memlint.settings.limits import Limits
+from memlint.source.blobs import NOT_FETCHED
+from memlint.source.git import GitFailure
+from memlint.source.renames import likely_renames, moved_with_folder
+from memlint.source.snapshot import Budget, Snapshot
+
+
+class Base:
+    """One earlier snapshot, under the current config, with the current trees as well as its own."""
+
+    def __init__(self, project: Project, snapshot: Snapshot, commit: str | None, documents: Documents) -> None:
+        self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
+        self.trees: list[Tree] = []
+        self.notices: list[str] = []
+        roots = find_roots(snapshot, project.workspace, project.config, [])
+        roots |= {root: profile for root, profile in project.roots.items() if snapshot.under(root)}
+        for root in sorted(roots):
+            # A note of another tree may have moved into one that is wanted.
+            if project.is_wanted(root) or any(path not in project.snapshot.modes for path in snapshot.under(root)):
+                try:
+                    self.trees.append(read_tree(project, root, roots, snapshot, documents, Change()))
+                except GitFailure:
+                    raise
+                except MemlintError as refusal:
+                    # A limit that only the base is past must not stop the change that gets back under it.
+                    self.notices.append(f"all of {root or '.'} counts as new, since at the base {refusal}")
+        self._notes = {path: (tree, note) for tree in self.trees for path, note in tree.files.items()}
+        self._require_fetched()
+
+    def _require_fetched(self) -> None:
+        for _, note in self._notes.values() if self._commit else ():
+            if note.unreadable is NOT_FETCHED and self.snapshot.blob_id(note.source) != self._project.snapshot.blob_id(
+                note.source
+            ):
+                raise MemlintError(
+                    f"--since: the earlier {note.path} is not in this partial clone, and memlint does not fetch. "
+                    f"Fetch it with `git diff {self._commit} -- {paths.folder_of(note.path) or '.'}`."
+                )
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """Old path to new: those that git shows, and notes that moved to a file which it does not track yet."""
+        project, before = self._project, self.snapshot.modes.keys()
+        gone, added = before - project.snapshot.modes.keys(), project.snapshot.modes.keys() - before
+        if not gone or not added or not project.history or not self._commit:
+            return {}
+        shown = project.history.renames_since(self._commit, project.request.source == "staged")
+        old = {path: self._notes[path][1].document for path in gone - shown.keys() if path in self._notes}
+        in_trees = [path for path in added - {*shown.values()} if owner_of(project.roots, path) is not None]
+        contents = project.snapshot.load(in_trees, Budget(Limits(max_total_bytes=0)))
+        new = {path: self._documents[data if isinstance(data, bytes) else b""] for path, data in contents.items()}
+        renames = likely_renames(old, new) | shown
+        return renames | moved_with_folder(renames, old, new)
+
+    @cached_property
+    def _sources(self) -> dict[str, str]:
+        return {new: old for old, new in self.renames.items()}
+
+    def old_path(self, path: str) -> str:
+        return path if path in self.snapshot.modes else self._sources.get(path, path)
+
+    def before(self, path: str) -> tuple[Tree, Note] | None:
+        """A note as it was, following a rename."""
+        return self._notes.get(self.old_path(path))
+
+
+class ChangeSince(Change):
+    """The change from one base, or in a merge from several, to the current snapshot."""
+
+    has_base = True
+
+    def __init__(self, bases: Sequence[Base], current: Snapshot) -> None:
+        self._bases, self._current = bases, current
+
+    def _befores(self, note: Note) -> list[tuple[Tree, Note]]:
+        return [before for base in self._bases if (before := base.before(note.path))]
+
+    @property
+    def renames(self) -> Mapping[str, str]:
+        return self._bases[0].renames
+
+    @cached_property
+    def removed(self) -> Collection[str]:
+        current = self._current
+        gone = self._bases[0].snapshot.modes.keys() - current.modes.keys()
+        gone |= {folder for path in gone for folder in paths.ancestors(path) if folder not in current.folders}
+        # In a merge, what one parent had removed already is not this change's doing.
+        return {
+            path
+            for path in gone
+            if current.find(path) is None and all(base.snapshot.find(path) for base in self._bases)
+        }
+
+    def had(self, path: str) -> bool:
+        return any(base.snapshot.find(path) is not None for base in self._bases)
+
+    def earlier(self, note: Note) -> list[Document]:
+        return [old.document for _, old in self._befores(note)]
+
+    def led_to(self, note: Note, link: Link) -> str | None:
+        found = None
+        for tree, old_note in self._befores(note):
+            old = tree.derived_for(old_note, _links_by_target).get((link.kind, link.target))
+            if old and not old.resolves:
+                return None
+            found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None
+        return found
+
+    def was_listed(self, note: Note) -> bool:
+        befores = self._befores(note)
+        return bool(befores) and all(old.path in tree.index.listed for tree, old in befores)
+
+
+def _links_by_target(tree: Tree, note: Note) -> dict[tuple[str, str], Reference]:
+    return {(each.link.kind, each.link.target): each for each in tree.references(note)}

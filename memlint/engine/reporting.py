@@ -1,0 +1,74 @@
+"""Gathers the analyses of a run into one report."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from memlint.engine.analysis import Analysis
+from memlint.engine.check import RawFinding
+from memlint.engine.present import Presenter
+from memlint.graph.note import Role
+from memlint.graph.tree import Tree
+from memlint.project.project import Project
+from memlint.report import Finding, Report, Skipped, TreeSummary
+from memlint.systems.locations import LOOKED_FOR
+
+
+def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Report:
+    """`keep_unchanged` is for code scanning, which also wants old findings and each fix's replacements."""
+    trees: list[TreeSummary] = []
+    findings: list[Finding] = []
+    unchanged: list[Finding] = []
+    skipped: set[Skipped] = set()
+    notices: list[str] = []
+    existing = 0
+    for analysis in analyses:
+        masker, (found, not_run) = analysis.masker, analysis.everything
+        new, old = _new_and_old(analysis)
+        analysis.project.request.on_progress("working out fixes")
+        presenter = Presenter(analysis.project.workspace, masker, found, keep_unchanged)
+        findings += presenter.findings(new)
+        unchanged += presenter.findings(old if keep_unchanged else [])
+        existing += len(old)
+        trees += (_summary(tree, presenter) for tree in analysis.trees)
+        skipped.update(Skipped(rule, masker.text(reason)) for rule, reason in not_run)
+        notices += map(masker.text, analysis.notices)
+    return Report(
+        tuple(trees),
+        tuple(sorted(findings, key=lambda finding: finding.path)),
+        existing,
+        tuple(sorted(unchanged, key=lambda finding: finding.path)),
+        tuple(sorted(skipped)),
+        analyses[0].project.request.since,
+        tuple(notices if trees else [*notices, no_tree_notice(analyses[0].project)]),
+        analyses[0].fail_on,
+    )
+
+
+def _new_and_old(analysis: Analysis) -> tuple[list[RawFinding], list[RawFinding]]:
+    if not analysis.bases:
+        return analysis.everything.found, []
+    waiting = Counter(map(_key, analysis.new))
+    new: list[RawFinding] = []
+    old: list[RawFinding] = []
+    for each in analysis.everything.found:
+        waiting[_key(each)] -= 1
+        (new if waiting[_key(each)] >= 0 else old).append(each)
+    return new, old
+
+
+def _key(found: RawFinding) -> Hashable:
+    return found.rule.id, found.problem.path, found.problem.span, found.problem.subject, found.problem.parties
+
+
+def no_tree_notice(project: Project) -> str:
+    places = ", ".join(project.request.paths) or project.workspace.root
+    advice = "For a tree elsewhere, or one that git ignores, name its folder as a PATH."
+    return f"no memory tree in {places}. Looked for {LOOKED_FOR}. {advice}"
+
+
+def _summary(tree: Tree, presenter: Presenter) -> TreeSummary:
+    notes = sum(note.role is not Role.ATTACHMENT for note in tree.scanned)
+    root = tree.index.root
+    return TreeSummary(
+        presenter.path(tree.root) or ".", tree.profile.name, notes, presenter.path(root.path) if root else None
+    )

@@ -1,0 +1,120 @@
+"""Finds the place for a new line in an index: beside its like."""
+
+import re
+from itertools import pairwise
+
+from memlint import paths
+from memlint.fixes.entry_style import Model, line_after
+from memlint.fixes.entry_text import plain_line, summary_of
+from memlint.graph.entries import entries_in_line, heads_its_holder
+from memlint.graph.index import Entry
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Span
+
+Likeness = tuple[str, ...]
+# The loosest ones: the line of any note, of a sub-index or a dead entry, and an item that only mentions a note.
+_NOTE, _ANY, _MENTION = ("note",), ("any",), ("mention",)
+
+
+class NewLines:
+    """The lines of a tree's indexes that a new one can be modelled on."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        # The last example of each likeness, in each index.
+        self._models: dict[tuple[str, Likeness], Model] = {}
+        self._empty_sections: dict[str, dict[str, int]] = {}
+        for entry in tree.index.all_entries():
+            self._learn(entry)
+
+    def _learn(self, entry: Entry) -> None:
+        tree, host, link = self._tree, entry.index_note, entry.reference.link
+        is_example = entry.holder.kind != "heading" and link.kind != "definition"
+        if is_example and entries_in_line(tree, entry)[0] == entry and heads_its_holder(entry):
+            listed = tree.files.get(entry.reference.path)
+            is_note = listed and listed.path not in tree.index.entries
+            for likeness in [*_likenesses(listed), _NOTE] if listed and is_note else [_ANY]:
+                self._models[host.path, likeness] = Model(entry.holder, entry)
+        elif (holder := host.document.layout.holder(link.uses[-1].start) if link.uses else entry.holder).kind == "item":
+            self._models[host.path, _MENTION] = Model(holder, None)
+
+    def line(self, note: Note, host: Note, position: int) -> Edit:
+        """The line for `note` in the index `host`, as number `position` of those added at its place."""
+        tree = self._tree
+        if tree.index.is_closet(host):
+            return _closet_entry(tree, host, note)
+        close = _likenesses(note)
+        section_end = self._empty_section_for(note, host)
+        likenesses = close[:2] if section_end else (*close, _NOTE, _ANY, _MENTION)
+        model = next(filter(None, (self._models.get((host.path, likeness)) for likeness in likenesses)), None)
+        if not model and tree.profile.has_hubs and host.document.outline.header_rows:
+            return _first_hub_row(tree, host, note)
+        offset = model.holder.end if model else section_end or _end_of_text(host)
+        if model:
+            return Edit(host.path, Span(offset, offset), line_after(tree, host, model, note, position))
+        line = plain_line(note, host.folder)
+        if offset == 0:
+            return Edit(host.path, Span(0, 0), f"{line}\n")
+        joins_list = position > 1 or host.document.layout.holder(offset).kind == "item"
+        return Edit(host.path, Span(offset, offset), ("\n" if joins_list else "\n\n") + line)
+
+    def _empty_section_for(self, note: Note, host: Note) -> int | None:
+        """The end of a heading that names the note's type and has nothing under it yet."""
+        if host.path not in self._empty_sections:
+            self._empty_sections[host.path] = _empty_sections(host)
+        return self._empty_sections[host.path].get(note.document.frontmatter.value("type").lower().removesuffix("s"))
+
+
+def _likenesses(note: Note) -> list[Likeness]:
+    """From the closest kind of neighbour to the loosest."""
+    kind = note.document.frontmatter.value("type")
+    prefix = note.stem.replace("_", "-").partition("-")[0].lower()
+    return [("both", note.folder, kind, prefix), ("type", note.folder, kind), ("folder", note.folder)]
+
+
+def _empty_sections(host: Note) -> dict[str, int]:
+    """By the first word of the heading."""
+    document, found = host.document, {}
+    titles = {heading.span: heading.text for heading in document.outline.headings if heading.level > 1}
+    for block, following in pairwise([*document.outline.blocks, None]):
+        word = re.search(r"[^\W\d_]+", titles.get(block.span, "")) if block else None
+        if block and word and (following is None or following.kind == "Heading"):
+            found[word[0].lower().removesuffix("s")] = block.span.start + len(document[block.span].rstrip())
+    return found
+
+
+def _end_of_text(note: Note) -> int:
+    """The end of its last line that is not blank."""
+    filled = len(note.document.text.rstrip())
+    return note.document.lines.around(filled).end if filled else 0
+
+
+def _wikilink(tree: Tree, note: Note) -> str:
+    is_unique = len(tree.resolver.by_stem.get(note.stem.casefold(), ())) <= 1
+    return f"[[{note.stem if is_unique else paths.without_md(note.inner_path)}]]"
+
+
+def _closet_entry(tree: Tree, closet: Note, note: Note) -> Edit:
+    document, summary = closet.document, summary_of(note)
+    closing = (
+        each.span.start for each in document.outline.headings if each.text.lower().startswith("recently archived")
+    )
+    end = len(document.text[: next(closing, len(document.text))].rstrip())
+    gap = "\n\n" if "\n\n## [[" in document.text or "## [[" not in document.text else "\n"
+    return Edit(
+        closet.path,
+        Span(end, end),
+        f"{gap}## {_wikilink(tree, note)}" + (f"\n- subjects: {summary}" if summary else ""),
+    )
+
+
+def _first_hub_row(tree: Tree, hub: Note, note: Note) -> Edit:
+    document = hub.document
+    table = next(
+        block.span for block in document.outline.blocks if block.span.end >= document.outline.header_rows[0].end
+    )
+    columns = len(document.layout.cells(document.layout.holder(document.outline.header_rows[0].start)))
+    cells = [_wikilink(tree, note), summary_of(note).replace("|", "\\|"), "Active", *[""] * columns][:columns]
+    end = table.start + len(document[table].rstrip())
+    return Edit(hub.path, Span(end, end), f"\n| {' | '.join(cells)} |")

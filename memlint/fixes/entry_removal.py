@@ -1,0 +1,77 @@
+"""Takes one entry out of an index and leaves the rest of it alone."""
+
+from bisect import bisect_left
+
+from memlint import paths
+from memlint.fixes.rewrite import as_label, unlink, whole_lines
+from memlint.graph.entries import heads_its_holder, line_of
+from memlint.graph.index import Entry
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Span
+from memlint.patterns import regex
+
+_TOKEN_COUNT = r"[`*]{0,2}(?: ?\(\d+\))?"
+_MEMBER_END = regex(_TOKEN_COUNT)
+_TO_NEXT_MEMBER = regex(rf"{_TOKEN_COUNT}[ \t]*+([,;·•/|、，])[ \t]*+[`*]{{0,2}}")
+
+
+def remove_entry(tree: Tree, entry: Entry) -> list[Edit] | None:
+    """None when the entry is a bare name in a sentence, which only a person can reword."""
+    note, holder, link = entry.index_note, entry.holder, entry.reference.link
+    if link.kind == "definition":
+        return _remove_definition(entry)
+    line = line_of(tree, entry)
+    if span := _list_member(entry, *line.neighbours(entry)):
+        return [Edit(note.path, span, "")]
+    if holder.kind == "heading":
+        if tree.index.is_closet(note):
+            return [Edit(note.path, _closet_section(entry), "")]
+    elif holder.end == holder.span.end and line.goes_with(entry) and heads_its_holder(entry):
+        return [Edit(note.path, whole_lines(note.document, holder.span), "")]
+    if link.is_bare or paths.is_markdown(note.document[link.label_span].strip("`*")):
+        return None
+    return unlink(note, entry.reference)
+
+
+def _closet_section(entry: Entry) -> Span:
+    document, holder = entry.index_note.document, entry.holder
+    headings = document.outline.headings
+    following = range(bisect_left(headings, holder.end, key=lambda heading: heading.span.start), len(headings))
+    ends = (headings[at].span.start for at in following if headings[at].level <= 2)
+    return Span(holder.span.start, next(ends, len(document.text)))
+
+
+def _list_member(entry: Entry, before: Entry | None, after: Entry | None) -> Span | None:
+    """In `a (9), b (80)`: the entry, its count and one separator."""
+    span = entry.reference.link.span
+    if after and _are_adjacent(entry, after):
+        return Span(span.start, after.reference.link.span.start)
+    if before and _are_adjacent(before, entry):
+        return Span(_member_end(before), _member_end(entry))
+    return None
+
+
+def _are_adjacent(one: Entry, other: Entry) -> bool:
+    text = one.index_note.document.text
+    gap = _TO_NEXT_MEMBER.fullmatch(text, one.reference.link.span.end, other.reference.link.span.start)
+    is_cell_border = bool(gap and gap[1] == "|") and one.holder.kind in ("row", "pipe-row")
+    return bool(gap) and not is_cell_border and one.reference.path != other.reference.path
+
+
+def _member_end(entry: Entry) -> int:
+    end = entry.reference.link.span.end
+    count = _MEMBER_END.match(entry.index_note.document.text, end)
+    return count.end() if count else end
+
+
+def _remove_definition(entry: Entry) -> list[Edit]:
+    note, link = entry.index_note, entry.reference.link
+    document, edits = note.document, []
+    for use in link.uses:
+        holder = document.layout.holder(use.start)
+        is_alone = holder.end == holder.span.end and document.text.find("[", use.end, holder.end) < 0
+        if holder.kind in ("item", "row") and is_alone and document.layout.opens(holder, use.start):
+            edits.append(Edit(note.path, whole_lines(document, holder.span), ""))
+        else:
+            edits += as_label(note, use)
+    return [*edits, Edit(note.path, whole_lines(document, link.span), "")]

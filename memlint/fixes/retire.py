@@ -1,0 +1,43 @@
+"""What it takes to archive or remove a note."""
+
+from memlint import paths
+from memlint.fixes.entry_removal import remove_entry
+from memlint.graph.entries import heads_its_holder
+from memlint.graph.note import Note
+from memlint.graph.resolve import Reference, Status
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Fix, Move, Withheld
+
+ARCHIVE = "archived"
+
+
+def entry_removals(tree: Tree, note: Note) -> list[Edit]:
+    """Edits that take the note's own lines out of every index. Mentions in passing are links, and stay."""
+    edits: list[Edit] = []
+    for entry in tree.index.listed.get(note.path, ()):
+        if entry.index_note is not note and entry.reference.status is not Status.AMBIGUOUS and heads_its_holder(entry):
+            edits += remove_entry(tree, entry) or ()
+    # A line may name the note twice, and then one edit holds the other.
+    outermost: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.path, edit.span.start, -edit.span.end)):
+        if not outermost or outermost[-1].path != edit.path or outermost[-1].span.end < edit.span.end:
+            outermost.append(edit)
+    return outermost
+
+
+def links_left(tree: Tree, target: str, removed: list[Edit]) -> list[tuple[Note, Reference]]:
+    """The links to `target` that these edits do not take away."""
+    return [
+        (note, reference)
+        for note, reference in tree.inbound(target)
+        if not any(edit.path == note.path and edit.span.overlaps(*reference.link.span) for edit in removed)
+    ]
+
+
+def archive(tree: Tree, note: Note, evidence: str) -> Fix | Withheld:
+    target = paths.join(tree.root, f"{ARCHIVE}/{note.inner_path}")
+    if tree.snapshot.find(target):
+        return Withheld(f"{target} exists already")
+    if tree.snapshot.link_target(note.path) is not None:
+        return Withheld("it is a symlink, which would break in another folder")
+    return Fix(f"Move it to {ARCHIVE}/", evidence, True, tuple(entry_removals(tree, note)), (Move(note.path, target),))

@@ -1,0 +1,55 @@
+"""New index lines: each fix is made as if it were the only one, and those taken together then share the room."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+
+from memlint.fixes.entry_place import NewLines
+from memlint.graph.index_size import IndexSize, root_size
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Fix, Offer, Span, Withheld
+
+_FULL = Withheld("the index has no room for another line; move some sections into sub-indexes first")
+
+
+def with_index_line(tree: Tree, fix: Fix, note: Note, host: Note) -> Fix | Withheld:
+    """`fix`, with a line for `note` in the index `host`."""
+    nth_line = partial(tree.derived(NewLines).line, note, host)
+    edit = nth_line(1)
+    return (
+        fix._replace(edits=(edit,), nth_line=nth_line) if _fits(_grown(tree, tree.derived(root_size), edit)) else _FULL
+    )
+
+
+def shared_out(offers: Iterable[tuple[Tree, Offer]]) -> list[Offer]:
+    """The same offers, with their lines numbered in turn, and those withheld that come after the index is full."""
+    added: Counter[tuple[str, Span]] = Counter()
+    # Safe fixes have a tally of their own, since an unsafe one may not be taken.
+    sizes: dict[tuple[Tree, bool], IndexSize | None] = {}
+
+    def share(tree: Tree, fix: Offer) -> Offer:
+        if not isinstance(fix, Fix) or fix.nth_line is None:
+            return fix
+        edit = fix.edits[0]
+        place = edit.path, edit.span
+        edit = fix.nth_line(added[place] + 1) if added[place] else edit
+        grown = {
+            safe: _grown(tree, sizes.get((tree, safe), tree.derived(root_size)), edit) for safe in {fix.safe, False}
+        }
+        if not _fits(grown[fix.safe]):
+            return _FULL
+        sizes.update({(tree, safe): size for safe, size in grown.items() if size})
+        added[place] += 1
+        return fix._replace(edits=(edit,))
+
+    return [share(tree, offer) for tree, offer in offers]
+
+
+def _grown(tree: Tree, size: IndexSize | None, edit: Edit) -> IndexSize | None:
+    """None for an edit of a sub-index, which has no limit."""
+    return size.plus(edit.text) if size and tree.files[edit.path] is tree.index.root else None
+
+
+def _fits(size: IndexSize | None) -> bool:
+    return size is None or not size.over

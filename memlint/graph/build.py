@@ -1,0 +1,58 @@
+"""Reads a tree's files out of a snapshot and gives each its role."""
+
+from collections.abc import Collection
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.graph.facts import Facts
+from memlint.graph.note import Note, Role, is_archived
+from memlint.graph.tree import Tree
+from memlint.parse.document import Documents
+from memlint.settings.effective import Settings
+from memlint.settings.limits import exceeds
+from memlint.source.snapshot import Budget, Snapshot, Unreadable
+from memlint.systems.members import Member, members
+from memlint.systems.own_settings import serena_ignored_patterns
+
+_BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text, or give it its real extension.", is_binary=True)
+
+
+def build_tree(
+    root: str, all_roots: Collection[str], snapshot: Snapshot, settings: Settings, facts: Facts, documents: Documents
+) -> Tree:
+    found = members(snapshot, root, all_roots, settings.profile.is_whole_project)
+    for extra in (facts.habits, facts.habit_cases):
+        if extra and extra in snapshot.modes and not any(paths.is_within(extra, other) for other in all_roots):
+            found += members(snapshot, extra, (), False)
+    invisible = serena_ignored_patterns(snapshot, root) if settings.profile.judges_mem_references else []
+    own_paths = {member.path for member in found if member.source == member.path}
+
+    def role_of(member: Member) -> Role:
+        inner_path = paths.below(member.path, root)
+        if settings.excludes(member.path):
+            return Role.EXCLUDED
+        if member.source != member.path and member.source in own_paths:
+            return Role.ALIAS
+        if not paths.is_markdown(member.path):
+            return Role.ATTACHMENT
+        if any(pattern.fullmatch(paths.without_md(inner_path)) for pattern in invisible):
+            return Role.INVISIBLE
+        return Role.ARCHIVED if is_archived(inner_path) else Role.LIVE
+
+    roles = {member: role_of(member) for member in found}
+    roles = {
+        member: role for member, role in roles.items() if role is not Role.EXCLUDED or paths.is_markdown(member.path)
+    }
+    if exceeds(len(roles), settings.limits.max_files):
+        raise MemlintError(
+            f"{root or '.'} holds {len(roles):,} files, over the limit of {settings.limits.max_files:,}. "
+            "Name a smaller PATH, or raise `max-files` under [limits]."
+        )
+    contents = snapshot.load([member.source for member in roles if not member.unreadable], Budget(settings.limits))
+    notes = []
+    for member, role in roles.items():
+        content = member.unreadable or contents[member.source]
+        document = documents[content if isinstance(content, bytes) else b""]
+        unreadable = content if isinstance(content, Unreadable) else _BINARY if document.is_binary else None
+        notes.append(Note(member, root, role, document, unreadable))
+    return Tree(root, notes, snapshot, settings, facts)

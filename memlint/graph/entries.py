@@ -1,0 +1,100 @@
+"""How the entries of an index share its lines, and which of them a line exists for."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+from memlint.graph.index import Entry
+from memlint.graph.note import Role
+from memlint.graph.resolve import Status
+from memlint.graph.tree import Tree
+from memlint.model import Span
+from memlint.patterns import regex
+
+_SHORT_LABEL = regex(r"[^.!?\n]{1,60}(?::|[—–→]|\s-|->)[*_]{0,2}\s*+[`*]{0,2}")
+_ENDS_A_STEM = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→]|-++\s)|[`*]")
+_ENDS_A_TITLE = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→|,·]|-++\s)")
+_NOTHING_MORE = regex(r"[`*_. ]*+")
+
+
+def heads_its_holder(entry: Entry) -> bool:
+    """Whether the item, row or line exists to list this note, rather than mentioning it in passing."""
+    holder, document, link = entry.holder, entry.index_note.document, entry.reference.link
+    if holder.kind not in ("item", "line"):
+        return True
+    text, rest = document.text, (link.span.end, holder.span.end)
+    if link.kind == "stem":
+        # One plain word may open a sentence and be a stem by chance.
+        return bool(_ENDS_A_STEM.match(text, *rest) or re.search("[-_/]", link.target))
+    if document.layout.opens(holder, link.span.start):
+        # A paragraph that merely starts with a link goes on as a sentence.
+        return holder.kind == "item" or bool(_ENDS_A_TITLE.match(text, *rest))
+    label = (document.layout.opening(holder), link.span.start)
+    return bool(_SHORT_LABEL.fullmatch(text, *label) and _NOTHING_MORE.fullmatch(text, *rest))
+
+
+class EntryLine:
+    """The entries of one item, row or line, in order."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.entries: list[Entry] = []
+
+    def neighbours(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
+        at = bisect_left(self.entries, entry.reference.link.span, key=lambda each: each.reference.link.span)
+        return self.entries[at - 1] if at else None, self.entries[at + 1] if at + 1 < len(self.entries) else None
+
+    def goes_with(self, entry: Entry) -> bool:
+        """Whether the holder is about this entry's note, and no other note depends on it."""
+        path, start = entry.reference.path, entry.reference.link.span.start
+        is_first = path == self.entries[0].reference.path and start < self._second_note_start
+        return is_first and self._listed_only_here <= {path}
+
+    @cached_property
+    def _second_note_start(self) -> int:
+        first = self.entries[0]
+        others = (each.reference for each in self.entries if each.reference.path != first.reference.path)
+        return next((each.link.span.start for each in others), first.holder.end)
+
+    @cached_property
+    def _listed_only_here(self) -> set[str]:
+        first, listed = self.entries[0], self._tree.index.listed
+        return {
+            path
+            for path in {each.reference.path for each in self.entries} & listed.keys()
+            if all(each.holder == first.holder and each.index_note is first.index_note for each in listed[path])
+        }
+
+
+def _entry_lines(tree: Tree) -> dict[tuple[str, Span], EntryLine]:
+    found: dict[tuple[str, Span], EntryLine] = {}
+    for path, entries in tree.index.entries.items():
+        for entry in entries:
+            if (key := (path, entry.holder.span)) not in found:
+                found[key] = EntryLine(tree)
+            found[key].entries.append(entry)
+    return found
+
+
+def line_of(tree: Tree, entry: Entry) -> EntryLine:
+    line = tree.derived(_entry_lines).get((entry.index_note.path, entry.holder.span))
+    if line is None:
+        line = EntryLine(tree)
+        line.entries.append(entry)
+    return line
+
+
+def is_listing(tree: Tree, entry: Entry) -> bool:
+    """An entry proper in a linted index, rather than a cross-reference or a word that happens to be a stem."""
+    note, reference, holder = entry
+    if reference.status is Status.AMBIGUOUS or note.role is not Role.LIVE or not heads_its_holder(entry):
+        return False
+    is_nested = note.document.text[holder.span.start].isspace()
+    if reference.link.kind == "stem" and (holder.kind != "item" or is_nested):
+        return False
+    return holder.kind == "pipe-row" or entries_in_line(tree, entry)[0] == entry
+
+
+def entries_in_line(tree: Tree, entry: Entry) -> list[Entry]:
+    """The entries of the same item, row or line, this one included."""
+    return line_of(tree, entry).entries

@@ -1,0 +1,46 @@
+"""What a tree's rules may know beyond its own files: the date, history, the change, the private copy."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from memlint.graph.change import Change
+from memlint.parse.document import Document
+from memlint.source.history import History
+
+
+class Harness(NamedTuple):
+    """The agent's private copy of a tree."""
+
+    notes: Mapping[str, Document]
+    # Paths, inside the tree, of the notes that its index marks harness-only.
+    marked_private: frozenset[str]
+
+
+class Facts(NamedTuple):
+    today: date
+    # None outside git.
+    history: History | None = None
+    change: Change = Change()
+    harness: Harness | None = None
+    # Why there is no harness, when one was asked for.
+    harness_absence: str = ""
+    denied_terms: Sequence[str] | None = None
+    # Why the tree does not count as published; empty when it does.
+    unpublished: str = ""
+    # Tracked files of `agent-memory-local`, which is meant to stay on one machine.
+    is_local_memory: bool = False
+    # groundwork's own paths for HABITS.md and its cases.
+    habits: str | None = None
+    habit_cases: str | None = None
+    # Whether a fix may ask history when a line was written, which only unsafe ones do.
+    dates_from_history: bool = False
+
+    @property
+    def history_gap(self) -> str:
+        """Why history cannot be trusted here, or "" if it can."""
+        if self.history is None:
+            return "it needs git's history, and this folder is not in a repository"
+        if self.history.is_shallow:
+            return "it needs git's history, and this clone is shallow (`git fetch --unshallow`)"
+        return ""

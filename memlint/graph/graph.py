@@ -1,0 +1,50 @@
+"""The files of one tree, and the references between them in both directions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from memlint.graph.change import Change
+from memlint.graph.note import Note, Role
+from memlint.graph.resolve import Reference, Resolver, Status
+from memlint.parse.links import Link
+from memlint.settings.effective import Settings
+from memlint.source.ignore import Ignores
+from memlint.source.snapshot import Snapshot
+
+
+class Graph:
+    def __init__(
+        self, root: str, files: Sequence[Note], snapshot: Snapshot, settings: Settings, change: Change
+    ) -> None:
+        self.root, self.snapshot, self.settings, self.change = root, snapshot, settings, change
+        self.profile, self.limits = settings.profile, settings.limits
+        self.files = {note.path: note for note in files}
+        # The notes that every rule looks at.
+        self.live = [note for note in files if note.role is Role.LIVE and not note.unreadable]
+        # The files that the privacy rules look at.
+        self.scanned = [note for note in files if note.role not in (Role.EXCLUDED, Role.ALIAS)]
+        self.ignores = Ignores(snapshot)
+        self.resolver = Resolver(root, self.files, snapshot, self.profile, change)
+        self._references: dict[str, list[Reference]] = {}
+
+    def resolve(self, note: Note, link: Link) -> Reference:
+        return self.resolver.resolve(note, link)
+
+    def references(self, note: Note) -> list[Reference]:
+        """The note's links, each with where it leads."""
+        if note.path not in self._references:
+            self._references[note.path] = [self.resolver.resolve(note, link) for link in note.document.links]
+        return self._references[note.path]
+
+    def inbound(self, path: str) -> list[tuple[Note, Reference]]:
+        """The links from other notes that lead to this file alone."""
+        return self._inbound.get(path, [])
+
+    @cached_property
+    def _inbound(self) -> dict[str, list[tuple[Note, Reference]]]:
+        found: dict[str, list[tuple[Note, Reference]]] = {}
+        for note in self.resolver.targets:
+            for reference in self.references(note) if note.role is not Role.ALIAS else ():
+                if reference.status in (Status.FOUND, Status.INEXACT) and reference.path != note.path:
+                    found.setdefault(reference.path, []).append((note, reference))
+        return found

@@ -1,0 +1,21 @@
+"""Reads the agent's private copy of a tree."""
+
+from memlint import paths
+from memlint.graph.facts import Harness
+from memlint.graph.privacy import marked_lines
+from memlint.graph.tree import Tree
+
+
+def read_harness(private: Tree) -> Harness:
+    marked = set()
+    for path, entries in private.index.entries.items():
+        document = private.files[path].document
+        holders = {document.layout.holder(span.start) for span in marked_lines(document)}
+        for entry in entries:
+            if entry.holder in holders:
+                holders.remove(entry.holder)
+                marked.add(paths.nfc(paths.below(entry.reference.path, private.root)))
+    notes = {
+        paths.nfc(note.inner_path): note.document for note in private.live if note.path not in private.index.entries
+    }
+    return Harness(notes, frozenset(marked))

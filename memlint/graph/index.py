@@ -1,0 +1,235 @@
+"""The index and its sub-indexes: which notes they list, and which of their references are entries."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.graph.graph import Graph
+from memlint.graph.note import Note, Role
+from memlint.graph.resolve import Reference, Status
+from memlint.parse.mentions import Holder
+from memlint.patterns import regex
+
+ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
+_SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
+# As likely to be notes about a database index or a memory leak, so these count only when they read like an index.
+_POSSIBLE_SUB_INDEX = regex(r".*_index|memory(?:[-_].+)?", re.IGNORECASE)
+_NEVER_REQUIRED = regex(r"readme|claude|agents|habits.*|memory_maintenance|\d{4}([-_.]?)\d\d(?:\1\d\d)?", re.IGNORECASE)
+_UNINDEXED_FOLDERS = frozenset(("archive", "archived", "templates", "logs", "sessions", "daily"))
+_WELL_KNOWN_FILES = frozenset(("README.md", "CLAUDE.md", "AGENTS.md", "SKILL.md", "MEMORY.md"))
+
+
+class Entry(NamedTuple):
+    index_note: Note
+    reference: Reference
+    holder: Holder
+
+
+class Index:
+    def __init__(self, graph: Graph, never_required: Collection[str | None]) -> None:
+        self._graph, self._never_required = graph, never_required
+        self._has_manifest = graph.profile.has_hubs
+        self.root = self._find_root()
+        self._reads_like_index: dict[Note, bool] = {}
+
+    @cached_property
+    def entries(self) -> dict[str, list[Entry]]:
+        """The root first, then each sub-index, with every reference to a note that it makes."""
+        found: dict[str, list[Entry]] = {}
+        pending = [self.root] if self.root else []
+        for note in pending:
+            if note.path not in found:
+                found[note.path] = self.read(note)
+                pending += self._sub_indexes(found[note.path])
+        return found
+
+    @cached_property
+    def listed(self) -> dict[str, list[Entry]]:
+        """Each listed note, with the entries that list it."""
+        found: dict[str, list[Entry]] = {}
+        for entry in (entry for entries in self.entries.values() for entry in entries if entry.reference.resolves):
+            for path in entry.reference.rivals or [entry.reference.path]:
+                found.setdefault(path, []).append(entry)
+        return found
+
+    def _find_root(self) -> Note | None:
+        at_root = [note for note in self._graph.resolver.targets if "/" not in note.inner_path]
+        for name in ("_manifest.md",) if self._has_manifest else ROOT_NAMES:
+            # Sorted, so MEMORY.md wins over memory.md.
+            if found := next((note for note in at_root if note.inner_path.lower() == name), None):
+                return self._graph.files.get(found.source, found) if found.role is Role.ALIAS else found
+        return None
+
+    def _sub_indexes(self, entries: list[Entry]) -> list[Note]:
+        found = []
+        for entry in entries:
+            note = self._graph.files.get(entry.reference.path) if entry.reference.resolves else None
+            if note and not note.is_archived and (self.is_named_like_index(note) or self._is_hub_line(entry)):
+                found.append(note)
+        if self._has_manifest:
+            folders = {paths.join(self._graph.root, "memory"), *(hub.folder for hub in found)}
+            found += [note for note in self._closets if note.folder in folders]
+        return found
+
+    @cached_property
+    def _closets(self) -> list[Note]:
+        return [note for note in self._graph.live if self.is_closet(note)]
+
+    def is_closet(self, note: Note) -> bool:
+        return self._has_manifest and note.stem.upper() in ("_CLOSETS", "_CLOSETS-ARCHIVE")
+
+    def is_named_like_index(self, note: Note) -> bool:
+        if _SUB_INDEX.fullmatch(note.stem) or self.is_closet(note):
+            return True
+        if not _POSSIBLE_SUB_INDEX.fullmatch(note.stem) or note.stem == "memory_maintenance":
+            return False
+        if note not in self._reads_like_index:
+            lines = _text_lines(note)
+            # Counting what could name a note spares most of them the full reading.
+            could = sum(map(note.document.text.count, (".md", "[[", "mem:", "\n- **")))
+            self._reads_like_index[note] = self._is_most(could, lines) and self._is_most(
+                len({entry.holder for entry in self.read(note)}), lines
+            )
+        return self._reads_like_index[note]
+
+    def _is_hub_line(self, entry: Entry) -> bool:
+        if not self._has_manifest or entry.index_note is not self.root:
+            return False
+        document = entry.index_note.document
+        above = [heading for heading in document.outline.headings if heading.span.start < entry.holder.span.start]
+        in_hub_map = bool(above) and "hub map" in above[-1].text.lower() and entry.holder.kind == "row"
+        return in_hub_map or bool(re.match(r"\W*hub\W*:", document[entry.holder.span], re.IGNORECASE))
+
+    def read(self, note: Note) -> list[Entry]:
+        """What `note` would list, were it an index."""
+        layout = note.document.layout
+        references = list(self._graph.references(note))
+        if self.is_closet(note):
+            references = [each for each in references if layout.holder(each.link.span.start).kind == "heading"]
+        else:
+            references += self._mentions(note)
+        kept = [each for each in references if self._names_a_note(note, each)]
+        kept.sort(key=lambda reference: reference.link.span)
+        return [Entry(note, reference, layout.holder(reference.link.span.start)) for reference in kept]
+
+    def _mentions(self, note: Note) -> list[Reference]:
+        """Where two readings overlap, as `my note.md` and `note.md` do, the longest that resolves stands."""
+        resolved = [self._graph.resolve(note, link) for link in note.document.layout.mentions]
+        kept: list[Reference] = []
+        for reference in sorted(resolved, key=lambda each: (each.link.span.start, -each.link.span.end)):
+            if not reference.resolves and reference.link.tentative:
+                continue
+            if not kept or kept[-1].link.span.end <= reference.link.span.start:
+                kept.append(reference)
+            elif reference.resolves and not kept[-1].resolves:
+                kept[-1] = reference
+        return kept
+
+    def _names_a_note(self, note: Note, reference: Reference) -> bool:
+        link, graph = reference.link, self._graph
+        if not link.target or link.span.start < note.document.frontmatter.end:
+            return False
+        must_stay = link.is_path and graph.profile.entries_stay_in_tree
+        if must_stay and paths.is_markdown(link.target) and self.strays(reference):
+            return not link.tentative
+        if reference.resolves:
+            return reference.path in graph.files and paths.is_markdown(reference.path)
+        if reference.status is Status.UNJUDGED:
+            return False
+        if link.kind == "file":
+            return self._would_be_in_tree(note, reference)
+        if not link.is_path:
+            return not link.tentative and not re.search(r"\.(?:png|jpe?g|gif|svg|pdf)$", link.target)
+        looks_like_note = paths.is_markdown(link.target) or not re.search(r"[./]$|\.\w+$", link.target)
+        is_meant = not link.tentative or bool(re.fullmatch(r"[^{}$*<>|]* [^{}$*<>|]*\.md", link.target))
+        is_image = note.document.text[link.span.start] == "!"
+        return looks_like_note and is_meant and not is_image and paths.is_within(reference.path, graph.root)
+
+    def strays(self, reference: Reference) -> bool:
+        """Whether a path link is absolute or leaves the tree."""
+        return reference.link.target.startswith(("/", "~/")) or not paths.is_within(reference.path, self._graph.root)
+
+    def _would_be_in_tree(self, note: Note, reference: Reference) -> bool:
+        """A bare name that is no note may be some other file of the repository."""
+        graph, target = self._graph, paths.nfc(reference.link.target)
+        if self._was_a_note(note, reference):
+            return True
+        if "/" in target:
+            is_known_folder = paths.folder_of(reference.path) in graph.snapshot.folders
+            elsewhere = any(
+                path == target or path.endswith(f"/{target}")
+                for path in graph.snapshot.by_name.get(paths.name_of(target), ())
+            )
+            return is_known_folder and paths.is_within(reference.path, graph.root) and not elsewhere
+        namesakes = graph.snapshot.by_name.get(target, ())
+        return target not in _WELL_KNOWN_FILES and all(path in graph.files for path in namesakes)
+
+    def _was_a_note(self, note: Note, reference: Reference) -> bool:
+        return (
+            self._graph.change.had(reference.path)
+            and paths.is_within(reference.path, self._graph.root)
+            and self._graph.snapshot.find(reference.path) is None
+        )
+
+    @cached_property
+    def required(self) -> list[Note]:
+        """The notes that an index has to list."""
+        return [note for note in self._graph.live if note is not self.root and self._is_required(note)]
+
+    def _is_required(self, note: Note) -> bool:
+        *folders, _ = note.inner_path.lower().split("/")
+        if _NEVER_REQUIRED.fullmatch(note.stem) or note.path in self._never_required:
+            return False
+        if note.stem.startswith(".") or any(
+            folder.startswith(".") or folder in _UNINDEXED_FOLDERS for folder in folders
+        ):
+            return False
+        if self._has_manifest:
+            return (
+                bool(folders) and folders[0] != "memory" and "scratch" not in folders and note.path not in self.entries
+            )
+        return True
+
+    @cached_property
+    def acts_as_index(self) -> bool:
+        """False when there is none, or it is a prose notebook."""
+        if self.root is None or self.root.unreadable:
+            return False
+        listed = sum(note.path in self.listed for note in self.required)
+        if self._has_manifest or not self.required or self._is_most(listed, len(self.required)):
+            return True
+        outline = self.root.document.outline
+        only_headings = all(
+            block.kind == "Heading" or self.root.document[block.span].lstrip().startswith("<!--")
+            for block in outline.blocks
+        )
+        return only_headings or self._mostly_names_notes(self.root)
+
+    def _mostly_names_notes(self, note: Note) -> bool:
+        layout, entries = note.document.layout, self.entries[note.path]
+        if not layout.listings:
+            # One entry a line, with no bullets.
+            opening = sum(layout.opens(entry.holder, entry.reference.link.span.start) for entry in entries)
+            return self._is_most(opening, _text_lines(note))
+        naming = {entry.holder for entry in entries}
+        return self._is_most(sum(holder in naming for holder in layout.listings), len(layout.listings))
+
+    def _is_most(self, part: int, whole: int) -> bool:
+        return whole > 0 and part * 100 >= whole * self._graph.limits.index_coverage_percent
+
+    @cached_property
+    def _entry_starts(self) -> set[tuple[str, int]]:
+        return {(path, entry.reference.link.span.start) for path, entries in self.entries.items() for entry in entries}
+
+    def is_entry(self, note: Note, reference: Reference) -> bool:
+        return (note.path, reference.link.span.start) in self._entry_starts
+
+    def all_entries(self) -> list[Entry]:
+        """Entries of the indexes that are linted."""
+        return [entry for entries in self.entries.values() for entry in entries if entry.index_note.role is Role.LIVE]
+
+
+def _text_lines(note: Note) -> int:
+    return sum(bool(line.strip()) and not line.startswith("#") for line in note.document.body.split("\n"))

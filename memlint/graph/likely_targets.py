@@ -1,0 +1,157 @@
+"""What a dead link probably meant. Strong evidence names one target; resemblance only gives hints."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.graph.neighbours import Neighbours
+from memlint.graph.note import Note, Role
+from memlint.graph.resolve import Reference
+from memlint.graph.tree import Tree
+from memlint.patterns import regex
+
+_SEPARATORS = regex(r"[-_ ]+")
+_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-(?=.)")
+_HINT_PERCENT = 65
+
+
+class LikelyTarget(NamedTuple):
+    path: str
+    evidence: str
+
+
+@lru_cache(maxsize=16_384)
+def folded(name: str) -> str:
+    """A name with case, `-`, `_`, `.md` and a type prefix set aside."""
+    return _TYPE_PREFIX.sub("", _SEPARATORS.sub("-", paths.without_md(paths.nfc(name)).casefold()))
+
+
+class LikelyTargets:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._hints: dict[str, list[str]] = {}
+
+    def strong(self, note: Note, reference: Reference) -> LikelyTarget | None:
+        was = self._tree.change.led_to(note, reference.link)
+        if was in self._tree.files and was:
+            return LikelyTarget(was, "the link led to that note before this change")
+        if meant := self._renamed(note, reference, self._pending_renames, was):
+            return meant
+        namesakes, evidence = self.namesakes(note, reference)
+        if len(namesakes) == 1:
+            return LikelyTarget(namesakes[0], evidence)
+        return self._renamed(note, reference, self._past_renames, was)
+
+    def namesakes(self, note: Note, reference: Reference) -> tuple[list[str], str]:
+        """The notes that have the link's file name, or else its folded name."""
+        name = _last_segment(reference.link.target)
+        if self._names_other_place(reference) or not name:
+            return [], ""
+        exact = self._tree.resolver.by_stem.get(paths.without_md(name)) or self._attachments(name)
+        found, evidence = (
+            (exact, "it is the only note with that file name")
+            if exact
+            else (
+                self._by_folded.get(folded(name), []),
+                "it is the only note with that name, apart from case, `-`, `_` and a type prefix",
+            )
+        )
+        live = [path for path in found if not self._tree.files[path].is_archived]
+        if (live or found) == [note.path] and reference.link.is_path and not reference.link.anchor:
+            return [], ""
+        return live or found, evidence
+
+    def hints(self, note: Note, reference: Reference) -> list[str]:
+        """Likely targets, the best first."""
+        meant = self.strong(note, reference)
+        found = [meant.path] if meant else self.namesakes(note, reference)[0]
+        name = _last_segment(reference.link.target)
+        if not found and "." in name and name.lower() not in ("readme.md", "index.md"):
+            found = self._tree.snapshot.by_name.get(name, [])
+        if not found:
+            found = [path for path in self._resembling(folded(name)) if path != note.path]
+        return found[: self._tree.limits.suggestions]
+
+    def _resembling(self, name: str) -> list[str]:
+        if name not in self._hints:
+            closest = self._neighbours.closest(name, _HINT_PERCENT, self._tree.limits.suggestions + 1)
+            self._hints[name] = list(dict.fromkeys(path for key, _ in closest for path in self._by_folded[key][:4]))
+        return self._hints[name]
+
+    def _names_other_place(self, reference: Reference) -> bool:
+        """`../../docs/setup.md` does not mean the tree's own `setup.md`, nor `../README.md` its README."""
+        link = reference.link
+        if link.kind == "wiki" and self._tree.profile.wikilinks == "name":
+            return "/" in link.target or "\\" in link.target
+        if paths.is_within(reference.path, self._tree.root):
+            return False
+        named_folders = set(link.target.split("/")[:-1]) - {"..", ".", ""}
+        is_common = paths.stem_of(link.target).lower() in ("readme", "index", "claude", "agents")
+        return is_common or not named_folders <= self._folder_names
+
+    def _attachments(self, name: str) -> list[str]:
+        return [
+            path
+            for path in self._tree.snapshot.by_name.get(name, ())
+            if path in self._tree.files and not paths.is_markdown(path)
+        ]
+
+    def _renamed(self, note: Note, reference: Reference, renames: "_Renames", was: str | None) -> LikelyTarget | None:
+        if not renames.targets:
+            return None
+        link, files = reference.link, self._tree.snapshot.modes
+        source = next((path for path in (was, reference.path, f"{reference.path}.md") if path in renames.targets), None)
+        if source is None and not link.is_path:
+            namesakes = renames.by_stem.get(paths.without_md(link.target), [])
+            source = namesakes[0] if len(namesakes) == 1 else None
+        elif source is None and (old := renames.sources.get(note.path)):
+            from_old_place = paths.join(paths.folder_of(old), link.target)
+            if (target := renames.targets.get(from_old_place, from_old_place)) in files:
+                return LikelyTarget(target, f"git shows that this note moved from `{old}`")
+        if source is None:
+            return None
+        target = self._pending_renames.targets.get(renames.targets[source], renames.targets[source])
+        return LikelyTarget(target, f"git shows that `{source}` was renamed to it") if target in files else None
+
+    @cached_property
+    def _pending_renames(self) -> "_Renames":
+        change, history = self._tree.change, self._tree.facts.history
+        return _Renames(history.staged_renames if history and not change.has_base else change.renames, self._tree.root)
+
+    @cached_property
+    def _past_renames(self) -> "_Renames":
+        history = self._tree.facts.history
+        return _Renames(history.past_renames(self._tree.root) if history else {}, self._tree.root)
+
+    @cached_property
+    def _folder_names(self) -> set[str]:
+        return {name for folder in {note.folder for note in self._tree.files.values()} for name in folder.split("/")}
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for note in self._tree.resolver.targets:
+            if note.role is not Role.ALIAS:
+                for key in {folded(note.stem), folded(note.document.name)} - {""}:
+                    found.setdefault(key, []).append(note.path)
+        return found
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._by_folded)
+
+
+class _Renames:
+    def __init__(self, targets: Mapping[str, str], root: str) -> None:
+        self.targets = targets
+        self.sources = {new: old for old, new in targets.items()}
+        # The old paths inside the tree.
+        self.by_stem: dict[str, list[str]] = {}
+        for old in targets:
+            if paths.is_within(old, root):
+                self.by_stem.setdefault(paths.stem_of(old), []).append(old)
+
+
+def _last_segment(target: str) -> str:
+    return paths.nfc(target.replace("\\", "/").rpartition("/")[2])

@@ -1,0 +1,53 @@
+"""A file in its tree."""
+
+from copy import copy
+from enum import Enum, auto
+
+from memlint import paths
+from memlint.parse.document import Document
+from memlint.source.snapshot import Unreadable
+from memlint.systems.members import Member
+
+ARCHIVE_FOLDERS = frozenset(("archive", "archived"))
+
+
+class Role(Enum):
+    LIVE = auto()
+    # These three get only the privacy rules.
+    ARCHIVED = auto()
+    INVISIBLE = auto()  # to the agent, through `ignored_memory_patterns`; so it is no link target either
+    ATTACHMENT = auto()  # not Markdown
+    # These two are link targets and nothing else.
+    EXCLUDED = auto()
+    ALIAS = auto()  # a symlink to another note of the tree
+
+
+class Note:
+    __slots__ = ("document", "folder", "inner_path", "path", "role", "shared", "source", "stem", "unreadable")
+
+    def __init__(
+        self, member: Member, root: str, role: Role, document: Document, unreadable: Unreadable | None
+    ) -> None:
+        self.path, self.source, self.shared = member.path, member.source, member.shared
+        self.inner_path = paths.below(self.path, root) if paths.is_within(self.path, root) else paths.name_of(self.path)
+        self.folder = paths.folder_of(self.path)
+        self.stem = paths.nfc(paths.stem_of(self.path))
+        self.role, self.document, self.unreadable = role, document, unreadable
+
+    def with_text(self, text: str) -> "Note":
+        """This note as it would be with other content."""
+        changed = copy(self)
+        changed.document = Document(text.encode(errors="replace"))
+        return changed
+
+    @property
+    def file_name(self) -> str:
+        return paths.name_of(self.path)
+
+    @property
+    def is_archived(self) -> bool:
+        return is_archived(self.inner_path)
+
+
+def is_archived(inner_path: str) -> bool:
+    return not ARCHIVE_FOLDERS.isdisjoint(inner_path.lower().split("/")[:-1])

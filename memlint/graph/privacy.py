@@ -1,0 +1,150 @@
+"""Which notes are private, and which text is sensitive."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint import detect, paths
+from memlint.detect.hit import SENSITIVE_RULES
+from memlint.graph.entries import entries_in_line
+from memlint.graph.note import Note, Role
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Span
+from memlint.parse.document import Document
+from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
+
+HARNESS_ONLY = regex(r"[(（\[]\s{0,9}harness[\s_‐‑–—-]{0,9}only\s{0,9}[)）\]](?!\()", re.IGNORECASE)
+
+
+class Marker(NamedTuple):
+    # Completes "This note ...".
+    reason: str
+    span: Span
+
+
+def private_marker(document: Document) -> Marker | None:
+    """What in a note's own frontmatter says that it is private."""
+    for field in document.frontmatter.fields:
+        value = (field.value or "").strip().lower()
+        key = field.key.replace("_", "-")
+        is_marked = (
+            (key, value) in (("type", "user"), ("visibility", "private"))
+            or (key in ("private", "harness-only") and value in ("true", "yes", "on"))
+            or (key in ("visibility", "scope") and re.fullmatch("harness[ _-]?only", value))
+        )
+        span = Span(field.key_span.start, field.value_span.end)
+        if is_marked and field.parent in ("", "metadata"):
+            return Marker(f"has `{key}: {value}`", span)
+        if key == "description" and HARNESS_ONLY.search(value):
+            return Marker("is marked harness-only", field.key_span)
+    return None
+
+
+def marked_lines(document: Document) -> list[Span]:
+    """The harness-only markers of an index."""
+    found = (Span(*match.span()) for match in HARNESS_ONLY.finditer(document.text, document.frontmatter.end))
+    return [
+        span for span in found if span.start not in document.outline.verbatim_blocks and not _is_quoted(document, span)
+    ]
+
+
+def _is_quoted(document: Document, span: Span) -> bool:
+    """A line that explains the marker puts it in backticks, in mid-sentence."""
+    code = document.outline.verbatim.at(span.start)
+    return bool(code and document.text[code.end : document.lines.around(code.end).end].strip(" .|"))
+
+
+class Privacy:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._hits: dict[str, list[detect.Hit]] = {}
+
+    def scan(self, text: str) -> list[detect.Hit]:
+        return self._screened(text, detect.scan(text))
+
+    def hits(self, note: Note) -> list[detect.Hit]:
+        """The note's hits, less those that `allow` accepts."""
+        if note.path not in self._hits:
+            self._hits[note.path] = self.hits_in(note.document)
+        return self._hits[note.path]
+
+    def hits_in(self, document: Document) -> list[detect.Hit]:
+        return self._screened(document.text, document.hits)
+
+    def _screened(self, text: str, hits: list[detect.Hit]) -> list[detect.Hit]:
+        if terms := self._tree.facts.denied_terms:
+            hits = sorted([*hits, *detect.find_denied_terms(text, terms)], key=lambda hit: hit.start)
+        return (
+            [hit for hit in hits if not self._is_allowed(hit, text[hit.start : hit.end])]
+            if self._tree.settings.allow
+            else hits
+        )
+
+    def _is_allowed(self, hit: detect.Hit, value: str) -> bool:
+        spellings = [value]
+        if hit.rule == "home-path":
+            spellings += [f"{value}/", value[slice(*detect.home_account(value))]]
+        return any(map(self._tree.settings.allows, spellings))
+
+    @cached_property
+    def name_hits(self) -> dict[str, list[detect.Hit]]:
+        """Sensitive text in file names. One scan of all of them clears most trees."""
+        names = [note.path for note in self._tree.files.values()]
+        if not any(hit.rule in SENSITIVE_RULES for hit in self.scan("\n\n".join(names))):
+            return {}
+        found = {path: [hit for hit in self.scan(path) if hit.rule in SENSITIVE_RULES] for path in names}
+        return {path: hits for path, hits in found.items() if hits}
+
+    @cached_property
+    def private_lines(self) -> dict[str, list[Span]]:
+        """The markers in each published index."""
+        tree = self._tree
+        if tree.facts.unpublished:
+            return {}
+        indexes = [
+            each for each in tree.live if each.path in tree.index.entries or tree.index.is_named_like_index(each)
+        ]
+        return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
+
+    def is_on_private_line(self, note: Note, offset: int) -> bool:
+        return note.path in self._private_holders and offset in self._private_holders[note.path]
+
+    @cached_property
+    def _private_holders(self) -> dict[str, SpanSet]:
+        return {
+            path: SpanSet(self._tree.files[path].document.layout.holder(span.start).span for span in spans)
+            for path, spans in self.private_lines.items()
+        }
+
+    def marker_of(self, note: Note) -> Marker | None:
+        """What makes a note private. None too where the tree is not published, or its config accepts such notes."""
+        tree = self._tree
+        if tree.facts.unpublished or not self._keeps_private_notes_out or note.role in (Role.EXCLUDED, Role.ALIAS):
+            return None
+        if tree.facts.is_local_memory:
+            marker = Marker("is in `agent-memory-local`, which is meant to stay on one machine", WHOLE_FILE)
+            return None if note.path in tree.snapshot.untracked else marker
+        if paths.is_markdown(note.path) and (own := private_marker(note.document)):
+            return own
+        if tree.facts.harness and paths.nfc(note.inner_path) in tree.facts.harness.marked_private:
+            return Marker("is marked harness-only in the agent's private index", WHOLE_FILE)
+        return self._marked_by_index.get(note.path)
+
+    @cached_property
+    def _keeps_private_notes_out(self) -> bool:
+        return "private-note" in self._tree.settings.enabled | self._tree.settings.configured
+
+    @cached_property
+    def _marked_by_index(self) -> dict[str, Marker]:
+        return {
+            entry.reference.path: Marker(f"is marked harness-only in {entry.index_note.inner_path}", WHOLE_FILE)
+            for entry in (self._tree.index.all_entries() if self.private_lines else ())
+            if entries_in_line(self._tree, entry)[0] == entry
+            and entry.reference.resolves
+            and self.is_on_private_line(entry.index_note, entry.reference.link.span.start)
+        }
+
+
+def is_private(tree: Tree, note: Note) -> bool:
+    return tree.derived(Privacy).marker_of(note) is not None

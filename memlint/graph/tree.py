@@ -1,0 +1,39 @@
+"""All that a rule is given: a tree's graph, its index, and the facts around it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from memlint.graph.facts import Facts
+from memlint.graph.graph import Graph
+from memlint.graph.index import Index
+from memlint.graph.note import Note
+from memlint.settings.effective import Settings
+from memlint.source.snapshot import Snapshot
+
+T = TypeVar("T")
+
+
+class Tree(Graph):
+    def __init__(self, root: str, files: Sequence[Note], snapshot: Snapshot, settings: Settings, facts: Facts) -> None:
+        super().__init__(root, files, snapshot, settings, facts.change)
+        self.facts = facts
+        self._derived: dict[object, Any] = {}
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self, never_required=(self.facts.habits, self.facts.habit_cases))
+
+    def derived(self, compute: Callable[["Tree"], T]) -> T:
+        """`compute(self)`, worked out once however many rules and fixes ask."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: T = self._derived[compute]
+        return result
+
+    def derived_for(self, note: Note, compute: Callable[["Tree", Note], T]) -> T:
+        """`compute(self, note)`, worked out once."""
+        if (compute, note) not in self._derived:
+            self._derived[compute, note] = compute(self, note)
+        result: T = self._derived[compute, note]
+        return result

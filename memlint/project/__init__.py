@@ -1,0 +1,1 @@
+"""A run's workspace, config and bases: read once, and never changed."""

@@ -1,0 +1,116 @@
+"""Reads all that a run needs before it can lint: the snapshot and its bases, the config, and the trees' places."""
+
+import os
+
+from memlint.errors import MemlintError
+from memlint.project.project import Project
+from memlint.project.request import Request
+from memlint.project.roots import find_roots, holds_markdown, owner_of, unlisted_trees, with_earlier, with_named
+from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
+from memlint.project.workspace import Workspace, find_workspaces
+from memlint.rules import RULE_NAMES
+from memlint.settings.config import Config
+from memlint.source.ancestry import merge_base
+from memlint.source.blobs import Blobs
+from memlint.source.disk import DiskSnapshot, plain_folder, working_tree
+from memlint.source.git import Git
+from memlint.source.history import History
+from memlint.source.snapshot import Snapshot
+from memlint.source.stored import commit_snapshot, index_snapshot
+from memlint.systems.private import find_harness
+
+
+def open_projects(request: Request) -> list[Project]:
+    """One for the repository, and one for each place outside it that a PATH names."""
+    home, workspaces = find_workspaces(request.cwd, request.paths)
+    return [_open(request, workspace, home.root) for workspace in workspaces]
+
+
+def _open(request: Request, workspace: Workspace, home: str) -> Project:
+    git = workspace.git
+    if git is None and (flag := _flag_that_needs_git(request)):
+        raise MemlintError(f"{flag} needs a git repository, and {workspace.root} is not in one")
+    snapshot, bases = _snapshots(request, workspace, git, home) if git else (plain_folder(workspace.root), ())
+    config = _config(request, workspace, snapshot, home)
+    earlier = [base for base, _ in bases]
+    notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier], workspace.root))
+    roots = find_roots(snapshot, workspace, config, notices)
+    for base in earlier:
+        roots = with_earlier(roots, find_roots(base, workspace, config, []), snapshot)
+    if request.adopts_folders:
+        roots = with_named(roots, snapshot, workspace, home)
+    if git and isinstance(snapshot, DiskSnapshot):
+        # Only a tree that a PATH picks out may lead to shared notes. The whole repository is no such pick.
+        snapshot.followed = [root for path in workspace.named if (root := owner_of(roots, path))]
+    terms_files = {layer.denied_terms_file for layer in (config.top, *config.trees.values())}
+    return Project(
+        request,
+        workspace,
+        home,
+        config,
+        snapshot,
+        roots,
+        bases,
+        History(git) if git else None,
+        {file: read_denied_terms(file, home) for file in terms_files if file},
+        *_harness(request, workspace),
+        tuple(notices),
+    )
+
+
+def _flag_that_needs_git(request: Request) -> str | None:
+    if request.is_commit or request.source == "tracked":
+        return "--pre-commit"
+    if request.source == "staged":
+        return "--staged"
+    return "--since" if request.since else None
+
+
+def _snapshots(
+    request: Request, workspace: Workspace, git: Git, home: str
+) -> tuple[Snapshot, tuple[tuple[Snapshot, str], ...]]:
+    """The state to lint, and each base with its commit."""
+    blobs = Blobs(git)
+    if request.source == "staged":
+        snapshot: Snapshot = index_snapshot(git, blobs)
+    else:
+        snapshot = _with_ignored_paths(
+            working_tree(git, blobs, with_untracked=request.source == "disk"), workspace, home
+        )
+    base = merge_base(git, request.since) if request.since else None
+    commits = dict.fromkeys([base, *(git.merging() if request.is_commit else ())] if base else [])
+    return snapshot, tuple((commit_snapshot(git, blobs, commit).as_base_of(snapshot), commit) for commit in commits)
+
+
+def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str) -> DiskSnapshot:
+    """Adds each PATH that git ignores. A note comes with the rest of its tree, if git ignores that too."""
+    for path in workspace.named:
+        if path and path not in snapshot.modes and not holds_markdown(snapshot, path):
+            root = workspace.root_around(path, home)
+            snapshot = snapshot.including(root if root and not holds_markdown(snapshot, root) else path)
+    return snapshot
+
+
+def _config(request: Request, workspace: Workspace, snapshot: Snapshot, home: str) -> Config:
+    if request.config_file:
+        config = read_named_config(request.config_file, request.cwd, RULE_NAMES)
+    else:
+        is_staged = request.source == "staged" and not workspace.is_outside
+        config = read_project_config(home, snapshot if is_staged else None, RULE_NAMES)
+    # The config's paths mean nothing outside its repository.
+    return config._replace(trees={}, top=config.top._replace(exclude=None)) if workspace.is_outside else config
+
+
+def _harness(request: Request, workspace: Workspace) -> tuple[Snapshot | None, str]:
+    """The folder that `--harness` names, or why there is none."""
+    folder = request.harness
+    if folder == "auto":
+        folder, where = find_harness(workspace.root, workspace.git)
+        if folder is None:
+            return None, f"`--harness auto` found no private folder for this project in {where}"
+    if not folder:
+        return None, ""
+    real = os.path.realpath(os.path.join(request.cwd, os.path.expanduser(folder)))
+    if not os.path.isdir(real):
+        raise MemlintError(f"--harness: {folder} is not a folder")
+    return plain_folder(real), ""

@@ -1,0 +1,41 @@
+"""One workspace as a run sees it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.project.request import Request
+from memlint.project.roots import owner_of
+from memlint.project.workspace import Workspace
+from memlint.settings.config import Config
+from memlint.source.history import History
+from memlint.source.snapshot import Snapshot
+from memlint.systems.discovery import Roots
+
+
+class Project(NamedTuple):
+    request: Request
+    workspace: Workspace
+    # The folder whose config applies, and that the config's own paths start from.
+    home: str
+    config: Config
+    snapshot: Snapshot
+    roots: Roots
+    # Each state that the change started from, with its commit. Empty unless only new findings are wanted.
+    bases: tuple[tuple[Snapshot, str | None], ...]
+    # None outside git.
+    history: History | None
+    # The terms of each `denied-terms-file`; None for one that is absent.
+    denied_terms: Mapping[str, tuple[str, ...] | None]
+    # The agent's private copy that `--harness` names, or else why there is none.
+    harness: Snapshot | None
+    harness_absence: str
+    notices: tuple[str, ...]
+
+    def is_named(self, path: str) -> bool:
+        """Whether the PATHs ask for findings on this path."""
+        return not self.workspace.named or any(paths.is_within(path, named) for named in self.workspace.named)
+
+    def is_wanted(self, root: str) -> bool:
+        """Whether the PATHs touch this tree."""
+        return self.is_named(root) or any(owner_of(self.roots, named) == root for named in self.workspace.named)

@@ -1,0 +1,70 @@
+"""What a run is asked to do."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.parse.dates import read_date
+from memlint.rules import RULE_NAMES
+from memlint.settings.config import Layer, unknown
+from memlint.settings.profiles import PROFILES
+
+# Rule ids and family names, in a list or separated by commas.
+Rules = str | Iterable[str]
+
+
+def _no_progress(step: str) -> None:
+    pass
+
+
+class Request(NamedTuple):
+    cwd: str
+    today: date
+    paths: Sequence[str] = ()
+    # "tracked" is the working tree without its untracked files.
+    source: Literal["disk", "tracked", "staged"] = "disk"
+    since: str | None = None
+    # Whether the other parents of a merge in progress are bases too.
+    is_commit: bool = False
+    flags: Layer = Layer()
+    config_file: str | None = None
+    harness: str | None = None
+    fail_on: str | None = None
+    # False leaves alone a PATH that is in no known tree.
+    adopts_folders: bool = True
+    dates_from_history: bool = False
+    on_progress: Callable[[str], None] = _no_progress
+
+
+def read_today(today: date | str | None) -> date:
+    if isinstance(today, datetime):
+        return today.date()
+    if not isinstance(today, str):
+        return today or date.today()
+    if (day := read_date(today)) is None:
+        raise MemlintError(f"--today: `{today}` is not a date; write YYYY-MM-DD")
+    return day
+
+
+def read_flags(profile: str | None, select: Rules | None, extend_select: Rules, ignore: Rules) -> Layer:
+    flags = Layer(
+        profile=profile and known("profile", profile, PROFILES),
+        select=None if select is None else _rules(select),
+        extend_select=_rules(extend_select),
+        ignore=_rules(ignore),
+    )
+    if flags.select == () and not flags.extend_select:
+        raise MemlintError("--select names no rule, so nothing would be checked; see `memlint --list-rules`")
+    return flags
+
+
+def _rules(given: Rules) -> tuple[str, ...]:
+    names = ",".join([given] if isinstance(given, str) else given).replace(",", " ").split()
+    return tuple(known("rule", name, RULE_NAMES) for name in names)
+
+
+def known(kind: str, word: str, choices: Collection[str]) -> str:
+    if word not in choices:
+        raise MemlintError(unknown(kind, word, choices))
+    return word

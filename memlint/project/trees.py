@@ -1,0 +1,93 @@
+"""Builds a project's trees out of any snapshot of it, each under its own settings."""
+
+from memlint.graph.build import build_tree
+from memlint.graph.change import Change
+from memlint.graph.facts import Facts, Harness
+from memlint.graph.harness import read_harness
+from memlint.graph.tree import Tree
+from memlint.parse.document import Documents
+from memlint.project.project import Project
+from memlint.project.roots import listed_folder
+from memlint.rules import CATALOG
+from memlint.settings.effective import Settings, combine
+from memlint.settings.profiles import PROFILES
+from memlint.source.native import is_inside
+from memlint.source.snapshot import Snapshot
+from memlint.systems.discovery import Roots
+from memlint.systems.locations import project_of
+from memlint.systems.own_settings import Groundwork, read_groundwork
+
+_MIRRORED_PROFILES = ("dotmemory", "claude", "groundwork")
+
+
+def read_tree(
+    project: Project, root: str, roots: Roots, snapshot: Snapshot, documents: Documents, change: Change
+) -> Tree:
+    """Settings come from the project's own snapshot, whichever one the notes come from."""
+    project.request.on_progress(f"reading {project.workspace.shown(root) or '.'}")
+    groundwork = read_groundwork(project.snapshot, project_of(root))
+    settings = _settings(project, root, roots[root], groundwork, change.has_base)
+    is_local = "/.claude/agent-memory-local/" in f"{project.workspace.location}/{root}/"
+    facts = Facts(
+        project.request.today,
+        project.history,
+        change,
+        denied_terms=project.denied_terms.get(settings.denied_terms_file or ""),
+        unpublished=_why_unpublished(project, root, snapshot, is_local),
+        is_local_memory=is_local,
+        dates_from_history=project.request.dates_from_history,
+    )
+    if groundwork and settings.profile.reads_loop_settings:
+        facts = facts._replace(habits=groundwork.habits, habit_cases=groundwork.cases)
+    if project.request.harness:
+        mirrored = _mirrored_root(project, roots)
+        if root == mirrored:
+            facts = facts._replace(harness=_harness(project, documents), harness_absence=project.harness_absence)
+        elif mirrored is None:
+            facts = facts._replace(harness_absence="`--harness` needs a `.memory/` to compare with")
+    return build_tree(root, roots, snapshot, settings, facts, documents)
+
+
+def _settings(project: Project, root: str, profile: str, groundwork: Groundwork | None, has_base: bool) -> Settings:
+    config, flags = project.config, project.request.flags
+    layers = [config.top, flags]
+    for path, layer in config.trees.items():
+        if root in (path, listed_folder(project.snapshot, path)):
+            layers = [config.top.under(layer), layer, flags]
+    chosen = PROFILES[next((layer.profile for layer in reversed(layers) if layer.profile), profile)]
+    catalog = CATALOG._replace(on_by_default=CATALOG.on_by_default | CATALOG.on_with_base) if has_base else CATALOG
+    return combine(chosen, groundwork.limits if groundwork and chosen.reads_loop_settings else {}, layers, catalog)
+
+
+def _why_unpublished(project: Project, root: str, snapshot: Snapshot, is_local: bool) -> str:
+    workspace, files = project.workspace, snapshot.under(root)
+    shown = f"`{workspace.shown(root) or '.'}`"
+    is_submodule = workspace.git is not None and is_inside(workspace.root, project.home)
+    if workspace.is_outside and not is_submodule:
+        return f"{shown} is outside the repository"
+    # What git tracks is published, wherever it is.
+    if not all(path in snapshot.untracked or path in snapshot.ignored for path in files):
+        return ""
+    if workspace.is_private(root, project.home):
+        return f"{shown} is the agent's private folder"
+    if files and all(path in snapshot.ignored for path in files):
+        return f"git ignores {shown}"
+    return f"{shown} is local memory that git does not track" if is_local else ""
+
+
+def _mirrored_root(project: Project, roots: Roots) -> str | None:
+    """The one tree that the private folder is a copy of. A subagent's memory is its own."""
+    named = [root for root in project.workspace.named if root in roots]
+    if len(named) == 1 and project.request.harness != "auto":
+        return named[0]
+    if ".memory" in roots:
+        return ".memory"
+    others = [root for root, profile in roots.items() if profile in _MIRRORED_PROFILES and "agent-memory" not in root]
+    return others[0] if len(others) == 1 else None
+
+
+def _harness(project: Project, documents: Documents) -> Harness | None:
+    if project.harness is None:
+        return None
+    settings, facts = combine(PROFILES["claude"], {}, [], CATALOG), Facts(project.request.today)
+    return read_harness(build_tree("", [""], project.harness, settings, facts, documents))

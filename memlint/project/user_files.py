@@ -1,0 +1,47 @@
+"""The files in which a user tells memlint what to do: the config, and the denied terms."""
+
+import os
+from collections.abc import Collection
+
+from memlint.errors import MemlintError
+from memlint.parse.encoding import decode
+from memlint.settings.config import Config, parse_config
+from memlint.source.files import read_file
+from memlint.source.native import to_native
+from memlint.source.snapshot import Snapshot
+from memlint.systems.locations import CONFIG_FILES
+
+
+def read_named_config(file: str, cwd: str, rule_names: Collection[str]) -> Config:
+    data = read_file(os.path.join(cwd, file))
+    if data is None:
+        raise MemlintError(f"--config: {file}: no such file")
+    return parse_config(_text(data, file), file, rule_names)
+
+
+def read_project_config(root: str, staged: Snapshot | None, rule_names: Collection[str]) -> Config:
+    """From git's index when `staged` is given, else from the disk."""
+    for name in CONFIG_FILES:
+        data = staged.read(name) if staged else read_file(os.path.join(root, name))
+        if data is None:
+            continue
+        text = _text(data, name)
+        # A fault in a pyproject.toml that is not about memlint is another tool's to report.
+        if name != "pyproject.toml" or "memlint" in text:
+            return parse_config(text, name, rule_names)
+    return Config()
+
+
+def read_denied_terms(file: str, root: str) -> tuple[str, ...] | None:
+    """One term a line, and `#` opens a comment line. None when the file is absent."""
+    data = read_file(os.path.join(root, os.path.expanduser(to_native(file))))
+    if data is None:
+        return None
+    lines = _text(data, file).split("\n")
+    return tuple(term for line in lines if (term := line.strip()) and not term.startswith("#"))
+
+
+def _text(data: bytes, name: str) -> str:
+    if (decoded := decode(data)) is None:
+        raise MemlintError(f"{name} is not a text file")
+    return decoded.text

@@ -1,0 +1,134 @@
+"""Sorts the PATHs of a run into workspaces: the repository, and any folders outside it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.errors import MemlintError
+from memlint.source.git import Git, marked_root, open_repository
+from memlint.source.native import folder_at, from_native, is_inside, on_disk
+from memlint.systems.locations import CLAUDE_INDEXES, locations_at
+from memlint.systems.private import private_root
+
+
+class Workspace(NamedTuple):
+    # A real path. Snapshots are rooted here.
+    root: str
+    git: Git | None
+    # The root as the user reached it, with `/`. A symlink's name can say what kind of tree it leads to.
+    location: str
+    # The PATHs, relative to the root. Empty when none was given.
+    named: tuple[str, ...] = ()
+    # Put before paths in reports; empty for the run's own repository or folder.
+    prefix: str = ""
+
+    @property
+    def is_outside(self) -> bool:
+        return bool(self.prefix)
+
+    def shown(self, path: str) -> str:
+        return "/".join(filter(None, (self.prefix, path)))
+
+    def is_private(self, root: str, home: str) -> bool:
+        """Whether a folder is the agent's own, by its real path or by the one that reached it."""
+        return any(private_root(on_disk(top, root), home) for top in (self.root, self.location))
+
+    def root_around(self, path: str, home: str) -> str:
+        """The folder to read for one of the PATHs."""
+        around = _root_around(on_disk(self.root, path), home)
+        if is_inside(around, self.root):
+            return paths.join("", from_native(os.path.relpath(around, self.root)))
+        return path if os.path.isdir(on_disk(self.root, path)) else paths.folder_of(path)
+
+
+def find_workspaces(cwd: str, named: Sequence[str]) -> tuple[Workspace, list[Workspace]]:
+    """The workspace whose config applies, and those to lint."""
+    cwd = os.path.realpath(cwd)
+    typed = [_absolute(cwd, path) for path in named]
+    git = open_repository(cwd)
+    if git is None and typed:
+        # The repository of a symlinked tree is the one that holds the link.
+        holder = os.path.dirname(typed[0]) if os.path.islink(typed[0]) else folder_at(typed[0])
+        git = open_repository(os.path.realpath(holder), inherit_location=False)
+    root = git.root if git else cwd
+    home = Workspace(root, git, from_native(root))
+    found: dict[str, Workspace] = {}
+    for path in typed:
+        workspace = home if _belongs(_real(path), home) else _outside(path, home)
+        relative = from_native(os.path.relpath(_real(path), workspace.root))
+        workspace = found.get(workspace.root, workspace)
+        found[workspace.root] = workspace._replace(named=(*workspace.named, "" if relative == "." else relative))
+    return home, list(found.values()) or [home]
+
+
+def repository_of(path: str) -> str | None:
+    """The top of the repository that holds an absolute path, which need not exist."""
+    return marked_root(folder_at(path))
+
+
+def _absolute(cwd: str, path: str) -> str:
+    joined = os.path.join(cwd, path)
+    if not path or not os.path.lexists(joined):
+        raise MemlintError(f"{path or repr(path)}: no such file or folder")
+    # After a symlink, `..` leads where only the disk can tell.
+    plain = os.path.abspath(joined)
+    return plain if _real(plain) == _real(joined) else _real(joined)
+
+
+def _real(path: str) -> str:
+    """A symlinked note is linted where the link is, so only folders are resolved."""
+    if os.path.isdir(path):
+        return os.path.realpath(path)
+    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+
+
+def _belongs(real: str, home: Workspace) -> bool:
+    return is_inside(real, home.root) and repository_of(real) in (None, marked_root(home.root))
+
+
+def _outside(typed: str, home: Workspace) -> Workspace:
+    reached = _root_around(typed, home.root)
+    root = os.path.realpath(reached)
+    if not is_inside(_real(typed), root):
+        reached, root = folder_at(typed), folder_at(_real(typed))
+    git = open_repository(root, inherit_location=False) if root == reached else None
+    if git and git.root == home.root:
+        git = None
+    if git:
+        reached = root = git.root
+    try:
+        prefix = os.path.relpath(reached, home.root)
+    except ValueError:  # another drive
+        prefix = reached
+    return Workspace(root, git, from_native(reached), prefix=from_native(prefix))
+
+
+def known_tree_around(folder: str, project: str) -> str | None:
+    """The root of the tree that holds an absolute folder, as far as names on disk can tell."""
+    for each in _upwards(folder):
+        if locations_at(from_native(each), partial(_holds, each)):
+            return each
+    return private_root(folder, project)
+
+
+def _root_around(path: str, project: str) -> str:
+    """The folder to read for an absolute PATH. A note of no known tree goes with the nearest index above it."""
+    folder = folder_at(path)
+    if known := known_tree_around(folder, project):
+        return known
+    # A MEMORY.md at the top of a project does not make all of it a tree.
+    above = takewhile(lambda each: each not in (project, marked_root(folder)), _upwards(folder))
+    return next((each for each in above if folder != path and _holds(each, *CLAUDE_INDEXES)), folder)
+
+
+def _holds(folder: str, *names: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in names)
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder

@@ -1,0 +1,1 @@
+"""Notes that say the same thing."""

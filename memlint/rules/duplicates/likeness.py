@@ -1,0 +1,211 @@
+"""Pairs of notes that say the same thing, found without comparing all pairs."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+from math import ceil
+from typing import NamedTuple
+
+from memlint.graph.neighbours import Neighbours, is_unspaced, letter_tokens
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
+from memlint.parse.document import Document
+from memlint.patterns import regex
+
+_SHINGLE = 5
+# A body is looked for in others by this many short runs, and compared in full where this share of them is found.
+_PROBES = 6
+_RUN = 2 * _SHINGLE - 1
+_PROBES_NEEDED = 0.4
+_MOST_HOLDERS = 12
+_MOST_COMPARED = 4
+# With more changed notes than this, the search itself is the cheaper.
+_MOST_SCREENED = 3
+_SHORTEST_DESCRIPTION = 10
+_SHORTEST_STEM = 6
+_FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+# In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
+_OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
+_NON_ASCII = regex(r"[^\x00-\x7f]+")
+_RELATED = regex(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
+_NUMBERS = regex(r"\d+")
+
+Shingle = tuple[bytes, ...]
+
+
+class Likeness(NamedTuple):
+    poorer: Note
+    richer: Note
+    percent: float
+    # "description", "body", "stem" or "links".
+    kind: str
+
+
+class Bodies(dict[Note, str]):
+    """Each note's body without its list of related links, which neighbouring notes share without being alike."""
+
+    def __missing__(self, note: Note) -> str:
+        self[note] = _RELATED.sub("", note.document.body).strip()
+        return self[note]
+
+    def richest_first(self, notes: Sequence[Note]) -> list[Note]:
+        """Of two notes of equal length, the later path is the poorer."""
+        return sorted(notes, key=lambda note: (-len(self[note]), note.path))
+
+
+def words_of(body: str) -> list[bytes]:
+    if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
+        return _NON_ASCII.sub(_separated, body).encode(errors="replace").translate(_FOLD).split()
+    return body.encode("ascii", "replace").translate(_FOLD).split()
+
+
+def _separated(run: re.Match[str]) -> str:
+    if len(run[0]) == 1 and not run[0].isalnum():
+        return " "
+    return "".join(
+        " " if not each.isalnum() else f" {each} " if is_unspaced(each) else each for each in run[0].casefold()
+    )
+
+
+def _shingles(words: list[bytes]) -> Iterator[Shingle]:
+    return zip(words, words[1:], words[2:], words[3:], words[4:], strict=False)
+
+
+def _is_series(first: str, second: str) -> bool:
+    return first != second and _NUMBERS.sub("0", first) == _NUMBERS.sub("0", second)
+
+
+def alike_descriptions(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    holders: dict[str, list[Note]] = {}
+    for note in ranked:
+        if description := _description(tree, note):
+            holders.setdefault(description, []).append(note)
+    rank = {description: at for at, description in enumerate(holders)}
+    neighbours = Neighbours(holders)
+    for description, (first, *rest) in holders.items():
+        yield from (Likeness(note, first, 100, "description") for note in rest if not _is_series(note.stem, first.stem))
+        for other, percent in neighbours.closest(description, tree.limits.similar_percent) if len(holders) > 1 else ():
+            if other != description and not _is_series(description, other):
+                pair = (first, holders[other][0])
+                poorer, richer = pair if rank[other] < rank[description] else pair[::-1]
+                yield Likeness(poorer, richer, percent, "description")
+
+
+def _first_paragraph(document: Document) -> str:
+    paragraph = next((block.span for block in document.outline.blocks if block.kind == "Paragraph"), None)
+    return " ".join(f"{document.title} {document[paragraph] if paragraph else ''}".split())[:500]
+
+
+def contained_bodies(tree: Tree, ranked: Sequence[Note], bodies: Bodies) -> Iterator[Likeness]:
+    fewest = max(tree.limits.duplicate_words, _SHINGLE)
+    probes: dict[Note, set[Shingle]] = {}
+    holders: dict[Shingle, list[Note]] = {}
+    wanted: set[Shingle] = set()
+    # Poorest first, so that each body is split into words once and searched for the probes of all poorer ones.
+    for note in reversed(ranked):
+        words = words_of(bodies[note])
+        if len(words) >= fewest:
+            for shingle in wanted.intersection(_tiles(words)):
+                holders.setdefault(shingle, []).append(note)
+            probes[note] = _probes(words)
+            wanted |= probes[note]
+    rank = {note: at for at, note in enumerate(ranked)}
+    for note, own in probes.items():
+        found = holders.keys() & own
+        if len(found) * _SHINGLE < len(own) * _PROBES_NEEDED:
+            continue
+        votes = Counter(
+            other for probe in found for other in holders[probe][-_MOST_HOLDERS:] if rank[other] < rank[note]
+        )
+        likely = [other for other, count in votes.items() if count * _SHINGLE >= len(own) * _PROBES_NEEDED]
+        for other in sorted(likely, key=lambda other: (-votes[other], rank[other]))[:_MOST_COMPARED]:
+            percent = _containment(words_of(bodies[note]), words_of(bodies[other]))
+            if percent >= min(tree.limits.similar_percent, tree.limits.containment_percent):
+                yield Likeness(note, other, percent, "body")
+            if percent >= tree.limits.containment_percent:
+                break
+
+
+def _tiles(words: list[bytes]) -> Iterator[Shingle]:
+    """Shingles that do not overlap: a fifth of them all."""
+    return zip(*[iter(words)] * _SHINGLE, strict=False)
+
+
+def _probes(words: list[bytes]) -> set[Shingle]:
+    """Evenly spread runs of five shingles. However a copy of a run is tiled, one tile is among them."""
+    stride = max(1, (len(words) - _RUN) // _PROBES)
+    # Column n holds the nth word of every run.
+    first = min(stride // 2, max(0, len(words) - _RUN))
+    columns = [words[first + at : first + at + stride * _PROBES : stride] for at in range(_RUN)]
+    return set().union(*(zip(*columns[at : at + _SHINGLE], strict=False) for at in range(_SHINGLE)))
+
+
+def _containment(inner: list[bytes], outer: list[bytes]) -> float:
+    if len(inner) == len(outer) and _is_series(b" ".join(inner).decode(), b" ".join(outer).decode()):
+        return 0
+    shingles = set(_shingles(inner))
+    return 100 * len(shingles.intersection(_shingles(outer))) / len(shingles)
+
+
+def alike_stems(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    from rapidfuzz.distance import Levenshtein
+
+    first_of: dict[str, Note] = {}
+    neighbours = Neighbours((note.stem.lower() for note in ranked), letter_tokens)
+    for note in ranked:
+        stem = note.stem.lower()
+        for other in neighbours.candidates(stem) if len(stem) >= _SHORTEST_STEM else ():
+            is_near = (
+                other in first_of
+                and Levenshtein.distance(stem, other, score_cutoff=tree.limits.stem_edits) <= tree.limits.stem_edits
+            )
+            if is_near and not _is_series(stem, other):
+                yield Likeness(note, first_of[other], 0, "stem")
+        first_of.setdefault(stem, note)
+
+
+def shared_links(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
+    top, percent = min(tree.limits.top_links, 12), tree.limits.shared_links_percent
+    first_of: dict[tuple[str, ...], Note] = {}
+    for note in ranked if top and percent else ():
+        cited = Counter(
+            each.path for each in tree.references(note) if each.link.kind == "wiki" and each.path != note.path
+        )
+        most_cited = sorted(path for path, _ in cited.most_common(top))
+        for subset in combinations(most_cited, ceil(top * percent / 100)):
+            if (other := first_of.setdefault(subset, note)) is not note:
+                yield Likeness(note, other, 0, "links")
+
+
+def may_pair(tree: Tree, changed: Collection[str]) -> bool:
+    """Whether any of these notes could be like another. It errs towards yes, at a fraction of the search's cost."""
+    own = [note for note in tree.live if note.path in changed]
+    if not own or len(own) > _MOST_SCREENED or tree.profile.compares_stems_and_links:
+        return bool(own)
+    bodies = Bodies()
+    for note in own:
+        others = [other for other in tree.live if other is not note]
+        if (description := _description(tree, note)) and _is_like_any(tree, description, others):
+            return True
+        words = words_of(bodies[note])
+        shingles = set(_shingles(words))
+        for other in others if len(words) >= tree.limits.duplicate_words else ():
+            other_words = words_of(bodies[other])
+            if not shingles.isdisjoint(_tiles(other_words)):
+                percent = max(_containment(words, other_words), _containment(other_words, words))
+                if percent >= min(tree.limits.similar_percent, tree.limits.containment_percent):
+                    return True
+    return False
+
+
+def _is_like_any(tree: Tree, description: str, others: list[Note]) -> bool:
+    descriptions = filter(None, (_description(tree, other) for other in others))
+    return bool(Neighbours(descriptions, tokens=None).closest(description, tree.limits.similar_percent, 1))
+
+
+def _description(tree: Tree, note: Note) -> str:
+    """As it is compared; empty when it is too short to tell."""
+    document = note.document
+    text = document.description or (_first_paragraph(document) if tree.profile.first_paragraph_describes else "")
+    return text.casefold() if len(text) >= _SHORTEST_DESCRIPTION else ""

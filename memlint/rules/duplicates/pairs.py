@@ -1,0 +1,131 @@
+"""Notes that say the same thing."""
+
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Problem, Related
+from memlint.rules.duplicates import likeness
+from memlint.rules.duplicates.likeness import Likeness, may_pair
+from memlint.rules.registry import DUPLICATES, Focus, Results, in_focus
+from memlint.wording import shell_word
+
+_EVIDENCE = {
+    "description": "Its description is {percent:.0f}% like that of `{other}`.",
+    "body": "{percent:.0f}% of its text is also in `{other}`.",
+    "stem": "Its file name is nearly that of `{other}`.",
+    "links": "It links to much the same notes as `{other}`.",
+}
+
+
+class _Pairs:
+    """The best partner of each note that has one, worked out once for both rules."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._found: dict[frozenset[str] | None, list[Likeness]] = {}
+
+    def among(self, focus: Focus) -> list[Likeness]:
+        key = None if focus is None else frozenset(focus)
+        if key not in self._found:
+            self._found[key] = self._search(focus)
+        return self._found[key]
+
+    def _search(self, focus: Focus) -> list[Likeness]:
+        tree = self._tree
+        notes = [
+            note
+            for note in in_focus(tree.live, focus)
+            if not tree.index.is_named_like_index(note) and note is not tree.index.root
+        ]
+        bodies = likeness.Bodies()
+        ranked = bodies.richest_first(notes)
+        found = [*likeness.alike_descriptions(tree, ranked), *likeness.contained_bodies(tree, ranked, bodies)]
+        if tree.profile.compares_stems_and_links:
+            required = set(tree.index.required)
+            in_domains = [note for note in ranked if note in required]
+            found += [*likeness.alike_stems(tree, in_domains), *likeness.shared_links(tree, in_domains)]
+        best: dict[str, Likeness] = {}
+        for pair in sorted(found, key=lambda pair: (not _is_duplicate(tree, pair), -pair.percent)):
+            best.setdefault(pair.poorer.path, pair)
+        return list(best.values())
+
+
+def _is_duplicate(tree: Tree, pair: Likeness) -> bool:
+    if pair.kind == "body":
+        return pair.percent >= tree.limits.containment_percent
+    return pair.kind == "description" and pair.percent > tree.limits.duplicate_percent
+
+
+def _problem(pair: Likeness, step: str) -> Problem:
+    poorer, richer = pair.poorer, pair.richer
+    field = poorer.document.frontmatter.field("description") if pair.kind == "description" else None
+    return Problem(
+        poorer.path,
+        field.value_span if field else WHOLE_FILE,
+        "",
+        _EVIDENCE[pair.kind].format(percent=int(pair.percent), other=richer.inner_path),
+        step.format(f"memlint --propose --merge {shell_word(poorer.path)} {shell_word(richer.path)}"),
+        related=(Related(richer.path, 0, "the fuller note"),),
+        parties=(poorer.path, richer.path),
+    )
+
+
+@DUPLICATES.tree_rule("warning", "tree", may_pair=may_pair)
+def duplicate_note(tree: Tree, focus: Focus) -> Results:
+    """Two notes say the same thing.
+
+    Their descriptions are over 90% alike, or 90% of one body (of 25 words or more) is inside the other. Sooner or later
+    one is updated and the other is not. It is reported on the shorter note. Indexes are left out, and so are series
+    that differ only in numbers.
+
+    Bad:
+        ==> .memory/installs.md <==
+        ---
+        description: Install packages with pnpm in this repository
+        ---
+        The lockfile is pnpm's, and CI rejects any other.
+        ==> .memory/pnpm.md <==
+        ---
+        description: Install packages with pnpm in the repository
+        ---
+        Never npm.
+
+    Good:
+        ==> .memory/installs.md <==
+        ---
+        description: Install packages with pnpm in this repository
+        ---
+        The lockfile is pnpm's, and CI rejects any other. Never npm.
+    """
+    for pair in tree.derived(_Pairs).among(focus):
+        if _is_duplicate(tree, pair):
+            yield _problem(pair, "Merge them: `{} > merge.patch`.")
+
+
+@DUPLICATES.tree_rule("info", "tree", may_pair=may_pair)
+def similar_note(tree: Tree, focus: Focus) -> Results:
+    """Two notes are 80 to 90% alike.
+
+    They may be one topic written twice. In `memex` it also finds file stems within two edits of each other, and notes
+    that share four of their five most cited links.
+
+    Bad:
+        ==> .memory/api-tests.md <==
+        ---
+        description: Run the API tests before each push
+        ---
+        They take a minute on a laptop.
+        ==> .memory/web-tests.md <==
+        ---
+        description: Run the web tests before a push
+        ---
+        They need a browser.
+
+    Good:
+        ==> .memory/tests.md <==
+        ---
+        description: Run the API and web tests before each push
+        ---
+        The first take a minute, and the second need a browser.
+    """
+    for pair in tree.derived(_Pairs).among(focus):
+        if not _is_duplicate(tree, pair):
+            yield _problem(pair, "Read both. If they are one topic: `{} > merge.patch`.")

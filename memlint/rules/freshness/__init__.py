@@ -1,0 +1,1 @@
+"""Notes that time has overtaken."""

@@ -1,0 +1,1 @@
+"""Drift between the index and the notes."""

@@ -1,0 +1,89 @@
+"""Index entries that name no note."""
+
+from functools import partial
+
+from memlint.fixes.entry_removal import remove_entry
+from memlint.graph.entries import heads_its_holder
+from memlint.graph.index import Entry
+from memlint.graph.likely_targets import LikelyTargets
+from memlint.graph.note import Note
+from memlint.graph.privacy import Privacy
+from memlint.graph.resolve import Status
+from memlint.graph.tree import Tree
+from memlint.model import Fix, Offer, Problem, Withheld
+from memlint.rules.dead_links import DEAD_LINK, advice, repointing, subject_of, verdict
+from memlint.rules.registry import INDEX, Focus, Results
+
+
+@INDEX.tree_rule("error", "reference", same_as=DEAD_LINK)
+def dead_index_entry(tree: Tree, focus: Focus) -> Results:
+    """An index entry names no note.
+
+    The agent reads the index at the start of a session, and is sent to a file that is not there.
+
+    Fix: Repoints the entry on strong evidence, unless the note was archived. Otherwise removes that entry alone.
+
+    Bad:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        - [Old host](old-host.md) — how to log in
+        ==> .memory/queue.md <==
+        Five tries.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        Five tries.
+    """
+    for entry in tree.index.all_entries():
+        note, reference, link = entry.index_note, entry.reference, entry.reference.link
+        strays = tree.profile.entries_stay_in_tree and link.is_path and tree.index.strays(reference)
+        if (reference.resolves and not strays) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
+            continue
+        is_reported, severity = verdict(tree, note, reference)
+        if is_reported or strays:
+            what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
+            step = partial(_entry_advice, tree, entry)
+            fix = partial(_repair_entry, tree, entry)
+            yield Problem(
+                note.path, link.span, subject_of(reference), what, step, fix, severity=severity, cause=reference.path
+            )
+
+
+def _entry_advice(tree: Tree, entry: Entry) -> str:
+    if entry.reference.status is not Status.DEAD:
+        return "List only notes of this tree, by their relative paths."
+    meant = tree.derived(LikelyTargets).strong(entry.index_note, entry.reference)
+    if meant and (target := tree.files.get(meant.path)) and target.is_archived:
+        return f"It is archived as `{target.inner_path}`; remove the entry."
+    return advice(tree, entry.index_note, entry.reference, "restore the note or remove the entry.")
+
+
+def _repair_entry(tree: Tree, entry: Entry) -> Offer:
+    note, reference, likely = entry.index_note, entry.reference, tree.derived(LikelyTargets)
+    meant = likely.strong(note, reference)
+    target = tree.files.get(meant.path) if meant else None
+    evidence, safe = "no note has that name", True
+    if target and target.is_archived:
+        evidence = f"the note is archived as {target.inner_path}"
+    elif (
+        target
+        and heads_its_holder(entry)
+        and any(_is_own_line(each, note) for each in tree.index.listed.get(target.path, ()))
+    ):
+        evidence = f"{target.inner_path}, which it meant, has a line of its own"
+    elif meant and (target or not tree.profile.entries_stay_in_tree):
+        return repointing(tree, note, reference)
+    elif reference.status is not Status.DEAD:
+        evidence, safe = "its target is outside the tree, and may exist", False
+    elif likely.namesakes(note, reference)[0]:
+        evidence, safe = "several notes have that name, and none is the clear target", False
+    edits = remove_entry(tree, entry)
+    if edits is None:
+        return Withheld("the entry is part of a line that says more; reword the line")
+    return Fix(f"Remove the entry for `{reference.link.target}`", evidence, safe, tuple(edits))
+
+
+def _is_own_line(entry: Entry, index_note: Note) -> bool:
+    return entry.index_note is index_note and heads_its_holder(entry)

@@ -1,0 +1,197 @@
+"""Notes that the index lists never, or twice."""
+
+from functools import partial
+
+from memlint.fixes.entry_addition import Additions, new_index
+from memlint.fixes.rewrite import whole_lines
+from memlint.graph.entries import is_listing
+from memlint.graph.index import Entry
+from memlint.graph.note import Note, Role
+from memlint.graph.privacy import is_private
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related
+from memlint.rules.registry import INDEX, Focus, Results, in_focus
+from memlint.wording import counted
+
+
+def _unlisted(tree: Tree, focus: Focus) -> list[Note]:
+    index = tree.index
+    if index.root and index.root.unreadable:
+        return []
+    unlisted = [
+        note for note in in_focus(index.required, focus) if note.path not in index.listed and not is_private(tree, note)
+    ]
+    return unlisted if index.acts_as_index else [note for note in unlisted if tree.change.was_listed(note)]
+
+
+@INDEX.tree_rule("error", "reference")
+def unindexed_note(tree: Tree, focus: Focus) -> Results:
+    """No index lists this note.
+
+    The agent sees only the index, so it will never open the note. A link, a wikilink, a `mem:` reference or a bare file
+    name lists a note, in the index or in a sub-index that the index leads to.
+
+    Fix: Adds a line in the index's own style, from the note's description or first heading, while the index has room.
+    Unsafe when the right sub-index is a guess.
+
+    Bad:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        Five tries.
+        ==> .memory/cache.md <==
+        # Cache keys
+        Hash the lockfile.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        - [Cache keys](cache.md) — what they are made of
+        ==> .memory/queue.md <==
+        Five tries.
+        ==> .memory/cache.md <==
+        # Cache keys
+        Hash the lockfile.
+    """
+    for note in _unlisted(tree, focus):
+        what = "No index lists this note, so the agent will not find it."
+        step, fix = partial(_listing_advice, tree, note), partial(_addition, tree, note)
+        yield Problem(note.path, WHOLE_FILE, "", what, step, fix, cause=tree.root)
+
+
+def _listing_advice(tree: Tree, note: Note) -> str:
+    root = tree.index.root
+    if root is None:
+        return "Restore the index that listed it."
+    if entry := tree.derived(Additions).meant_by.get(note.path):
+        return f"Point the dead entry `{entry.reference.link.target}` in `{entry.index_note.inner_path}` at it."
+    if tree.profile.has_hubs:
+        return "Add it to its folder's hub or closet, and that hub to the manifest's Hub Map."
+    return f"Add a line for it to `{root.inner_path}`" + (" or a sub-index." if len(tree.index.entries) > 1 else ".")
+
+
+def _addition(tree: Tree, note: Note) -> Offer:
+    return tree.derived(Additions).fix_for(note)
+
+
+@INDEX.tree_rule("warning", "reference")
+def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
+    """One index lists a note twice.
+
+    The second line spends room that the agent's loader limits. A mention in another entry's summary does not count.
+
+    Fix: Drops the later line when the two are identical.
+
+    Bad:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        Five tries.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        Five tries.
+    """
+    for path, entries in tree.index.listed.items():
+        firsts: dict[tuple[str, str], Entry] = {}
+        for entry in entries if len(entries) > 1 else ():
+            note, link = entry.index_note, entry.reference.link
+            may_repeat = note is tree.index.root and tree.profile.has_hubs and path in tree.index.entries
+            if may_repeat or not is_listing(tree, entry):
+                continue
+            first = firsts.setdefault((note.path, link.anchor), entry)
+            if first.holder != entry.holder:
+                line = note.document.lines.number(first.holder.span.start)
+                yield Problem(
+                    note.path,
+                    link.span,
+                    "",
+                    f"`{tree.files[path].inner_path}` is listed on line {line} already.",
+                    "Keep one line for it.",
+                    _drop_repeat(first, entry),
+                    (Related(note.path, first.reference.link.span.start, "the first entry"),),
+                    parties=(note.path, path),
+                )
+
+
+def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
+    document, holder = repeat.index_note.document, repeat.holder
+    if (
+        document[first.holder.span].strip() != document[holder.span].strip()
+        or holder.end != holder.span.end
+        or holder.kind == "heading"
+    ):
+        return None
+    edit = Edit(repeat.index_note.path, whole_lines(document, holder.span), "")
+    return Fix("Drop the repeated line", "the two lines are identical", True, (edit,))
+
+
+@INDEX.tree_rule("warning", "tree")
+def missing_index(tree: Tree, focus: Focus) -> Results:
+    """Notes have Claude-style frontmatter, but the tree has no index.
+
+    Claude Code loads only `MEMORY.md` at the start of a session. Serena lists its memories itself and needs no index.
+
+    Fix: Creates `MEMORY.md`, with a line for each note that is not private.
+
+    Bad:
+        ==> .memory/queue.md <==
+        ---
+        name: queue
+        description: Retry limits of the job queue
+        ---
+        Five tries.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        ---
+        name: queue
+        description: Retry limits of the job queue
+        ---
+        Five tries.
+    """
+    if tree.index.root or not tree.profile.expects_index or _unlisted(tree, None):
+        return
+    styled = [note for note in tree.index.required if _is_claude_style(note) and not is_private(tree, note)]
+    if styled:
+        what = f"`{tree.root or '.'}` has {counted(len(styled), 'note')} with frontmatter, but no index."
+        step = "Create `MEMORY.md` there, with one line for each note."
+        yield Problem(styled[0].path, WHOLE_FILE, tree.root, what, step, partial(tree.derived, new_index), parties=())
+
+
+def _is_claude_style(note: Note) -> bool:
+    document = note.document
+    is_typed = document.frontmatter.value("type").lower() in ("user", "feedback", "project", "reference")
+    return bool(document.name) + bool(document.description) + is_typed >= 2
+
+
+@INDEX.tree_rule("info", "reference")
+def partial_index(tree: Tree, focus: Focus) -> Results:
+    """The index is a prose notebook, so `unindexed-note` did not run.
+
+    A file acts as an index when it lists half of the notes, or half of its list items and table rows name a note, or it
+    holds nothing but headings.
+
+    Bad:
+        ==> .memory/MEMORY.md <==
+        - Builds run on two cores
+        ==> .memory/queue.md <==
+        Five tries.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - Builds run on two cores
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        Five tries.
+    """
+    index = tree.index
+    if index.root and index.root.role is Role.LIVE and not index.root.unreadable and not index.acts_as_index:
+        listed = sum(note.path in index.listed for note in index.required)
+        what = f"This file lists {listed} of {counted(len(index.required), 'note')}, so it is read as a notebook."
+        yield Problem(index.root.path, WHOLE_FILE, "", what, "List the notes in it to have unindexed ones reported.")

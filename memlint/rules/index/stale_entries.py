@@ -1,0 +1,132 @@
+"""Index lines that are older than their notes."""
+
+import re
+from datetime import date
+
+from memlint.fixes.entry_text import as_summary, summary_of
+from memlint.graph.entries import entries_in_line, is_listing
+from memlint.graph.index import Entry
+from memlint.graph.note import Note
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Fix, Problem, Span
+from memlint.report import Skipped
+from memlint.rules.registry import INDEX, Focus, Results
+
+
+@INDEX.tree_rule("warning", "change", on_by_default=False, on_with_base=True, is_situational=True)
+def stale_index_entry(tree: Tree, focus: Focus) -> Results:
+    """An index line is older than the note that it sums up.
+
+    With `--since` and in the hook it runs in every profile, and finds a line that still repeats the description that
+    the change replaced. When selected, and in `groundwork`, it also finds a note that was committed on a later day than
+    its line.
+
+    Fix: Puts in the new description. Unsafe when only the dates show that the line is old.
+
+    Bad:
+        ==> .memory/MEMORY.md (committed) <==
+        - [Queue](queue.md) — Jobs get five tries
+        ==> .memory/queue.md (committed) <==
+        ---
+        description: Jobs get five tries
+        ---
+        Then they are parked.
+        ==> .memory/queue.md <==
+        ---
+        description: Jobs get three tries
+        ---
+        Then they are parked.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — Jobs get three tries
+        ==> .memory/queue.md <==
+        ---
+        description: Jobs get three tries
+        ---
+        Then they are parked.
+    """
+    by_date = "stale-index-entry" in tree.settings.asked_for
+    if by_date and tree.facts.history and (gap := tree.facts.history_gap):
+        by_date = False
+        yield Skipped("stale-index-entry", gap)
+    for entry in tree.index.all_entries():
+        note = tree.files.get(entry.reference.path) if entry.reference.resolves else None
+        if note is None or note.path in tree.index.entries:
+            continue
+        problem = _repeats_old_description(tree, entry, note) or (by_date and _is_older_than_note(tree, entry, note))
+        if problem:
+            yield problem
+
+
+def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | None:
+    befores = tree.change.earlier(note)
+    if not befores or any(old is note.document for old in befores):
+        return None
+    old, new = befores[0].description, note.document.description
+    if (
+        not old
+        or not new
+        or any(each.description == new for each in befores)
+        or entries_in_line(tree, entry)[0] != entry
+    ):
+        return None
+    document, link = entry.index_note.document, entry.reference.link
+    line = document[entry.holder.span]
+    summary = summary_of(note).replace("|", "\\|" if entry.holder.kind == "row" else "|")
+    repeats = re.finditer(rf"(?<!\w)(?:{re.escape(old)}|{re.escape(as_summary(old))})(?!\w)", line)
+    spans = (Span(entry.holder.span.start + each.start(), entry.holder.span.start + each.end()) for each in repeats)
+    span = next((span for span in spans if not span.overlaps(*link.span)), None)
+    if span is None or any(text and text in line and text not in old for text in (new, summary)):
+        return None
+    fix = Fix(
+        "Use the new description",
+        "the line repeats the old one word for word",
+        True,
+        (Edit(entry.index_note.path, span, summary),),
+    )
+    what = f"This line still has the old description of `{note.inner_path}`."
+    parties = (entry.index_note.path, note.path)
+    return Problem(
+        entry.index_note.path,
+        span,
+        "description",
+        what,
+        "Update it to match the note.",
+        fix if summary else None,
+        parties=parties,
+    )
+
+
+def _last_changes(tree: Tree) -> dict[str, date]:
+    if tree.facts.history:
+        return {path: commit.day for path, commit in tree.facts.history.last_changes(tree.root).items()}
+    times = {path: tree.snapshot.modified_at(path) for path in tree.files}
+    return {path: date.fromtimestamp(time) for path, time in times.items() if time}
+
+
+def _is_older_than_note(tree: Tree, entry: Entry, note: Note) -> Problem | None:
+    index_note, history, changed = entry.index_note, tree.facts.history, tree.derived(_last_changes)
+    document, link, summary = index_note.document, entry.reference.link, summary_of(note)
+    line = document[document.lines.around(link.span.start)]
+    if note.path not in changed or not is_listing(tree, entry) or (note.document.description and summary in line):
+        return None
+    commit = history.written(index_note.path, line) if history else None
+    written = commit.day if commit else None if history else changed.get(index_note.path)
+    if written is None or written >= changed[note.path]:
+        return None
+    old = re.compile(r"[`*]*\s*(?:[—–:]|-)\s+(.+)").fullmatch(document.text, link.span.end, entry.holder.span.end)
+    fix = None
+    if old and note.document.description and summary and len(entries_in_line(tree, entry)) == 1:
+        edit = Edit(index_note.path, Span(*old.span(1)), summary)
+        fix = Fix("Use the note's description", "only the dates show that the line is old", False, (edit,))
+    what = f"`{note.inner_path}` changed on {changed[note.path]}, after this line was written on {written}."
+    return Problem(
+        index_note.path,
+        link.span,
+        "date",
+        what,
+        "Read the note, and rewrite the line from it.",
+        fix,
+        parties=(index_note.path, note.path),
+    )

@@ -1,0 +1,170 @@
+"""Links that lead nowhere."""
+
+from collections.abc import Callable
+from functools import partial
+
+from memlint.graph.note import Note
+from memlint.graph.privacy import Privacy
+from memlint.graph.resolve import Reference, Status
+from memlint.graph.tree import Tree
+from memlint.model import Offer, Problem
+from memlint.parse.fields import EDGE_KEYS
+from memlint.rules.dead_links import DEAD_LINK, advice, repoint_or_unlink, repointing, subject_of, verdict
+from memlint.rules.links.judged import has_links, judged
+from memlint.rules.registry import LINKS, Results
+
+
+def _dangling(
+    tree: Tree,
+    note: Note,
+    wanted: Callable[[Reference], bool],
+    what: str,
+    otherwise: str,
+    repair: Callable[[Tree, Note, Reference], Offer],
+) -> Results:
+    for reference in filter(wanted, judged(tree, note, Status.DEAD)):
+        link = reference.link
+        if tree.index.is_entry(note, reference) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
+            continue
+        is_reported, severity = verdict(tree, note, reference)
+        if is_reported:
+            yield Problem(
+                note.path,
+                link.span,
+                subject_of(reference),
+                what.format(link.target, key=link.key) + (" It resolved before this change." if severity else ""),
+                partial(advice, tree, note, reference, otherwise),
+                partial(repair, tree, note, reference),
+                severity=severity,
+                cause=reference.path,
+            )
+
+
+def _is_edge(tree: Tree, reference: Reference) -> bool:
+    return reference.link.key in EDGE_KEYS and tree.profile.has_typed_edges
+
+
+@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
+def dangling_wikilink(tree: Tree, note: Note) -> Results:
+    """A `[[wikilink]]` matches no note.
+
+    An agent that follows it finds nothing, and the fact behind it is lost. A wikilink names a note's top-level `name:`,
+    else its file stem or path. In `claude` trees this is a warning, since that agent is told that it may link ahead,
+    unless the link resolved before the change.
+
+    Fix: Repoints it on strong evidence, keeping its anchor and alias. In `throughline`, gives the target its missing
+    `name:`. Unsafe: turns the link into text.
+
+    Bad:
+        ==> .memory/deploy.md <==
+        Follow [[Release_Train]].
+        ==> .memory/release-train.md <==
+        Releases leave on Tuesdays.
+
+    Good:
+        ==> .memory/deploy.md <==
+        Follow [[release-train]].
+        ==> .memory/release-train.md <==
+        Releases leave on Tuesdays.
+    """
+
+    def wanted(reference: Reference) -> bool:
+        is_judged = not reference.link.key or tree.profile.judges_frontmatter_links
+        return reference.link.kind == "wiki" and is_judged and not _is_edge(tree, reference)
+
+    what = "`[[{}]]` matches no note's `name:`." if tree.profile.wikilinks == "name" else "`[[{}]]` matches no note."
+    return _dangling(tree, note, wanted, what, "write that note or remove the link.", repoint_or_unlink)
+
+
+@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
+def dangling_link(tree: Tree, note: Note) -> Results:
+    """A Markdown link, image or definition points at nothing.
+
+    The target is compared with the repository's file list. URLs, targets outside the repository and targets that its
+    `.gitignore` files cover are not judged.
+
+    Fix: Repoints it on strong evidence. Unsafe: drops a bullet that holds only the link, else turns the link into text.
+
+    Bad:
+        ==> .memory/deploy.md <==
+        Read [the checklist](checklist.md) first.
+        ==> .memory/ops/checklist.md <==
+        Drain the queue.
+
+    Good:
+        ==> .memory/deploy.md <==
+        Read [the checklist](ops/checklist.md) first.
+        ==> .memory/ops/checklist.md <==
+        Drain the queue.
+    """
+
+    def wanted(reference: Reference) -> bool:
+        return reference.link.is_path
+
+    return _dangling(
+        tree, note, wanted, "`{}` does not exist.", "restore the file or remove the link.", repoint_or_unlink
+    )
+
+
+@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
+def dangling_mem_ref(tree: Tree, note: Note) -> Results:
+    """A Serena `mem:` reference matches no memory.
+
+    The name is the memory's path from the root of the tree, without `.md`. References count inside code spans too.
+    `mem:global/...`, placeholders and the samples in `memory_maintenance.md` are not judged.
+
+    Fix: Repoints it on strong evidence.
+
+    Bad:
+        ==> .serena/memories/core.md <==
+        Sessions: `mem:tokens`
+        ==> .serena/memories/auth/tokens.md <==
+        Tokens last an hour.
+
+    Good:
+        ==> .serena/memories/core.md <==
+        Sessions: `mem:auth/tokens`
+        ==> .serena/memories/auth/tokens.md <==
+        Tokens last an hour.
+    """
+
+    def wanted(reference: Reference) -> bool:
+        return reference.link.kind == "mem" and note.stem != "memory_maintenance"
+
+    return _dangling(
+        tree, note, wanted, "`mem:{}` matches no memory.", "write that memory or remove the reference.", repointing
+    )
+
+
+@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
+def dangling_edge(tree: Tree, note: Note) -> Results:
+    """A typed edge in Memex frontmatter points at nothing.
+
+    The edge keys are `people`, `projects`, `supersedes`, `superseded-by`, `blocks` and `blocked-by`.
+
+    Fix: Repoints it on strong evidence.
+
+    Bad:
+        ==> _MANIFEST.md <==
+        ## Hub Map
+        ==> new-van.md <==
+        ---
+        supersedes: [[old_van]]
+        ---
+        Leased in May.
+        ==> old-van.md <==
+        Sold.
+
+    Good:
+        ==> _MANIFEST.md <==
+        ## Hub Map
+        ==> new-van.md <==
+        ---
+        supersedes: [[old-van]]
+        ---
+        Leased in May.
+        ==> old-van.md <==
+        Sold.
+    """
+    what = "The `{key}` edge to `[[{}]]` matches no file."
+    return _dangling(tree, note, partial(_is_edge, tree), what, "write that note or remove the edge.", repointing)

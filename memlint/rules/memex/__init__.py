@@ -1,0 +1,1 @@
+"""What a Memex workspace asks of its decisions log and closets."""

@@ -1,0 +1,1 @@
+"""Notes that are malformed, or cannot be read at all."""

@@ -1,0 +1,191 @@
+"""Notes that are malformed, or cannot be read at all."""
+
+import re
+
+from memlint.graph.note import Note, Role
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Span
+from memlint.patterns import regex
+from memlint.report import Skipped
+from memlint.rules.registry import NOTES, Results, scanned
+
+_CONFLICT_MARKER = regex(r"^(<{7}|={7}|>{7})(?: .*)?$", re.MULTILINE)
+
+
+@NOTES.note_rule("warning", "note")
+def invalid_frontmatter(tree: Tree, note: Note) -> Results:
+    """The frontmatter is invalid, unclosed or doubled, repeats a key, or loses part of its description to ` #`.
+
+    memlint still reads the `name` and `description`, but a strict YAML reader does not.
+
+    Fix: Quotes the value, where that is all that is wrong.
+
+    Bad:
+        ==> .memory/review.md <==
+        ---
+        description: Rule: two approvals
+        ---
+        One of them from an owner.
+
+    Good:
+        ==> .memory/review.md <==
+        ---
+        description: "Rule: two approvals"
+        ---
+        One of them from an owner.
+    """
+    if _conflicts(note):
+        return
+    for fault in note.document.frontmatter.faults:
+        edits = tuple(edit for span, text in fault.repairs for edit in _narrowed(note, span, text))
+        fix = Fix("Quote the value", "its text stays the same", True, edits) if edits else None
+        yield Problem(note.path, fault.span, fault.kind, fault.what, fault.advice, fix)
+
+
+def _narrowed(note: Note, span: Span, text: str) -> list[Edit]:
+    """Inserts the quotes and escapes, and does not write out the value again: it may hold a secret."""
+    old, edits, at = note.document[span], [], 0
+    for character in text:
+        if old[at : at + 1] == character:
+            at += 1
+        else:
+            edits.append(Edit(note.path, Span(span.start + at, span.start + at), character))
+    if at < len(old):
+        return [Edit(note.path, span, text)]
+    joined: dict[Span, str] = {}
+    for edit in edits:
+        joined[edit.span] = joined.get(edit.span, "") + edit.text
+    return [Edit(note.path, place, inserted) for place, inserted in joined.items()]
+
+
+def _conflicts(note: Note) -> list[Span]:
+    document = note.document
+    if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
+        return []
+    found, is_open = [], False
+    for match in _CONFLICT_MARKER.finditer(document.text):
+        if match[1] == "=======" or match.start() in document.outline.verbatim_blocks:
+            continue
+        # Half-resolved conflicts leave a closing marker alone.
+        if match[1] == "<<<<<<<" or (not is_open and match[0] != match[1]):
+            found.append(Span(*match.span()))
+        is_open = match[1] == "<<<<<<<"
+    return found
+
+
+@NOTES.note_rule("error", "note")
+def conflict_marker(tree: Tree, note: Note) -> Results:
+    """A merge conflict was left in a note.
+
+    The agent reads both sides as fact. Markers inside code blocks are examples, and pass.
+
+    Bad:
+        ==> .memory/ports.md <==
+        <<<<<<< HEAD
+        The API listens on 8080.
+        =======
+        The API listens on 9090.
+        >>>>>>> topic
+
+    Good:
+        ==> .memory/ports.md <==
+        The API listens on 9090.
+    """
+    for span in _conflicts(note):
+        yield Problem(
+            note.path, span, "", "This is an unresolved merge conflict.", "Keep one side and remove the markers."
+        )
+
+
+@NOTES.note_rule("error", "note", among=scanned)
+def unreadable_note(tree: Tree, note: Note) -> Results:
+    """A file cannot be linted: a binary note, a file over the size limit, or a broken or escaping symlink.
+
+    It was not scanned for secrets either, so it must not pass in silence. Binary attachments such as images are listed
+    as skipped instead.
+
+    Bad:
+        ==> .memory/diagram.md <==
+        {binary data}
+
+    Good:
+        ==> .memory/diagram.png <==
+        {binary data}
+    """
+    if note.unreadable and note.unreadable.is_binary and note.role is Role.ATTACHMENT:
+        yield Skipped("secret", f"`{note.path}` is binary, and was not scanned")
+    elif note.unreadable:
+        what = f"This file {note.unreadable.reason}, so it was not checked."
+        yield Problem(note.path, WHOLE_FILE, re.sub(r"[\d,]", "", what), what, note.unreadable.advice)
+
+
+@NOTES.note_rule("warning", "note")
+def encoding(tree: Tree, note: Note) -> Results:
+    """A note is not UTF-8.
+
+    memlint lints UTF-16 and Windows-1252 like the rest, but agents assume UTF-8. A byte-order mark and
+    any kind of line end are fine.
+
+    Bad:
+        ==> .memory/venue.md (saved as UTF-16) <==
+        Meet at the café.
+
+    Good:
+        ==> .memory/venue.md <==
+        Meet at the café.
+    """
+    if label := note.document.encoding.label:
+        yield Problem(
+            note.path, WHOLE_FILE, "", f"This note is {label}, which an agent will misread.", "Save it as UTF-8."
+        )
+
+
+@NOTES.note_rule("warning", "note")
+def empty_note(tree: Tree, note: Note) -> Results:
+    """A note has no body.
+
+    It costs the agent a read, and tells it nothing. An empty index is fine.
+
+    Bad:
+        ==> .memory/queue.md <==
+        ---
+        name: queue
+        ---
+
+    Good:
+        ==> .memory/queue.md <==
+        ---
+        name: queue
+        ---
+        Five tries.
+    """
+    document = note.document
+    is_unclosed = any(fault.kind == "unclosed" for fault in document.frontmatter.faults)
+    if (not document.body or document.body.isspace()) and not is_unclosed and note is not tree.index.root:
+        yield Problem(note.path, WHOLE_FILE, "", "This note has no body.", "Write it, or remove it.")
+
+
+@NOTES.note_rule("warning", "note")
+def unclosed_fence(tree: Tree, note: Note) -> Results:
+    """A code fence is never closed.
+
+    The rest of the note is read as code, and its links are neither shown nor checked.
+
+    Bad:
+        ==> .memory/build.md <==
+        ```sh
+        make test
+
+        Run it before each push.
+
+    Good:
+        ==> .memory/build.md <==
+        ```sh
+        make test
+        ```
+
+        Run it before each push.
+    """
+    if span := note.document.unclosed_fence:
+        step = "Close it. To show a fence inside a fence, make the outer one longer."
+        yield Problem(note.path, span, "", "This fence is never closed, so the rest of the note is code.", step)

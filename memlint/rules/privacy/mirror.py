@@ -1,0 +1,121 @@
+"""Compares a published tree with the agent's private copy of it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from memlint import paths
+from memlint.fixes.retire import entry_removals
+from memlint.fixes.room import with_index_line
+from memlint.graph.facts import Harness
+from memlint.graph.index import ROOT_NAMES
+from memlint.graph.note import Note, Role
+from memlint.graph.privacy import Privacy, is_private, private_marker
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Span, Withheld
+from memlint.parse.document import Document
+from memlint.report import Skipped
+from memlint.rules.registry import PRIVACY, Focus, Results
+from memlint.systems.members import Member
+
+_HARNESS_KEYS = frozenset(("modified", "originsessionid", "node_type", "metadata"))
+
+
+@PRIVACY.tree_rule("error", "tree", published_only=True, is_situational=True)
+def mirror_drift(tree: Tree, focus: Focus) -> Results:
+    """A note differs between `.memory/` and the agent's private copy, or is missing from one of them.
+
+    It runs with `--harness`. Private notes, the indexes, and keys that the harness writes (`modified`,
+    `originSessionId`, `node_type`) do not count.
+
+    Fix: Unsafe: copies the note from the harness, unless it holds a privacy finding; removes a note that the harness
+    lacks.
+
+    Bad:
+        $ memlint --harness ../private
+        ==> .memory/queue.md <==
+        Five tries.
+        ==> ../private/queue.md <==
+        Three tries.
+
+    Good:
+        $ memlint --harness ../private
+        ==> .memory/queue.md <==
+        Three tries.
+        ==> ../private/queue.md <==
+        Three tries.
+    """
+    if tree.facts.harness:
+        yield from _drifts(tree, tree.facts.harness)
+    elif tree.facts.harness_absence:
+        yield Skipped("mirror-drift", tree.facts.harness_absence)
+    elif tree.profile.expects_harness or "mirror-drift" in tree.settings.named:
+        yield Skipped("mirror-drift", "it needs `--harness DIR` or `--harness auto`")
+
+
+def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
+    public = {paths.nfc(note.inner_path): note for note in tree.files.values()}
+    for name, copy in harness.notes.items():
+        path, note = paths.join(tree.root, name), public.get(name)
+        if (
+            name in harness.marked_private
+            or private_marker(copy)
+            or (note and is_private(tree, note))
+            or tree.settings.excludes(path)
+        ):
+            if note and not is_private(tree, note) and note.role is Role.LIVE:
+                what = "The agent's private copy of this note is marked private."
+                yield Problem(note.path, WHOLE_FILE, "private", what, "Remove the published copy, or the marker.")
+        elif note is None:
+            what = "The agent's private folder has this note, and the published tree lacks it."
+            step = "Copy it here, or mark its line `(harness only)` in the private index."
+            yield Problem(path, WHOLE_FILE, "missing", what, step, partial(_copy, tree, path, copy))
+        elif (
+            note.role is Role.LIVE
+            and note.path not in tree.index.entries
+            and _substance(note.document) != _substance(copy)
+        ):
+            what = "This note differs from the agent's private copy."
+            yield Problem(
+                note.path,
+                WHOLE_FILE,
+                "differs",
+                what,
+                "Copy the newer one over the other.",
+                partial(_copy, tree, note.path, copy),
+            )
+    for note in tree.live:
+        is_index = note.path in tree.index.entries or note.inner_path.lower() in (*ROOT_NAMES, "readme.md")
+        if paths.nfc(note.inner_path) not in harness.notes and not is_private(tree, note) and not is_index:
+            what = "The agent's private folder lacks this note."
+            yield Problem(
+                note.path, WHOLE_FILE, "extra", what, "Copy it there, or remove it here.", partial(_remove, tree, note)
+            )
+
+
+def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
+    fields = [field for field in document.frontmatter.fields if field.key not in _HARNESS_KEYS]
+    # A list has no value of its own, so its text stands in.
+    ends = [field.key_span.start for field in document.frontmatter.fields[1:]] + [document.frontmatter.inner.end]
+    written = {
+        field: document[Span(field.key_span.end, end)]
+        for field, end in zip(document.frontmatter.fields, ends, strict=False)
+    }
+    keys = [(field.key, " ".join((written[field] if field.value is None else field.value).split())) for field in fields]
+    return sorted(keys), document.body.strip()
+
+
+def _copy(tree: Tree, path: str, copy: Document) -> Fix | Withheld:
+    if tree.derived(Privacy).hits_in(copy):
+        return Withheld("the private copy holds a privacy finding")
+    title, evidence = "Copy it from the private folder", "the agent writes there first"
+    if note := tree.files.get(path):
+        return Fix(title, evidence, False, (Edit(path, Span(0, len(note.document.text)), copy.text),))
+    fix, root = Fix(title, evidence, False, new_files=(NewFile(path, copy.text),)), tree.index.root
+    if root is None or any(entry.reference.path == path for entry in tree.index.all_entries()):
+        return fix
+    return with_index_line(tree, fix, Note(Member(path, path), tree.root, Role.LIVE, copy, None), root)
+
+
+def _remove(tree: Tree, note: Note) -> Fix:
+    evidence = "the private folder lacks it, but a teammate may have written it"
+    return Fix("Remove this note", evidence, False, tuple(entry_removals(tree, note)), removals=(note.path,))

@@ -1,0 +1,105 @@
+"""Notes and index lines that are marked private."""
+
+from collections import Counter
+from functools import partial
+
+from memlint.fixes.retire import entry_removals, links_left
+from memlint.fixes.rewrite import unlink, whole_lines
+from memlint.graph.note import Note
+from memlint.graph.privacy import Privacy
+from memlint.graph.tree import Tree
+from memlint.model import Edit, Fix, Growth, Problem, Span
+from memlint.rules.registry import PRIVACY, Focus, Results, in_focus
+
+
+@PRIVACY.tree_rule("error", "reference", published_only=True)
+def private_note(tree: Tree, focus: Focus) -> Results:
+    """A note that is marked private is in a published tree.
+
+    `type: user`, `visibility: private`, `private: true` and a harness-only marker all mark a note, and so does being a
+    tracked file of `.claude/agent-memory-local/`. With `--since`, it is new again whenever the note gains text.
+
+    Fix: Removes the note and its index entry. Unsafe, unless `--harness` shows that the private folder has the same
+    bytes.
+
+    Bad:
+        ==> .memory/tone.md <==
+        ---
+        type: user
+        ---
+        Prefers short answers.
+
+    Good:
+        ==> .memory/tone.md <==
+        ---
+        type: project
+        ---
+        Release notes are short.
+    """
+    step = "Move it to the agent's private memory; if it may be shared, remove the marker."
+    if tree.facts.is_local_memory:
+        step = "Untrack it with `git rm --cached`, and add the folder to .gitignore."
+    for note in in_focus(tree.scanned, focus):
+        if marker := tree.derived(Privacy).marker_of(note):
+            words = Counter(note.document.text.split())
+            what = f"This note {marker.reason}, but it is in a published tree."
+            cause = tree.root if tree.facts.is_local_memory else ""
+            yield Problem(
+                note.path,
+                marker.span,
+                "",
+                what,
+                step,
+                partial(_removal, tree, note),
+                growth=Growth(words, words),
+                cause=cause,
+            )
+
+
+def _removal(tree: Tree, note: Note) -> Fix:
+    harness = tree.facts.harness
+    copy = harness.notes.get(note.inner_path) if harness else None
+    is_kept = copy is not None and copy.data == note.document.data
+    edits = [] if tree.facts.is_local_memory else entry_removals(tree, note)
+    links = [] if tree.facts.is_local_memory else links_left(tree, note.path, edits)
+    edits += [edit for source, reference in links for edit in unlink(source, reference)]
+    evidence = "the private folder has the same bytes" if is_kept else "no other copy is known, so save its text first"
+    title = "Remove this private note" + (", and turn links to it into text" if links else "")
+    return Fix(title, evidence, is_kept and not links, tuple(edits), removals=(note.path,))
+
+
+@PRIVACY.tree_rule("error", "reference", published_only=True)
+def private_index_line(tree: Tree, focus: Focus) -> Results:
+    """A published index has a line that is marked `(harness only)`.
+
+    The line was copied from the agent's private index, and its summary gives the private note away.
+
+    Fix: Removes the line.
+
+    Bad:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        - [Hours](hours.md) — away on Fridays (harness only)
+        ==> .memory/queue.md <==
+        Five tries.
+
+    Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        ==> .memory/queue.md <==
+        Five tries.
+    """
+    for path, markers in tree.derived(Privacy).private_lines.items():
+        document = tree.files[path].document
+        for holder, marker in {document.layout.holder(span.start): span for span in markers}.items():
+            edit = Edit(path, whole_lines(document, Span(holder.span.start, holder.end)), "")
+            fix = Fix("Remove the harness-only line", "the line says so itself", True, (edit,))
+            what = "This line is marked harness-only, but the index is published."
+            yield Problem(
+                path,
+                marker,
+                " ".join(document[holder.span].split()),
+                what,
+                "Remove the line; it belongs in the private index.",
+                fix,
+            )

@@ -1,0 +1,314 @@
+"""Values that must not be published."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from memlint import detect, paths
+from memlint.detect.hit import REDACTED
+from memlint.graph.note import Note
+from memlint.graph.privacy import Privacy
+from memlint.graph.tree import Tree
+from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Span
+from memlint.patterns import regex
+from memlint.report import Skipped
+from memlint.rules.registry import PRIVACY, Focus, Results, in_focus, scanned
+
+_QUOTE_REACH = 2000
+_SESSION_ID = regex(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNORECASE)
+
+Repair = Callable[[Note, detect.Hit], Fix | None]
+
+
+def _has_hits(tree: Tree, note: Note) -> bool:
+    privacy = tree.derived(Privacy)
+    return bool(privacy.hits(note)) or note.path in privacy.name_hits
+
+
+def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: Repair) -> Results:
+    """`what` has `{}` for the kind of thing found. The value is the subject, so that a replaced one is new."""
+    privacy = tree.derived(Privacy)
+    for hit in privacy.hits(note):
+        if hit.rule == rule:
+            value = note.document.text[hit.start : hit.end]
+            span = Span(hit.start, hit.end)
+            yield Problem(
+                note.path, span, value, what.format(_a(hit.label)), step, partial(repair, note, hit), cause=value
+            )
+    for hit in privacy.name_hits.get(note.path, ()):
+        if hit.rule == rule:
+            in_name = f"The name of this file holds {_a(hit.label)}."
+            yield Problem(note.path, WHOLE_FILE, note.path[hit.start : hit.end], in_name, f"Rename the file. {step}")
+
+
+def _a(label: str) -> str:
+    return f"{'an' if label[0].lower() in 'aeio' or label.startswith(('SS', 'HT', 'RS', 'npm')) else 'a'} {label}"
+
+
+def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
+    document, span = note.document, Span(hit.start, hit.end)
+    edits = [Edit(note.path, span, REDACTED)]
+    # An unquoted YAML value that starts with `[` is a list.
+    field = next(
+        (each for each in document.frontmatter.fields if each.value_span.start == hit.start and each.plain), None
+    )
+    if field and field.value_span.end > hit.end:
+        edits = [Edit(note.path, span, REDACTED.strip("[]"))]
+    elif document.text[hit.end : hit.end + 1] in ("(", ":") and document.text[hit.start - 1 : hit.start] != ":":
+        edits = [Edit(note.path, span, REDACTED.strip("[]"))]  # it would become a link or a definition
+    evidence = f"it has the format of {_a(hit.label)}" if safe else f"it looks like {_a(hit.label)}"
+    cautions = ("redacting does not revoke: rotate what was here",) if hit.rule in ("secret", "password") else ()
+    return Fix(f"Redact the {hit.label}", evidence, safe, tuple(edits), cautions=cautions)
+
+
+@PRIVACY.note_rule("error", "note", among=scanned, where=_has_hits)
+def secret(tree: Tree, note: Note) -> Results:
+    """A token, private key, JWT, webhook or credential in a URL.
+
+    Found by its own format, anywhere in the tree: prose, code, comments, frontmatter, file names, archived notes and
+    other text files. Placeholders and vendors' published examples pass. A secret that was ever committed must be
+    rotated, since git keeps it.
+
+    Fix: Replaces it with `[REDACTED]`.
+
+    Bad:
+        ==> .memory/ci.md <==
+        The bot logs in with {a GitHub token}.
+
+    Good:
+        ==> .memory/ci.md <==
+        The bot logs in with the token in $BOT_TOKEN.
+    """
+    step = "Remove it and rotate it; say where it is kept instead."
+    return _reported(tree, note, "secret", "This is {}.", step, partial(_redaction, True))
+
+
+@PRIVACY.note_rule("error", "note", among=scanned, where=_has_hits)
+def password(tree: Tree, note: Note) -> Results:
+    """A literal password or key in an assignment, a table, a command or a sentence.
+
+    Placeholders, variables, type names, counts and stock defaults pass.
+
+    Fix: Unsafe: replaces it with `[REDACTED]`.
+
+    Bad:
+        ==> .memory/staging.md <==
+        The admin password is {a password} on staging.
+
+    Good:
+        ==> .memory/staging.md <==
+        The admin password is in the team vault.
+    """
+    step = "Remove it and change it; say where it is kept instead."
+    return _reported(tree, note, "password", "This looks like {}.", step, partial(_redaction, False))
+
+
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, where=_has_hits)
+def email_address(tree: Tree, note: Note) -> Results:
+    """A person's email address.
+
+    Example domains, `noreply`, role addresses and `git@` pass. List addresses that may be published under `allow`.
+
+    Fix: Unsafe: replaces it with `[REDACTED]`.
+
+    Bad:
+        ==> .memory/billing.md <==
+        Invoices go to {a person's email address}.
+
+    Good:
+        ==> .memory/billing.md <==
+        Invoices go to the finance team.
+    """
+    step = "Name the role instead, or add the address to `allow` in the config."
+    return _reported(tree, note, "email-address", "This is a person's email address.", step, partial(_redaction, False))
+
+
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, where=_has_hits)
+def phone_number(tree: Tree, note: Note) -> Results:
+    """A valid phone number.
+
+    Dates, versions and ids pass. Ranges kept for fiction do not, since they cannot be told apart everywhere.
+
+    Fix: Unsafe: replaces it with `[REDACTED]`.
+
+    Bad:
+        ==> .memory/on-call.md <==
+        At night, call +44 20 7946 0321.
+
+    Good:
+        ==> .memory/on-call.md <==
+        At night, page the on-call rota.
+    """
+    step = "Remove it, or add it to `allow` in the config."
+    return _reported(tree, note, "phone-number", "This is a phone number.", step, partial(_redaction, False))
+
+
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, where=_has_hits)
+def personal_id(tree: Tree, note: Note) -> Results:
+    """A card number, IBAN or national id that passes its checksum.
+
+    Published test numbers pass.
+
+    Fix: Unsafe: replaces it with `[REDACTED]`.
+
+    Bad:
+        ==> .memory/billing.md <==
+        The hosting bill goes on card {a card number}.
+
+    Good:
+        ==> .memory/billing.md <==
+        The hosting bill goes on the company card.
+    """
+    step = "Remove it; if it is a test number, add it to `allow` in the config."
+    return _reported(tree, note, "personal-id", "This looks like {}.", step, partial(_redaction, False))
+
+
+@PRIVACY.note_rule("warning", "note", published_only=True, among=scanned, where=_has_hits)
+def home_path(tree: Tree, note: Note) -> Results:
+    """A path into someone's home folder.
+
+    It gives away an account name, and is wrong on every other machine. Generic accounts such as `runner` pass.
+
+    Fix: Writes `~` where the path starts an unquoted word or a code span. Unsafe elsewhere: replaces the account name.
+
+    Bad:
+        ==> .memory/tools.md <==
+        The linter is in `/home/{an account}/bin`.
+
+    Good:
+        ==> .memory/tools.md <==
+        The linter is in `~/bin`.
+    """
+    step = "Write `~`, or a path from the repository root."
+    return _reported(tree, note, "home-path", "This path names someone's home folder.", step, _shorten_home)
+
+
+def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
+    document = note.document
+    text, value = document.text, document.text[hit.start : hit.end]
+    before = text[max(document.lines.around(hit.start).start, hit.start - _QUOTE_REACH) : hit.start]
+    code = document.outline.verbatim.at(hit.start)
+    opens_code = code is not None and hit.start - code.start <= 3 and set(text[code.start : hit.start]) == {"`"}
+    # A shell expands `~` only at the start of an unquoted word.
+    is_quoted = before.count('"') % 2 or len(re.findall(r"(?<![A-Za-z])'|'(?![A-Za-z])", before)) % 2
+    starts_word = (not before or before[-1].isspace()) and not is_quoted
+    is_whole_value = any(field.value_span == (hit.start, hit.end) for field in document.frontmatter.fields)
+    is_path = bool(re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value))
+    if is_path and (opens_code or starts_word) and not is_whole_value and paths.is_markdown(note.path):
+        return Fix(
+            "Write `~` for the home folder",
+            "it means the same to its owner",
+            True,
+            (Edit(note.path, Span(hit.start, hit.end), "~"),),
+        )
+    start, end = detect.home_account(value)
+    edit = Edit(note.path, Span(hit.start + start, hit.start + end), "user")
+    return Fix("Replace the account name with `user`", "`~` would not be expanded here", False, (edit,))
+
+
+@PRIVACY.tree_rule("error", "note", published_only=True, is_situational=True)
+def denied_term(tree: Tree, focus: Focus) -> Results:
+    """A term from `denied-terms-file`.
+
+    For names that must never be published, such as clients and code names. The file has one term a line, and is kept
+    outside the repository. Terms match as whole words in any letter case, and are masked in every output.
+
+    Fix: Unsafe: replaces it with `[REDACTED]`.
+
+    Bad:
+        ==> .memlint.toml <==
+        denied-terms-file = "../denied.txt"
+        ==> ../denied.txt <==
+        Blue Heron
+        ==> .memory/roadmap.md <==
+        The export is for Blue Heron.
+
+    Good:
+        ==> .memlint.toml <==
+        denied-terms-file = "../denied.txt"
+        ==> ../denied.txt <==
+        Blue Heron
+        ==> .memory/roadmap.md <==
+        The export is for a client.
+    """
+    if tree.facts.denied_terms is None and tree.settings.denied_terms_file:
+        yield Skipped("denied-term", f"`{tree.settings.denied_terms_file}` does not exist on this machine")
+    for note in in_focus(tree.scanned, focus) if tree.facts.denied_terms else ():
+        yield from _reported(
+            tree, note, "denied-term", "This is a denied term.", "Reword it.", partial(_redaction, False)
+        )
+
+
+@PRIVACY.note_rule("error", "note", among=scanned, where=_has_hits)
+def hidden_text(tree: Tree, note: Note) -> Results:
+    """Characters that an agent reads and a reviewer cannot see.
+
+    Unicode tag characters can carry whole instructions, bidi overrides reorder what is shown, and zero-width characters
+    inside a word defeat a search. Emoji, flags and scripts that need joiners pass.
+
+    Fix: Strips them.
+
+    Bad:
+        ==> .memory/style.md <==
+        Keep commits small.{invisible tag characters}
+
+    Good:
+        ==> .memory/style.md <==
+        Keep commits small.
+    """
+    what = "There are invisible characters here, which an agent reads and a reviewer does not."
+    return _reported(tree, note, "hidden-text", what, "Remove them, and find out where they came from.", _strip)
+
+
+def _strip(note: Note, hit: detect.Hit) -> Fix:
+    return Fix(
+        "Strip the invisible characters",
+        "a reader sees no change",
+        True,
+        (Edit(note.path, Span(hit.start, hit.end), ""),),
+    )
+
+
+@PRIVACY.note_rule("info", "note", on_by_default=False, published_only=True, among=scanned)
+def ip_address(tree: Tree, note: Note) -> Results:
+    """A public IP address.
+
+    It may locate a server or a person. Private, loopback and documentation ranges and well-known resolvers pass.
+
+    Bad:
+        ==> .memory/hosts.md <==
+        Staging is at {a public address}.
+
+    Good:
+        ==> .memory/hosts.md <==
+        Staging is at the address in the inventory.
+    """
+    for hit in detect.find_ip_addresses(note.document.text):
+        value = note.document.text[hit.start : hit.end]
+        if not tree.settings.allows(value):
+            step = "Name the host instead, or add the address to `allow` in the config."
+            yield Problem(note.path, Span(hit.start, hit.end), value, "This is a public IP address.", step, cause=value)
+
+
+@PRIVACY.note_rule("info", "note", on_by_default=False, published_only=True, among=scanned)
+def session_id(tree: Tree, note: Note) -> Results:
+    """An `originSessionId` key.
+
+    It ties a published note to a private session transcript. On in `mirror`.
+
+    Bad:
+        ==> .memory/queue.md <==
+        ---
+        originSessionId: 5f0c-77aa
+        ---
+        Five tries.
+
+    Good:
+        ==> .memory/queue.md <==
+        Five tries.
+    """
+    for match in _SESSION_ID.finditer(note.document.text, 0, note.document.frontmatter.end):
+        if not tree.settings.allows(match[1]):
+            yield Problem(
+                note.path, Span(*match.span()), match[1], "This key names a private session.", "Remove it.", cause="key"
+            )

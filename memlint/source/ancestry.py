@@ -1,0 +1,51 @@
+"""Where two commits meet, through GitPython. It is slow to import, and a commit's hook never needs it."""
+
+import re
+
+from memlint.errors import MemlintError
+from memlint.source.git import Git, git_program
+
+_SHA1_DIGITS = 40
+
+
+def merge_base(git: Git, ref: str) -> str | None:
+    """The commit that `--since ref` compares with. None when HEAD is unborn."""
+    head = git.commit("HEAD")
+    commit = head if ref == "HEAD" else git.commit(ref)
+    if head is None and (commit or _names_unborn_head(git, ref)):
+        return None
+    if commit is None or head is None:
+        advice = f"Check its spelling, or fetch it with `{_fetch_command(git, ref)}`."
+        raise MemlintError(f"--since: `{ref}` is not a commit here. {advice}")
+    if base := commit if commit == head else _common_ancestor(git, commit, head):
+        return base
+    advice = "Fetch more history with `git fetch --unshallow`." if git.is_shallow() else "Name a related ref."
+    raise MemlintError(f"--since: `{ref}` and HEAD have no common commit here. {advice}")
+
+
+def _common_ancestor(git: Git, first: str, second: str) -> str | None:
+    if len(first) > _SHA1_DIGITS:  # GitPython cannot read SHA-256 ids
+        return git.attempt("merge-base", first, second)[1].decode().strip() or None
+    from git import Repo, refresh
+
+    refresh(git_program())
+    with Repo(git.folder()) as repository:
+        # GitPython adds to this process's variables, among which a hook's may describe another repository.
+        repository.git.update_environment(**git.environment | {"GIT_DIR": git.folder()})
+        return next((commit.hexsha for commit in repository.merge_base(first, second)), None)
+
+
+def _names_unborn_head(git: Git, ref: str) -> bool:
+    branch = git.text("symbolic-ref", "HEAD")
+    return ref in ("HEAD", "@", branch, branch.removeprefix("refs/heads/"))
+
+
+def _fetch_command(git: Git, ref: str) -> str:
+    """One after which `ref` resolves, which a bare `git fetch origin main` does not bring about."""
+    name = re.split(r"[~^]", ref)[0]
+    if git.commit(name):
+        return "git fetch --unshallow"
+    remote, _, branch = name.removeprefix("refs/remotes/").partition("/")
+    if branch and remote in ("origin", *git.text("remote").split()):
+        return f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
+    return f"git fetch origin {name}" if re.fullmatch("[0-9a-f]{40,64}", name) else f"git fetch origin {name}:{name}"

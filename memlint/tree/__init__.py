@@ -1,1 +1,0 @@
-"""A memory tree with its links and index resolved once, for every rule to share."""
