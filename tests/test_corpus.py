@@ -6,10 +6,11 @@ from collections import Counter
 
 import pytest
 
-from support import SHARED, Repo, needs_shared
+from support import SHARED, Repo, github_token, needs_shared, note
 
 pytestmark = needs_shared
 NAMES = sorted(path.parent.name for path in (SHARED / "corpus").glob("*/tree"))
+GROUPS = ("core", "propose", "privacy", "systems", "robust")
 # Every other tree has no error and no warning.
 EXPECTED = {
     "addax-admin": {"duplicate-index-entry": 1, "duplicate-note": 2},
@@ -30,25 +31,68 @@ EXPECTED = {
     "mc-server-orchestrator": {"invalid-frontmatter": 1, "note-too-large": 4},
     "niotebook-v0-2": {"dead-index-entry": 1},
 }
+# The most that the safe patch may leave. In every other tree it leaves none.
+DEAD_LINKS_LEFT = {"ai-agents": 419}
 
 
-def rules_of(repo):
-    return Counter(finding.split()[0] for finding in repo.findings())
+def rules_of(findings):
+    return Counter(each["rule"] for each in findings if each["severity"] != "info")
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_findings_and_both_patches(tmp_path, name):
-    subprocess.run([sys.executable, SHARED / "corpus" / "checkout", tmp_path, name], check=True, capture_output=True)
-    repo = Repo(tmp_path / name)
-    assert rules_of(repo) == EXPECTED.get(name, {})
-    repo.fix()
-    assert rules_of(repo)["dangling-link"] + rules_of(repo)["inexact-link"] <= 636 - 217
-    repo.git("checkout", "--quiet", ".")
-    repo.fix(operation=["--unsafe-fixes"])
-    assert rules_of(repo)["dangling-link"] == 0
+def identities(findings):
+    """Not fingerprints, which number repeats and so pass from a finding that is fixed to the next like it."""
+    return Counter((each["rule"], each["path"]) for each in findings)
 
 
-def test_the_acceptance_cases():
-    command = [sys.executable, SHARED / "acceptance" / "run", "--memlint", f"{sys.executable} -m memlint"]
+def is_fixable(finding, unsafe):
+    return bool(finding["fix"]) and (unsafe or finding["fix"]["safe"])
+
+
+def check_patch(repo, before, unsafe):
+    """Returns the findings that are left. `Repo.fix` checks that no error is added and that a second patch is empty."""
+    promised = [each for each in before if is_fixable(each, unsafe)]
+    patch = repo.fix(operation=["--unsafe-fixes"] if unsafe else [])
+    after = repo.report()["findings"]
+    assert bool(patch) == bool(promised)
+    assert [each for each in after if is_fixable(each, unsafe)] == []
+    now, may_stay = identities(after), identities(before) - identities(promised)
+    assert {key: now[key] for key in identities(promised) if now[key] > may_stay[key]} == {}
+    return after
+
+
+@pytest.fixture(params=NAMES)
+def repo(request, tmp_path):
+    command = [sys.executable, SHARED / "corpus" / "checkout", tmp_path, request.param]
+    subprocess.run(command, check=True, capture_output=True)
+    return Repo(tmp_path / request.param)
+
+
+def test_findings_and_both_patches(repo):
+    before = repo.report()["findings"]
+    assert rules_of(before) == EXPECTED.get(repo.root.name, {})
+    left = rules_of(check_patch(repo, before, unsafe=False))
+    assert left["dangling-link"] + left["inexact-link"] <= DEAD_LINKS_LEFT.get(repo.root.name, 0)
+    repo.git("reset", "--quiet", "--hard")
+    repo.git("clean", "--quiet", "-fdx")
+    assert rules_of(check_patch(repo, before, unsafe=True))["dangling-link"] == 0
+
+
+def test_a_planted_fault_is_repaired(repo):
+    """Most trees have nothing to fix, and there an empty patch would pass the test above."""
+    path = f"{repo.report()['trees'][0]['root']}/planted.md".removeprefix("./")
+    body = f"Ferry times are in [the timetable](Quay_Timetable.md).\n\nSign in with {github_token()} first."
+    repo.write({path: note("planted", body), path.replace("planted.md", "quay-timetable.md"): note("quay-timetable")})
+    before = repo.report()["findings"]
+    assert {"dangling-link", "secret"} <= {
+        each["rule"] for each in before if each["path"] == path and is_fixable(each, False)
+    }
+    check_patch(repo, before, unsafe=False)
+    assert "[the timetable](quay-timetable.md)" in repo.read(path)
+    assert github_token() not in repo.read(path)
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_the_acceptance_cases(group):
+    command = [sys.executable, SHARED / "acceptance" / "run", group, "--memlint", f"{sys.executable} -m memlint"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+    assert done.returncode == 0, done.stdout + done.stderr
