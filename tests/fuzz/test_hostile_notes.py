@@ -1,8 +1,10 @@
-"""Deep and repetitive input goes through the whole command without a fault."""
+"""Deep and repetitive input goes through the whole command without a fault, and hides nothing around it."""
+
+import json
 
 import pytest
 
-from support import note, tree
+from support import github_token, index_of, note
 
 REPEATS = 1500
 SHAPES = {
@@ -15,8 +17,31 @@ SHAPES = {
 }
 
 
+@pytest.mark.parametrize("hostile", [".memory/b.md", ".memory/MEMORY.md"], ids=["note", "index"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_as_note_and_as_index(repo, shape):
-    repo.write(tree(a=note("a"), b=SHAPES[shape]) | {".memory/MEMORY.md": SHAPES[shape]})
-    done = repo.run("--propose", "--unsafe-fixes", "--report", "json=report.json")
-    assert done.status == 0, done.error
+def test_faults_around_hostile_text_are_reported_and_fixed(repo, shape, hostile):
+    token = github_token()
+    # An open comment rightly runs to the end of the file.
+    closing = "-->" if shape == "<!--" else ""
+    text = f"{SHAPES[shape]}{closing}\n\n- [Lost](lost.md)\n\nSign in with {token} first.\n"
+    last = text.count("\n")
+    repo.write(
+        {".memory/MEMORY.md": index_of("a", "b"), ".memory/a.md": note("a", "See [[gone]]."), ".memory/b.md": note("b")}
+    )
+    repo.write({hostile: text})
+    dead = "dead-index-entry" if hostile.endswith("MEMORY.md") else "dangling-link"
+    planted = {("dangling-wikilink", ".memory/a.md", 7), (dead, hostile, last - 2), ("secret", hostile, last)}
+
+    done = repo.run("--format", "json")
+    assert (done.status, done.error) == (1, "")
+    report = json.loads(done.output)
+    assert planted <= {(each["rule"], each["path"], each["line"]) for each in report["findings"]}
+    assert token not in done.text
+
+    shown = repo.run()
+    assert (shown.status, shown.error) == (1, "")
+    assert token not in shown.text
+
+    repo.fix(operation=["--unsafe-fixes"])
+    assert token not in repo.read(hostile)
+    assert "[[gone]]" not in repo.read(".memory/a.md")
