@@ -1,131 +1,170 @@
-"""CPU time of memlint beside other linters, in one run: speed.py [REPOSITORY].
+"""CPU time of memlint beside a baseline, child processes included, with the ratio and its target.
 
-With no REPOSITORY, a tree is generated. A given one is copied first and never changed. rumdl, lychee and memory-lint
-are measured when they are on PATH. Linux or macOS.
+The trees come from the corpus. Without it, generated ones of about their size stand in. Linux or macOS.
 """
 
 import argparse
 import compileall
-import json
+import functools
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import trees
 
-import memlint
-
-MEMLINT = str(Path(sys.executable).with_name("memlint"))
-HOOK = {"GIT_INDEX_FILE": ".git/index"}
+PROJECT = Path(__file__).resolve().parents[1]
+# Without that variable, the warm-up round also compiles a memlint that is installed elsewhere.
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "PYTHONDONTWRITEBYTECODE"))
+} | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+# Each corpus tree's folder of notes, and how many notes its stand-in has.
+CORPUS = {"ai-agents": (".serena/memories", 1000), "dotclaude": (".memory", 40)}
 
 
 class Command(NamedTuple):
-    label: str
-    arguments: list[str]
-    folder: Path
-    # The label of the command that this one is a multiple of, and the most that it should be.
-    baseline: str = ""
+    """`repository` is a corpus tree, alone or with a variant after a colon, or a maker of `trees` with a size."""
+
+    line: str
+    repository: str
+
+
+class Case(NamedTuple):
+    name: str
+    command: Command
+    baseline: Command
     target: float = 0
-    environment: dict[str, str] | None = None
+    # Takes minutes, so it runs only with --slow.
+    slow: bool = False
 
 
-def cost(command: Command) -> tuple[float, float]:
-    """Seconds of CPU, children included, and peak megabytes."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(
-        command.arguments, cwd=command.folder, env=os.environ | (command.environment or {}), **quiet
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if command.arguments[0] == MEMLINT and process.returncode not in (0, 1):
-        sys.exit(f"{command.label}: memlint exited with {process.returncode}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+PYTHON = Command("python -c pass", "dotclaude")
+RUMDL = Command("rumdl check --no-cache .serena/memories", "ai-agents")
+FULL = Command("memlint", "ai-agents")
+HOOK = "memlint --pre-commit"
+CASES = [
+    Case("hook, one note of ai-agents", Command(HOOK, "ai-agents:note"), RUMDL, 0.6),
+    Case("hook, one note of dotclaude", Command(HOOK, "dotclaude:note"), PYTHON, 8),
+    Case("hook, idle", Command(HOOK, "ai-agents:source"), PYTHON, 4),
+    Case("full run", FULL, RUMDL, 1.5),
+    Case("full run as JSON", Command("memlint --format json", "ai-agents"), RUMDL),
+    Case("patch", Command("memlint --propose", "ai-agents"), FULL, 4),
+    Case("ten times the tree", Command("memlint", "ai-agents:tenfold"), FULL, 12, slow=True),
+    *(
+        Case(
+            f"{maker}, 8,000 to 2,000, {flags}",
+            Command(line, f"{maker}:8000"),
+            Command(line, f"{maker}:2000"),
+            4.8,
+            True,
+        )
+        for maker in ("dead_links", "equal_descriptions")
+        for flags in ("--format json", "--propose")
+        for line in [f"memlint {flags}"]
+    ),
+]
 
 
-def with_staged_change(source: Path, copy: Path, path: str) -> Path:
-    shutil.copytree(source, copy, symlinks=True)
-    with (copy / path).open("a", encoding="utf-8") as file:
-        file.write("\nOne more line.\n")
-    subprocess.run(["git", "add", "-Af"], cwd=copy, check=True)
-    return copy
+class Bench:
+    def __init__(self, scratch: Path, corpus: Path) -> None:
+        self.scratch, self.corpus = scratch, corpus
+        self.repository = functools.cache(self._lay_out)
+
+    def _lay_out(self, name: str) -> Path:
+        repo = self.scratch / name.replace(":", "-")
+        base, _, variant = name.partition(":")
+        if base not in CORPUS:
+            return getattr(trees, base)(repo, int(variant))
+        tree, size = CORPUS[base]
+        if not variant:
+            if not self.corpus.is_dir():
+                print(f"{self.corpus} is absent: {size:,} generated notes stand in for {base}.\n")
+                return trees.generated(repo, size, tree)
+            subprocess.run(
+                [sys.executable, self.corpus / "checkout", self.scratch, base], check=True, capture_output=True
+            )
+            return repo
+        if variant == "tenfold":
+            return trees.tenfold(self.repository(base), tree, f"{tree}/memory-index.md", repo)
+        edited = ordinary_note(self.repository(base), tree) if variant == "note" else "benchmark.py"
+        return trees.with_staged_line(self.repository(base), edited, repo)
+
+    def cost(self, command: Command, memlint: str) -> tuple[float, float]:
+        """Milliseconds of CPU, children included, and peak megabytes."""
+        program, *arguments = shlex.split(command.line)
+        program, *leading = {"memlint": shlex.split(memlint), "python": [sys.executable]}.get(program, [program])
+        if not (found := shutil.which(program, path=ENVIRONMENT["PATH"])):
+            sys.exit(f"{program}: not found")
+        is_hook = "--pre-commit" in arguments
+        with tempfile.TemporaryFile() as errors:
+            process = subprocess.Popen(
+                [os.path.abspath(found), *leading, *arguments],
+                cwd=self.repository(command.repository),
+                env=ENVIRONMENT | ({"GIT_INDEX_FILE": ".git/index"} if is_hook else {}),
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            errors.seek(0)
+            said = errors.read().decode(errors="replace")
+        # A run that fails early would pass for a fast one. No commit here brings a finding.
+        if process.returncode not in ((0,) if is_hook else (0, 1)) or "Traceback (most recent call last)" in said:
+            sys.exit(f"{shlex.join(process.args)} exited with {process.returncode} in {command.repository}\n{said}")
+        return (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / (
+            2**20 if sys.platform == "darwin" else 2**10
+        )
 
 
-def peers(repo: Path, tree: str, scratch: Path) -> list[Command]:
-    profile = {"include": ["**/*.md"], "checks": {"links": True}}
-    settings = {"version": 1, "corpus_root": str(repo / tree), "profiles": {"notes": profile}}
-    (scratch / "memory-lint.yaml").write_text(json.dumps(settings))
-    commands = {
-        "rumdl": ["rumdl", "check", "--no-cache", tree],
-        "rumdl, link rules": ["rumdl", "check", "--no-cache", "--enable", "MD051,MD057", tree],
-        "lychee --offline": ["lychee", "--offline", "--no-progress", "--hidden", tree],
-        "memory-lint": ["memory-lint", "--config", str(scratch / "memory-lint.yaml")],
-    }
-    return [
-        Command(label, arguments, repo, "rumdl") for label, arguments in commands.items() if shutil.which(arguments[0])
-    ]
-
-
-def commands_for(repo: Path, scratch: Path, worst_cases: bool) -> list[Command]:
-    # In another process, since a child's peak memory starts from its parent's.
-    report = subprocess.run([MEMLINT, "--format", "json"], cwd=repo, capture_output=True).stdout
-    tree = SimpleNamespace(**max(json.loads(report)["trees"], key=lambda each: each["notes"]))
-    print(f"{tree.notes:,} notes in {tree.root}\n")
-    notes = sorted((repo / tree.root).rglob("*.md"))
-    source_change = with_staged_change(repo, scratch / "source", "benchmark.py")
-    note_change = with_staged_change(repo, scratch / "note", str(notes[len(notes) // 2].relative_to(repo)))
-    commands = [
-        Command("python -c pass", [sys.executable, "-c", "pass"], repo),
-        *peers(repo, tree.root, scratch),
-        Command("memlint", [MEMLINT], repo, "rumdl", 1),
-        Command("memlint --format json", [MEMLINT, "--format", "json"], repo, "rumdl"),
-        Command("hook, no note changed", [MEMLINT, "--pre-commit"], source_change, "python -c pass", 4, HOOK),
-        Command("hook, one note changed", [MEMLINT, "--pre-commit"], note_change, "memlint", 1.3, HOOK),
-        Command("memlint --propose", [MEMLINT, "--propose"], repo, "memlint", 4),
-        Command(
-            "ten times the tree", [MEMLINT], trees.tenfold(repo, tree.root, tree.index, scratch / "ten"), "memlint", 12
-        ),
-    ]
-    for make in (trees.dead_links, trees.equal_descriptions) if worst_cases else ():
-        name = make.__name__.replace("_", " ")
-        small, large = (make(scratch / f"{name}{size}", size) for size in (2000, 8000))
-        for label, flags in ((name, ["--format", "json"]), (f"{name}, --propose", ["--propose"])):
-            commands.append(Command(f"2,000 {label}", [MEMLINT, *flags], small))
-            commands.append(Command(f"8,000 {label}", [MEMLINT, *flags], large, f"2,000 {label}", 4.8))
-    return commands
+def ordinary_note(repo: Path, tree: str) -> str:
+    """The one of median size, indexes aside."""
+    notes = [path for path in (repo / tree).rglob("*.md") if "index" not in path.stem and path.stem != "MEMORY"]
+    return str(sorted(notes, key=lambda path: (path.stat().st_size, path))[len(notes) // 2].relative_to(repo))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository", nargs="?", type=Path)
-    parser.add_argument("--runs", type=int, default=7)
-    parser.add_argument("--worst-cases", action="store_true", help="also show that the worst cases grow linearly")
+    add = parser.add_argument
+    add("--memlint", metavar="CMD", action="append", help="the command to measure; repeat it to compare versions")
+    add("-k", metavar="TEXT", default="", help="only cases whose name holds this")
+    add("--runs", type=int, default=7)
+    add("--slow", action="store_true", help="also show that large trees and the worst cases grow linearly")
+    add("--corpus", metavar="DIR", type=Path, default=PROJECT.parent / "shared" / "corpus")
     options = parser.parse_args()
-    compileall.compile_dir(Path(memlint.__file__).parent, quiet=1)
+    versions = options.memlint or ["memlint"]
+    cases = [case for case in CASES if options.k in case.name and (options.slow or not case.slow)]
+    if not cases:
+        parser.error(f"no case matches `{options.k}`; some need --slow")
+    compileall.compile_dir(PROJECT / "memlint", quiet=1)
+
+    def job(command: Command, version: str) -> tuple[Command, str]:
+        """Versions share a baseline that is not memlint."""
+        return command, version if command.line.startswith("memlint") else ""
+
+    rows = [(case, version) for case in cases for version in versions]
+    costs = {job(command, version): [] for case, version in rows for command in (case.baseline, case.command)}
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder).resolve()
-        repo = scratch / "repo"
-        if options.repository:
-            shutil.copytree(options.repository, repo, symlinks=True)
-            subprocess.run(["git", "update-index", "-q", "--refresh"], cwd=repo)
-        else:
-            trees.generated(repo)
-        commands = commands_for(repo, scratch, options.worst_cases)
+        bench = Bench(Path(folder).resolve(), options.corpus)
         # Taking turns spreads a noisy machine's slow spells over all of them. The first round only warms caches.
-        rounds = [[cost(command) for command in commands] for _ in range(options.runs + 1)][1:]
-    seconds = {each.label: statistics.median(row[at][0] for row in rounds) for at, each in enumerate(commands)}
-    print("| Command | CPU, ms | Peak MB | Ratio | Target |\n|---|--:|--:|---|---|")
-    for at, (label, _, _, baseline, target, _) in enumerate(commands):
-        ratio = (
-            f"{seconds[label] / seconds[baseline]:.2f}× {baseline}" if baseline in seconds and baseline != label else ""
+        for _ in range(options.runs + 1):
+            for each, measured in costs.items():
+                measured.append(bench.cost(*each))
+    cpu = {each: statistics.median(time for time, _ in measured[1:]) for each, measured in costs.items()}
+    print("| Case | memlint | CPU, ms | Peak MB | Baseline | CPU, ms | Ratio | Target |")
+    print("|---|---|--:|--:|---|--:|--:|---|")
+    for case, version in rows:
+        own, baseline = cpu[job(case.command, version)], cpu[job(case.baseline, version)]
+        peak = max(megabytes for _, megabytes in costs[job(case.command, version)][1:])
+        target = f"{case.target:g}×, {'met' if own / baseline <= case.target else 'missed'}" if case.target else ""
+        print(
+            f"| {case.name} | {version} | {own:,.0f} | {peak:.0f} "
+            f"| {case.baseline.line.split()[0]} | {baseline:,.0f} | {own / baseline:.2f}× | {target} |"
         )
-        peak = max(row[at][1] for row in rounds)
-        print(f"| {label} | {seconds[label] * 1000:,.0f} | {peak:.0f} | {ratio} | {f'{target:g}×' if target else ''} |")
 
 
 if __name__ == "__main__":

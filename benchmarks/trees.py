@@ -42,13 +42,13 @@ class Prose:
         return "-".join([*self.random.sample(self._words, 3), str(number)])
 
 
-def generated(repo: Path, notes: int = 1000) -> Path:
+def generated(repo: Path, notes: int = 1000, tree: str = TREE) -> Path:
     """Notes of about 3 KB in topic folders with sub-indexes. One link in eight is dead."""
     prose = Prose()
     names = [f"topic{number % 40}/{prose.stem(number)}.md" for number in range(notes)]
     files = {
         "src/main.py": "print()\n",
-        f"{TREE}/memory-index.md": "".join(f"- [t](topic{n}-index.md)\n" for n in range(40)),
+        f"{tree}/memory-index.md": "".join(f"- [t](topic{n}-index.md)\n" for n in range(40)),
     }
     for number, name in enumerate(names):
         targets = [
@@ -58,12 +58,22 @@ def generated(repo: Path, notes: int = 1000) -> Path:
             f"## {prose.words(2)}\n\n{prose.words(70)}\n\n- `{prose.words(2)}`\n- {prose.words(12)}\n" for _ in range(5)
         ]
         related = "".join(f"- [{prose.words(2)}](../{target})\n" for target in targets)
-        files[f"{TREE}/{name}"] = "\n".join(
+        files[f"{tree}/{name}"] = "\n".join(
             [f"# {prose.words(4)}\n", *sections, f"```sh\n{prose.words(8)}\n```\n", "## Related\n", related]
         )
-        index = f"{TREE}/topic{number % 40}-index.md"
+        index = f"{tree}/topic{number % 40}-index.md"
         files[index] = files.get(index, "| Keywords | File |\n|---|---|\n") + f"| {prose.words(5)} | [n]({name}) |\n"
     return write(repo, files)
+
+
+def with_staged_line(source: Path, path: str, repo: Path) -> Path:
+    """A copy in which one more line of `path` is about to be committed."""
+    shutil.copytree(source, repo, symlinks=True)
+    with (repo / path).open("a", encoding="utf-8") as file:
+        file.write("\nOne more line.\n")
+    # Adding everything also brings the index up to date with the copied files.
+    subprocess.run(["git", "add", "-Af"], cwd=repo, check=True)
+    return repo
 
 
 def tenfold(source: Path, tree: str, index: str | None, repo: Path) -> Path:
