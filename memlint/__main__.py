@@ -1,5 +1,3 @@
-import sys
-
 from memlint.cli import start
 
-sys.exit(start())
+start()

@@ -1,10 +1,11 @@
 """Small helpers for messages."""
 
-import re
 from collections.abc import Iterable, Sequence
 
+from memlint.patterns import regex
+
 # Controls, invisible formatting, line separators and lone surrogates.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = regex(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
 )
 

@@ -1,15 +1,15 @@
 """The command line. Imports wait until they are needed, since the hook starts this on every commit."""
 
 import gc
+import os
 import sys
 
 
-def start() -> int:
-    """The program. It makes many small objects and next to no garbage, so collecting it would be time for nothing."""
+def start() -> None:
+    """The program. It makes many small objects and next to no garbage, so none is collected or freed at the end."""
     gc.set_threshold(2_000_000, 5, 5)
-    status = main()
-    gc.freeze()
-    return status
+    # Every write is flushed as it is made.
+    os._exit(main())
 
 
 def main(arguments: list[str] | None = None) -> int:

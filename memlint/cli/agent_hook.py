@@ -9,9 +9,9 @@ from memlint.cli.streams import deliver, write_text
 from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.reporting import report_of
 from memlint.errors import MemlintError
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.output.text import Style, brief
+from memlint.project.project import Earlier
 from memlint.project.request import Request
 from memlint.project.workspace import known_tree_around, repository_of
 from memlint.report import Finding
@@ -98,7 +98,9 @@ def _against_state_before(analysis: Analysis, tree: Tree, note: Note, event: dic
         return analysis
     base = Overlay(project.snapshot, {note.path: None if before is None else before.encode(errors="replace")})
     workspace = project.workspace._replace(named=tuple(each.root for each in analysis.trees))
-    return Analysis(project._replace(workspace=workspace, bases=((base, None),)), analysis.documents)
+    return Analysis(
+        project._replace(workspace=workspace, bases=(Earlier(base, None, project.roots),)), analysis.documents
+    )
 
 
 def _text_before(text: str, event: dict[str, Any]) -> str | None:

@@ -55,3 +55,11 @@ def wants_colour(choice: str, file: str | None) -> bool:
         return choice == "always"
     is_terminal = file in (None, "-") and sys.stdout is not None and sys.stdout.isatty()
     return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def show(content: str, file: str | None) -> None:
+    """Text for a person, to a file or to standard output."""
+    if file:
+        deliver(content.encode(errors="replace"), file)
+    else:
+        write_text(sys.stdout, content)

@@ -8,8 +8,7 @@ from memlint.engine.check import Checked, RawFinding, check
 from memlint.engine.masking import Masker
 from memlint.engine.reach import reach_in
 from memlint.engine.subtract import without_old
-from memlint.graph.change import Change
-from memlint.graph.tree import Tree
+from memlint.graph import Change, Tree
 from memlint.parse.document import Documents
 from memlint.project.opening import open_projects
 from memlint.project.project import Project
@@ -25,7 +24,7 @@ class Analysis:
         """`documents` carries parsed notes over from an earlier analysis."""
         self.project = project
         self.documents = Documents() if documents is None else documents
-        self.bases = [Base(project, snapshot, commit, self.documents) for snapshot, commit in project.bases]
+        self.bases = [Base(project, earlier, self.documents) for earlier in project.bases]
         self.trees = self.trees_of(project.snapshot)
         self.masker = Masker(self.trees)
 

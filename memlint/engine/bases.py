@@ -5,14 +5,11 @@ from functools import cached_property
 
 from memlint import paths
 from memlint.errors import MemlintError
-from memlint.graph.change import Change
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Change, Note, Reference, Status, Tree
 from memlint.parse.document import Document, Documents
 from memlint.parse.links import Link
-from memlint.project.project import Project
-from memlint.project.roots import find_roots, owner_of
+from memlint.project.project import Earlier, Project
+from memlint.project.roots import owner_of
 from memlint.project.trees import read_tree
 from memlint.settings.limits import Limits
 from memlint.source.blobs import NOT_FETCHED
@@ -24,12 +21,12 @@ from memlint.source.snapshot import Budget, Snapshot
 class Base:
     """One earlier snapshot, under the current config, with the current trees as well as its own."""
 
-    def __init__(self, project: Project, snapshot: Snapshot, commit: str | None, documents: Documents) -> None:
+    def __init__(self, project: Project, earlier: Earlier, documents: Documents) -> None:
+        snapshot, commit, roots = earlier
         self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
         self.trees: list[Tree] = []
         self.notices: list[str] = []
-        roots = find_roots(snapshot, project.workspace, project.config, [])
-        roots |= {root: profile for root, profile in project.roots.items() if snapshot.under(root)}
+        roots = roots | {root: profile for root, profile in project.roots.items() if snapshot.under(root)}
         for root in sorted(roots):
             # A note of another tree may have moved into one that is wanted.
             if project.is_wanted(root) or any(path not in project.snapshot.modes for path in snapshot.under(root)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memlint.engine.suppress import Suppressor
 from memlint.fixes.policy import permitted_fix
-from memlint.graph.tree import Tree
+from memlint.graph import Tree
 from memlint.model import Offer, Problem, Severity
 from memlint.report import Skipped
 from memlint.rules import RULES, Rule

@@ -5,9 +5,7 @@ from typing import Literal, NamedTuple
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Status, Tree
 from memlint.parse.fields import EDGE_KEYS
 from memlint.rules.dead_links import verdict
 

@@ -5,9 +5,7 @@ from functools import cached_property
 
 from memlint import detect
 from memlint.detect.hit import sensitive_spans
-from memlint.graph.note import Note
-from memlint.graph.privacy import Privacy
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Privacy, Tree
 from memlint.model import Span
 from memlint.parse.anchors import slug
 from memlint.parse.spans import SpanSet, spliced

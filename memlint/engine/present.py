@@ -7,8 +7,7 @@ from hashlib import sha256
 from memlint.engine.check import RawFinding
 from memlint.engine.masking import MASK, Masker
 from memlint.fixes.room import shared_out
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Fix, Offer, Span
 from memlint.parse.encoding import line_end_of
 from memlint.parse.spans import spliced

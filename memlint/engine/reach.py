@@ -1,23 +1,31 @@
 """Which notes a change can have given a new finding, for each scope of rule. Elsewhere the rules need not run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from memlint.graph.note import Note
 from memlint.graph.tree import Tree
+from memlint.parse.document import Document
 from memlint.rules.registry import Focus, Rule
 
 
 class Reach(NamedTuple):
     # The notes whose bytes differ.
-    changed: Focus = None
-    # Those, and the notes whose references may lead elsewhere now.
-    linked: Focus = None
+    edited: Focus = None
+    # The notes whose frontmatter or links differ, or whose links may lead elsewhere now.
+    relinked: Focus = None
+    # Each edited note's earlier content.
+    earlier: Mapping[str, Document] = MappingProxyType({})
 
     def focus(self, tree: Tree, rule: Rule) -> Focus:
+        if rule.scope == "note":
+            return self.edited
+        if self.relinked is None:
+            return None
         if rule.may_pair:
-            return () if self.linked is not None and not rule.may_pair(tree, self.changed or ()) else None
-        return {"note": self.changed, "reference": self.linked}.get(rule.scope)
+            return None if rule.may_pair(tree, self.earlier) else ()
+        return {"reference": self.relinked, "place": {*self.relinked, *self.earlier}}.get(rule.scope)
 
 
 def reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
@@ -25,19 +33,23 @@ def reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
     old = next((each for each in earlier if each.root == tree.root), None)
     if old is None or _standing(old) != _standing(tree):
         return Reach()
-    changed = {
+    edited = {
         path for path, note in tree.files.items() if path not in old.files or _state(old.files[path]) != _state(note)
     }
     if tree.files.keys() != old.files.keys() or not tree.snapshot.has_same_layout(old.snapshot):
-        return Reach(changed)
-    linked = set(changed)
-    for path in changed:
+        return Reach(edited)
+    relinked = set()
+    for path in edited:
         before, now = old.files[path], tree.files[path]
-        if _shapes_the_graph(old, before, tree, now):
-            return Reach(changed)
+        if _state(before)[1:] != _state(now)[1:] or before.document.name != now.document.name:
+            return Reach(edited)
+        if old.index.may_be_index(before) or tree.index.may_be_index(now):
+            return Reach(edited)
+        if _graph_part(before.document) != _graph_part(now.document):
+            relinked.add(path)
         if not now.document.anchors.covers(before.document.anchors):
-            linked.update(note.path for note, reference in tree.inbound(path) if reference.link.anchor)
-    return Reach(changed, linked)
+            relinked.update([path], (note.path for note, reference in tree.inbound(path) if reference.link.anchor))
+    return Reach(edited, relinked, {path: old.files[path].document for path in edited})
 
 
 def _standing(tree: Tree) -> object:
@@ -45,14 +57,11 @@ def _standing(tree: Tree) -> object:
     return tree.profile, tree.facts.unpublished, tree.facts.harness, tree.index.root and tree.index.root.path
 
 
-def _state(note: Note) -> object:
+def _state(note: Note) -> tuple[object, ...]:
     return note.document, note.role, note.unreadable, note.source, note.shared
 
 
-def _shapes_the_graph(old: Tree, before: Note, tree: Tree, now: Note) -> bool:
-    """Whether the edit can change where other notes' links lead, or which notes are listed."""
-    if (before.document.name, before.role, before.unreadable) != (now.document.name, now.role, now.unreadable):
-        return True
-    return (
-        now.path in tree.index.entries or tree.index.is_named_like_index(now) or old.index.is_named_like_index(before)
-    )
+def _graph_part(document: Document) -> object:
+    """All that the rules of reference scope read of a note that is no index."""
+    links = [(link.kind, link.target, link.anchor, link.tentative, link.longer_target) for link in document.links]
+    return document.text[: document.frontmatter.end], links, bool(document.suppressions) and document

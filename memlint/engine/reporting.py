@@ -6,8 +6,7 @@ from collections.abc import Hashable, Sequence
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
-from memlint.graph.note import Role
-from memlint.graph.tree import Tree
+from memlint.graph import Role, Tree
 from memlint.project.project import Project
 from memlint.report import Finding, Report, Skipped, TreeSummary
 from memlint.systems.locations import LOOKED_FOR

@@ -1,7 +1,6 @@
 """Applies suppression comments, and records which of them silenced something."""
 
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Problem, Span
 from memlint.parse.suppressions import DIRECTIVES, Suppression
 from memlint.rules import Rule

@@ -7,14 +7,9 @@ from memlint import paths
 from memlint.fixes.entry_text import plain_line
 from memlint.fixes.rewrite import spelling
 from memlint.fixes.room import with_index_line
-from memlint.graph.index import Entry
+from memlint.graph import Entry, LikelyTargets, Note, Role, Status, Tree, folded, is_private
 from memlint.graph.index_size import IndexSize
-from memlint.graph.likely_targets import LikelyTargets, folded
 from memlint.graph.neighbours import Neighbours
-from memlint.graph.note import Note, Role
-from memlint.graph.privacy import is_private
-from memlint.graph.resolve import Status
-from memlint.graph.tree import Tree
 from memlint.model import Fix, NewFile, Offer, Withheld
 
 

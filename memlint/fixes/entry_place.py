@@ -6,10 +6,7 @@ from itertools import pairwise
 from memlint import paths
 from memlint.fixes.entry_style import Model, line_after
 from memlint.fixes.entry_text import plain_line, summary_of
-from memlint.graph.entries import entries_in_line, heads_its_holder
-from memlint.graph.index import Entry
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, Note, Tree, entries_in_line, heads_its_holder
 from memlint.model import Edit, Span
 
 Likeness = tuple[str, ...]
@@ -33,7 +30,7 @@ class NewLines:
         is_example = entry.holder.kind != "heading" and link.kind != "definition"
         if is_example and entries_in_line(tree, entry)[0] == entry and heads_its_holder(entry):
             listed = tree.files.get(entry.reference.path)
-            is_note = listed and listed.path not in tree.index.entries
+            is_note = listed and not tree.index.is_index(listed)
             for likeness in [*_likenesses(listed), _NOTE] if listed and is_note else [_ANY]:
                 self._models[host.path, likeness] = Model(entry.holder, entry)
         elif (holder := host.document.layout.holder(link.uses[-1].start) if link.uses else entry.holder).kind == "item":

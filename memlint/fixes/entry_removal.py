@@ -4,9 +4,8 @@ from bisect import bisect_left
 
 from memlint import paths
 from memlint.fixes.rewrite import as_label, unlink, whole_lines
-from memlint.graph.entries import heads_its_holder, line_of
-from memlint.graph.index import Entry
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, Tree, heads_its_holder
+from memlint.graph.entries import line_of
 from memlint.model import Edit, Span
 from memlint.patterns import regex
 

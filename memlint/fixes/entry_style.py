@@ -7,9 +7,7 @@ from typing import NamedTuple
 from memlint import paths
 from memlint.fixes.entry_text import plain_line, plain_link, summary_of, title_of
 from memlint.fixes.rewrite import BARE_NAME, escape_label, spelling, url_path
-from memlint.graph.index import Entry
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, Note, Tree
 from memlint.parse.document import Document
 from memlint.parse.mentions import BULLET, Holder
 from memlint.parse.spans import spliced

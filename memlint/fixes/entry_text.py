@@ -4,7 +4,7 @@ import re
 
 from memlint import paths
 from memlint.fixes.rewrite import escape_label, url_path
-from memlint.graph.note import Note
+from memlint.graph import Note
 from memlint.model import Span
 from memlint.parse.document import Document
 from memlint.parse.markdown import plain_text

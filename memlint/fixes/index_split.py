@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.fixes.rewrite import escape_label, url_path
+from memlint.graph import Note, Tree
 from memlint.graph.index_size import IndexSize, is_loaded_by_claude, measure
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix, NewFile, Span, Withheld
 from memlint.parse.anchors import slug
 from memlint.parse.markdown import plain_text

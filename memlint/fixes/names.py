@@ -4,8 +4,7 @@ from itertools import chain, count
 
 from memlint import paths
 from memlint.fixes.entry_text import summary_of
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Span
 from memlint.parse.fields import as_scalar, quoted
 from memlint.parse.markdown import plain_text

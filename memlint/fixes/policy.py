@@ -1,8 +1,7 @@
 """Which fixes a tree's own contract allows."""
 
 from memlint.fixes.retire import links_left
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Offer, Withheld
 
 
@@ -29,4 +28,4 @@ def _is_protected(tree: Tree, note: Note, edit: Edit | None) -> bool:
     if note.stem == "HABITS-CASES" or note.path == tree.facts.habit_cases:
         return True
     in_body = edit is None or edit.span.end > note.document.frontmatter.end
-    return in_body and note.path not in tree.index.entries and not note.document.frontmatter.value("tier")
+    return in_body and not tree.index.is_index(note) and not note.document.frontmatter.value("tier")

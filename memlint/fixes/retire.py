@@ -2,10 +2,7 @@
 
 from memlint import paths
 from memlint.fixes.entry_removal import remove_entry
-from memlint.graph.entries import heads_its_holder
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Status, Tree, heads_its_holder
 from memlint.model import Edit, Fix, Move, Withheld
 
 ARCHIVE = "archived"

@@ -3,10 +3,7 @@
 import re
 
 from memlint import paths
-from memlint.graph.likely_targets import folded
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference, Status, Via
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Status, Tree, Via, folded
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.links import Link, fits_wikilink

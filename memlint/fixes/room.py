@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from memlint.fixes.entry_place import NewLines
+from memlint.graph import Note, Tree
 from memlint.graph.index_size import IndexSize, root_size
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix, Offer, Span, Withheld
 
 _FULL = Withheld("the index has no room for another line; move some sections into sub-indexes first")

@@ -1,1 +1,14 @@
 """Trees, their notes and index, and every reference with its reverse edge: worked out once, for all rules."""
+
+from memlint.graph.change import Change as Change
+from memlint.graph.entries import (
+    entries_in_line as entries_in_line,
+    heads_its_holder as heads_its_holder,
+    is_listing as is_listing,
+)
+from memlint.graph.index import Entry as Entry
+from memlint.graph.likely_targets import LikelyTargets as LikelyTargets, folded as folded
+from memlint.graph.note import Note as Note, Role as Role
+from memlint.graph.privacy import Privacy as Privacy, is_private as is_private
+from memlint.graph.resolve import Reference as Reference, Status as Status, Via as Via
+from memlint.graph.tree import Tree as Tree

@@ -80,6 +80,14 @@ class Index:
     def is_closet(self, note: Note) -> bool:
         return self._has_manifest and note.stem.upper() in ("_CLOSETS", "_CLOSETS-ARCHIVE")
 
+    def may_be_index(self, note: Note) -> bool:
+        """Whether it is an index, or would be if one listed it."""
+        return note is self.root or self.is_named_like_index(note) or (self._has_manifest and note.path in self.entries)
+
+    def is_index(self, note: Note) -> bool:
+        """Whether it is the root index or a sub-index. For most notes, the answer needs no index to be read."""
+        return self.may_be_index(note) and note.path in self.entries
+
     def is_named_like_index(self, note: Note) -> bool:
         if _SUB_INDEX.fullmatch(note.stem) or self.is_closet(note):
             return True
@@ -224,7 +232,7 @@ class Index:
         return {(path, entry.reference.link.span.start) for path, entries in self.entries.items() for entry in entries}
 
     def is_entry(self, note: Note, reference: Reference) -> bool:
-        return (note.path, reference.link.span.start) in self._entry_starts
+        return self.may_be_index(note) and (note.path, reference.link.span.start) in self._entry_starts
 
     def all_entries(self) -> list[Entry]:
         """Entries of the indexes that are linted."""

@@ -33,17 +33,16 @@ def letter_tokens(text: str) -> set[str]:
 class Neighbours:
     """Candidates share one of a string's rarest tokens. Of a common token's holders, those that sort nearest count."""
 
-    def __init__(self, strings: Iterable[str], tokens: Callable[[str], set[str]] | None = word_tokens) -> None:
-        """Without `tokens`, every string is a candidate."""
+    def __init__(self, strings: Iterable[str], tokens: Callable[[str], set[str]] = word_tokens) -> None:
         self._strings, self._tokens = sorted(set(strings)), tokens
         self._holders: dict[str, list[str]] = {}
-        if tokens and len(self._strings) > 2 * _WINDOW * _RAREST_TOKENS:
+        if len(self._strings) > 2 * _WINDOW * _RAREST_TOKENS:
             for string in self._strings:
                 for token in tokens(string):
                     self._holders.setdefault(token, []).append(string)
 
     def candidates(self, query: str) -> list[str]:
-        if not self._holders or not self._tokens:
+        if not self._holders:
             return self._strings
         shared = (token for token in sorted(self._tokens(query)) if self._holders.get(token, [query]) != [query])
         found: dict[str, None] = {}

@@ -102,9 +102,7 @@ class Privacy:
         tree = self._tree
         if tree.facts.unpublished:
             return {}
-        indexes = [
-            each for each in tree.live if each.path in tree.index.entries or tree.index.is_named_like_index(each)
-        ]
+        indexes = [each for each in tree.live if tree.index.may_be_index(each)]
         return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
 
     def is_on_private_line(self, note: Note, offset: int) -> bool:

@@ -15,6 +15,10 @@ KEY_LINE = regex(r"""^([ \t]*+)(["']?)(\w[\w. -]{0,60}?)\2[ \t]*+:(?:[ \t]++|$)"
 _EDGE_LIST = regex(rf"^([ \t]*+(?:(?:{'|'.join(EDGE_KEYS)}):|-)[ \t]++)(\[\[.*)", re.MULTILINE | re.IGNORECASE)
 _NOT_FOR_YAML = regex("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 _UNSPACED_KEY = regex(r"^()()(name|description|type):(?=\S)", re.MULTILINE | re.IGNORECASE)
+_PLAIN_TEXT = r"(?:[^\n:#]|:(?=\S)|(?<=\S)#)*+(?<! )\n"
+_PLAIN_KEY, _PLAIN_VALUE = "[a-zA-Z][a-zA-Z_-]{0,59}: ", rf'(?:"[^"\\\n]+"\n|(?!null\n)\w{_PLAIN_TEXT})'
+_WRAPPED = rf'(?:(?<!"\n)  [\w`(]{_PLAIN_TEXT})*+'
+_PLAIN_BLOCK = regex(rf"(?:{_PLAIN_KEY}{_PLAIN_VALUE}{_WRAPPED}|metadata: ?\n(?:  {_PLAIN_KEY}{_PLAIN_VALUE})++)*+")
 _QUOTED = regex(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')\s*+(?:#.*)?""")
 
 
@@ -40,6 +44,14 @@ class _Level:
         # None inside a list, where keys are not the note's own.
         self.name = name
         self.key: tuple[str, Span] | None = None
+
+
+def read_fields(block: str, shift: int = 0) -> list[Field]:
+    """Raises InvalidYaml. Most blocks are too plain to be invalid, and loading YAML is a tenth of the hook's time."""
+    if not _PLAIN_BLOCK.fullmatch(block) or not block.replace("\n", "").isprintable():
+        return yaml_fields(block, shift)
+    fields = recovered_fields(block, shift)
+    return [field if field.value else field._replace(value=None, plain=False) for field in fields]
 
 
 def yaml_fields(block: str, shift: int = 0) -> list[Field]:

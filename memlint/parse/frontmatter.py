@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from memlint.model import Span
-from memlint.parse.fields import KEY_LINE, Field, InvalidYaml, quoted, recovered_fields, yaml_fields
+from memlint.parse.fields import KEY_LINE, Field, InvalidYaml, quoted, read_fields, recovered_fields, yaml_fields
 from memlint.parse.spans import spliced
 from memlint.patterns import regex
 
@@ -72,7 +72,7 @@ def read_frontmatter(text: str) -> Frontmatter:
     if block.strip() and not _starts_with_key(block) and not _OWN_KEY.search(block):
         return NO_FRONTMATTER  # a horizontal rule
     try:
-        fields = yaml_fields(block, inner.start)
+        fields = read_fields(block, inner.start)
         faults = _repeated_keys(fields)
     except InvalidYaml as error:
         blank = _BLANK_LINE.search(block)

@@ -3,7 +3,7 @@
 import os
 
 from memlint.errors import MemlintError
-from memlint.project.project import Project
+from memlint.project.project import Earlier, Project
 from memlint.project.request import Request
 from memlint.project.roots import find_roots, holds_markdown, owner_of, unlisted_trees, with_earlier, with_named
 from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
@@ -30,13 +30,13 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
     git = workspace.git
     if git is None and (flag := _flag_that_needs_git(request)):
         raise MemlintError(f"{flag} needs a git repository, and {workspace.root} is not in one")
-    snapshot, bases = _snapshots(request, workspace, git, home) if git else (plain_folder(workspace.root), ())
+    snapshot, earlier = _snapshots(request, workspace, git, home) if git else (plain_folder(workspace.root), {})
     config = _config(request, workspace, snapshot, home)
-    earlier = [base for base, _ in bases]
-    notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier], workspace.root))
+    bases = tuple(Earlier(base, commit, find_roots(base, workspace, config, [])) for commit, base in earlier.items())
+    notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier.values()], workspace.root))
     roots = find_roots(snapshot, workspace, config, notices)
-    for base in earlier:
-        roots = with_earlier(roots, find_roots(base, workspace, config, []), snapshot)
+    for base in bases:
+        roots = with_earlier(roots, base.roots, snapshot)
     if request.adopts_folders:
         roots = with_named(roots, snapshot, workspace, home)
     if git and isinstance(snapshot, DiskSnapshot):
@@ -66,10 +66,8 @@ def _flag_that_needs_git(request: Request) -> str | None:
     return "--since" if request.since else None
 
 
-def _snapshots(
-    request: Request, workspace: Workspace, git: Git, home: str
-) -> tuple[Snapshot, tuple[tuple[Snapshot, str], ...]]:
-    """The state to lint, and each base with its commit."""
+def _snapshots(request: Request, workspace: Workspace, git: Git, home: str) -> tuple[Snapshot, dict[str, Snapshot]]:
+    """The state to lint, and each base by its commit."""
     blobs = Blobs(git)
     if request.source == "staged":
         snapshot: Snapshot = index_snapshot(git, blobs)
@@ -79,7 +77,7 @@ def _snapshots(
         )
     base = merge_base(git, request.since) if request.since else None
     commits = dict.fromkeys([base, *(git.merging() if request.is_commit else ())] if base else [])
-    return snapshot, tuple((commit_snapshot(git, blobs, commit).as_base_of(snapshot), commit) for commit in commits)
+    return snapshot, {commit: commit_snapshot(git, blobs, commit).as_base_of(snapshot) for commit in commits}
 
 
 def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str) -> DiskSnapshot:

@@ -13,6 +13,14 @@ from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots
 
 
+class Earlier(NamedTuple):
+    """A state that the change started from."""
+
+    snapshot: Snapshot
+    commit: str | None
+    roots: Roots
+
+
 class Project(NamedTuple):
     request: Request
     workspace: Workspace
@@ -21,8 +29,8 @@ class Project(NamedTuple):
     config: Config
     snapshot: Snapshot
     roots: Roots
-    # Each state that the change started from, with its commit. Empty unless only new findings are wanted.
-    bases: tuple[tuple[Snapshot, str | None], ...]
+    # Empty unless only new findings are wanted.
+    bases: tuple[Earlier, ...]
     # None outside git.
     history: History | None
     # The terms of each `denied-terms-file`; None for one that is absent.

@@ -1,10 +1,9 @@
 """Builds a project's trees out of any snapshot of it, each under its own settings."""
 
+from memlint.graph import Change, Tree
 from memlint.graph.build import build_tree
-from memlint.graph.change import Change
 from memlint.graph.facts import Facts, Harness
 from memlint.graph.harness import read_harness
-from memlint.graph.tree import Tree
 from memlint.parse.document import Documents
 from memlint.project.project import Project
 from memlint.project.roots import listed_folder

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
-from memlint.graph.note import Note, Role
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Role, Tree
 from memlint.project.project import Project
 from memlint.propose.draft import Draft
 from memlint.wording import listing, nearest

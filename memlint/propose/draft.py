@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Span
 from memlint.parse.encoding import line_end_of, to_byte_edits
 from memlint.propose.pieces import Piece, assembled, edited

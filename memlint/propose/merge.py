@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import spliced

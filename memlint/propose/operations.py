@@ -11,10 +11,7 @@ from memlint.errors import MemlintError
 from memlint.fixes.names import set_name
 from memlint.fixes.retire import archive, entry_removals
 from memlint.fixes.rewrite import unlink
-from memlint.graph.likely_targets import folded
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Status, Tree, folded
 from memlint.model import Edit, Fix, Move, Span, Withheld
 from memlint.propose.arguments import find_movable, find_note, new_path
 from memlint.propose.draft import Draft, Unencodable

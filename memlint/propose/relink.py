@@ -5,9 +5,7 @@ from copy import copy
 
 from memlint import paths
 from memlint.fixes.rewrite import carried_anchor, repoint
-from memlint.graph.note import Note, Role
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Role, Status, Tree
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
 from memlint.propose.draft import Draft

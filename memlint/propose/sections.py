@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memlint.detect.hit import sensitive_spans
 from memlint.engine.analysis import Analysis
 from memlint.engine.masking import masked
-from memlint.graph.privacy import Privacy
+from memlint.graph import Privacy
 from memlint.parse.document import Document
 from memlint.propose.draft import Draft
 from memlint.propose.gitpatch import Section, binary_section, blob_id, hunks, text_section

@@ -4,9 +4,7 @@ import re
 from functools import partial
 
 from memlint.fixes.names import free_name, set_name
-from memlint.graph.note import Note
-from memlint.graph.privacy import is_private
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree, is_private
 from memlint.model import WHOLE_FILE, Fix, Problem
 from memlint.patterns import regex
 from memlint.rules.registry import CONVENTIONS, Results
@@ -35,7 +33,7 @@ def _is_memory(tree: Tree, note: Note) -> bool:
     return not tree.index.is_named_like_index(note) and not is_private(tree, note)
 
 
-@CONVENTIONS.note_rule("warning", "reference", among=_required, where=_is_memory)
+@CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)
 def missing_field(tree: Tree, note: Note) -> Results:
     """A note has no `name` or `description`, or its `type` is not feedback, project or reference.
 
@@ -93,7 +91,7 @@ def _add_name(tree: Tree, note: Note) -> Fix:
     return Fix(f"Add `name: {name}`", "it follows the file name", True, (set_name(note, name),), claims=(name,))
 
 
-@CONVENTIONS.note_rule("warning", "reference", among=_required, where=_is_memory)
+@CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)
 def note_shape(tree: Tree, note: Note) -> Results:
     """A note lacks its Why or its How to apply.
 
@@ -120,7 +118,7 @@ def note_shape(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", f"This note has no {' and no '.join(missing)}.", f"Add {labels}.")
 
 
-@CONVENTIONS.note_rule("warning", "reference", among=_required, where=_is_memory)
+@CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)
 def file_name(tree: Tree, note: Note) -> Results:
     """A note's file is not named `<type>_<slug>.md`.
 
@@ -141,7 +139,7 @@ def file_name(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
 
 
-@CONVENTIONS.note_rule("info", "reference", among=_required, where=_is_memory)
+@CONVENTIONS.note_rule("info", "place", among=_required, where=_is_memory)
 def extra_field(tree: Tree, note: Note) -> Results:
     """The frontmatter has a key other than `name`, `description` and `type`.
 

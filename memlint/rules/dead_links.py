@@ -5,10 +5,8 @@ from bisect import bisect_right
 from memlint import paths
 from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
-from memlint.graph.likely_targets import LikelyTarget, LikelyTargets
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference
-from memlint.graph.tree import Tree
+from memlint.graph import LikelyTargets, Note, Reference, Tree
+from memlint.graph.likely_targets import LikelyTarget
 from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
 from memlint.patterns import regex

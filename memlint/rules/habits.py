@@ -3,8 +3,7 @@
 import re
 
 from memlint import paths
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Growth, Problem, Span
 from memlint.patterns import regex
 from memlint.rules.registry import HABITS, Results

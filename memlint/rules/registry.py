@@ -1,11 +1,11 @@
 """A rule is a generator with a docstring. Its family registers it under its function's name."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Problem, Severity, Span
+from memlint.parse.document import Document
 from memlint.report import Skipped
 from memlint.rules.text import RuleText, read_rule_text
 
@@ -16,10 +16,11 @@ TreeCheck = Callable[[Tree, Focus], Iterable[Problem | Skipped]]
 NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skipped]]
 # What a problem on a note depends on, and so which changes can bring it about:
 #   note       that note's bytes
-#   reference  those, where its links lead, and which indexes list it
+#   reference  its frontmatter and links, where those lead, and which indexes list it
+#   place      both of those
 #   tree       any file of the tree
 #   change     what the change did, anywhere in the repository
-Scope = Literal["note", "reference", "tree", "change"]
+Scope = Literal["note", "reference", "place", "tree", "change"]
 
 
 class Usage(NamedTuple):
@@ -50,8 +51,8 @@ class Rule(NamedTuple):
     is_situational: bool = False
     # Problems of rules that share this are the same problem to `--since`.
     same_as: str = ""
-    # For a rule that compares the notes in focus with each other: whether these notes may be in any pair.
-    may_pair: Callable[[Tree, Collection[str]], bool] | None = None
+    # For a rule that compares the notes in focus with each other: whether edits from these contents may make a pair.
+    may_pair: Callable[[Tree, Mapping[str, Document]], bool] | None = None
     # More problems of a base, which a problem of this rule only continues.
     forerunners: Callable[[Tree, Note], Iterable[Problem]] | None = None
     # Runs in place of `check`, after all other rules.

@@ -3,9 +3,8 @@
 from functools import partial
 
 from memlint.fixes.index_split import split_index
+from memlint.graph import Note, Role, Tree
 from memlint.graph.index_size import IndexSize, first_unloaded_line, root_size
-from memlint.graph.note import Note, Role
-from memlint.graph.tree import Tree
 from memlint.model import WHOLE_FILE, Growth, Problem
 from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
@@ -126,7 +125,7 @@ def note_too_large(tree: Tree, note: Note) -> Results:
         yield from _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it.")
 
 
-@SIZE.note_rule("info", "reference", on_by_default=False)
+@SIZE.note_rule("info", "place", on_by_default=False)
 def note_not_atomic(tree: Tree, note: Note) -> Results:
     """A note is over 10,000 characters or has more than 15 second-level headings.
 
@@ -141,7 +140,7 @@ def note_not_atomic(tree: Tree, note: Note) -> Results:
         ## Topic {1..3}
     """
     document, limits = note.document, tree.limits
-    if note.path in tree.index.entries or exceeds(document.size, limits.note_bytes):
+    if tree.index.is_index(note) or exceeds(document.size, limits.note_bytes):
         return
     # Counting lines can only overestimate, so most notes need no parse.
     sections = document.text.count("\n## ") + 1

@@ -1,5 +1,6 @@
 """Where two commits meet, through GitPython. It is slow to import, and a commit's hook never needs it."""
 
+import os
 import re
 
 from memlint.errors import MemlintError
@@ -26,9 +27,10 @@ def merge_base(git: Git, ref: str) -> str | None:
 def _common_ancestor(git: Git, first: str, second: str) -> str | None:
     if len(first) > _SHA1_DIGITS:  # GitPython cannot read SHA-256 ids
         return git.attempt("merge-base", first, second)[1].decode().strip() or None
-    from git import Repo, refresh
+    # It starts git as it loads.
+    os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = git_program()
+    from git import Repo
 
-    refresh(git_program())
     with Repo(git.folder()) as repository:
         # GitPython adds to this process's variables, among which a hook's may describe another repository.
         repository.git.update_environment(**git.environment | {"GIT_DIR": git.folder()})

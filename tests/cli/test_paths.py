@@ -90,3 +90,12 @@ def test_no_tree(repo, name):
 
 def test_the_hook_is_silent_without_a_tree(repo):
     assert repo.stage({"README.md": "Hi\n"}).run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}) == (0, b"", "")
+
+
+def test_a_note_under_a_manifest_in_capitals_outside_git(tmp_path):
+    files = {"_MANIFEST.MD": "## Hub Map\n", "memory/a.md": "[[b]]\n", "b.md": "Text.\n"}
+    for name, text in files.items():
+        (tmp_path / "work" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "work" / name).write_text(text)
+    (tmp_path / "elsewhere").mkdir()
+    assert run_memlint(tmp_path / "elsewhere", "--quiet", "../work/memory/a.md") == (0, b"", "")

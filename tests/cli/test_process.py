@@ -122,7 +122,7 @@ def test_an_internal_fault_exits_2_without_quoting_anything(faulty, monkeypatch,
     def fail(*arguments, **options):
         raise kind("text from a note")
 
-    monkeypatch.setattr("memlint.cli.commands.report_of", fail)
+    monkeypatch.setattr("memlint.cli.reports.report_of", fail)
     done = faulty.run()
     assert (done.status, says in done.error, "text from a note" in done.error) == (2, True, False)
 

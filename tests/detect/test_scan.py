@@ -2,8 +2,7 @@ import subprocess
 import sys
 from itertools import pairwise
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from memlint.detect import find_denied_terms, find_ip_addresses, scan
 

@@ -2,8 +2,7 @@
 
 import pytest
 from fuzz import targets
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 texts = st.lists(st.sampled_from(targets.FRAGMENTS), max_size=40).map("".join)
 in_frontmatter = st.tuples(texts, texts).map(lambda parts: "---\nname: {}\n---\n{}".format(*parts))

@@ -2,8 +2,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from memlint.output.escaping import code_span, inert_prose, json_document, shortened
 

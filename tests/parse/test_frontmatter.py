@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given, settings, strategies as st
 
 from memlint.model import Span
 from memlint.parse.document import Document
+from memlint.parse.fields import InvalidYaml, read_fields, yaml_fields
 from memlint.parse.frontmatter import read_frontmatter
 from memlint.parse.spans import spliced
 
@@ -62,3 +64,24 @@ def test_a_repair_quotes_the_whole_value(written, repaired):
 
 def test_a_broken_list_is_not_turned_into_text():
     assert [fault.repairs for fault in read_frontmatter("---\ntags: [a, b\n---\n").faults] == [()]
+
+
+PIECES = st.sampled_from([*"ab1 :#\"'-[{&*!|>%@`\\é—\t", "null", ": ", " #", "[[x]]"])
+LINES = st.tuples(
+    st.sampled_from(["name: ", "people: ", "metadata:\n  type: ", "  tier: ", "a-b: ", "-a: "]),
+    st.sampled_from(["{}", "a{}", "a{}b", "a\n  b{}", '"{}"']),
+    st.lists(PIECES, max_size=3).map("".join),
+)
+
+
+@settings(max_examples=2000)
+@given(st.lists(LINES, max_size=2))
+def test_plain_blocks_read_as_yaml_reads_them(lines):
+    def read(reader):
+        try:
+            return [field._replace(value_span=field.value and field.value_span) for field in reader(block)]
+        except InvalidYaml:
+            return None
+
+    block = "".join(f"{key}{form.format(value)}\n" for key, form, value in lines)
+    assert read(read_fields) == read(yaml_fields)

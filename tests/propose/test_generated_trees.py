@@ -4,13 +4,12 @@ import os
 import re
 import tempfile
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from propose.generated import GeneratedTree
+from hypothesis import given, settings, strategies as st
 
 from memlint.parse.encoding import decode
 
 from support import Repo
+from support.generated import GeneratedTree
 
 examples = settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 25)))
 chances = st.randoms(use_true_random=True)

@@ -4,11 +4,10 @@ import os
 import tempfile
 
 from fuzz.patch_reader import binary_blocks
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from propose.generated import SAVERS
+from hypothesis import given, settings, strategies as st
 
 from support import Repo, github_token, index_of, note, password
+from support.generated import SAVERS
 
 # `@` is the secret, with its keyword if it needs one.
 IN_BODY = (

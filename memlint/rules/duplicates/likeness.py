@@ -1,15 +1,13 @@
 """Pairs of notes that say the same thing, found without comparing all pairs."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import ceil
 from typing import NamedTuple
 
+from memlint.graph import Note, Tree
 from memlint.graph.neighbours import Neighbours, is_unspaced, letter_tokens
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
 from memlint.parse.document import Document
 from memlint.patterns import regex
 
@@ -27,7 +25,6 @@ _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 # In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
 _OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
-_NON_ASCII = regex(r"[^\x00-\x7f]+")
 _RELATED = regex(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
 _NUMBERS = regex(r"\d+")
 
@@ -54,18 +51,21 @@ class Bodies(dict[Note, str]):
         return sorted(notes, key=lambda note: (-len(self[note]), note.path))
 
 
+class _Spacing(dict[int, str]):
+    """A table that leaves letters alone, and makes a word of each where a script has no spaces."""
+
+    def __missing__(self, code: int) -> str:
+        each = chr(code)
+        return self.setdefault(code, " " if not each.isalnum() else f" {each} " if is_unspaced(each) else each)
+
+
+_SPACING = _Spacing()
+
+
 def words_of(body: str) -> list[bytes]:
     if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
-        return _NON_ASCII.sub(_separated, body).encode(errors="replace").translate(_FOLD).split()
+        return body.casefold().translate(_SPACING).encode(errors="replace").translate(_FOLD).split()
     return body.encode("ascii", "replace").translate(_FOLD).split()
-
-
-def _separated(run: re.Match[str]) -> str:
-    if len(run[0]) == 1 and not run[0].isalnum():
-        return " "
-    return "".join(
-        " " if not each.isalnum() else f" {each} " if is_unspaced(each) else each for each in run[0].casefold()
-    )
 
 
 def _shingles(words: list[bytes]) -> Iterator[Shingle]:
@@ -79,7 +79,7 @@ def _is_series(first: str, second: str) -> bool:
 def alike_descriptions(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
     holders: dict[str, list[Note]] = {}
     for note in ranked:
-        if description := _description(tree, note):
+        if description := _description(tree, note.document):
             holders.setdefault(description, []).append(note)
     rank = {description: at for at, description in enumerate(holders)}
     neighbours = Neighbours(holders)
@@ -178,34 +178,30 @@ def shared_links(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
                 yield Likeness(note, other, 0, "links")
 
 
-def may_pair(tree: Tree, changed: Collection[str]) -> bool:
-    """Whether any of these notes could be like another. It errs towards yes, at a fraction of the search's cost."""
-    own = [note for note in tree.live if note.path in changed]
-    if not own or len(own) > _MOST_SCREENED or tree.profile.compares_stems_and_links:
-        return bool(own)
-    bodies = Bodies()
-    for note in own:
-        others = [other for other in tree.live if other is not note]
-        if (description := _description(tree, note)) and _is_like_any(tree, description, others):
-            return True
-        words = words_of(bodies[note])
-        shingles = set(_shingles(words))
-        for other in others if len(words) >= tree.limits.duplicate_words else ():
-            other_words = words_of(bodies[other])
-            if not shingles.isdisjoint(_tiles(other_words)):
-                percent = max(_containment(words, other_words), _containment(other_words, words))
-                if percent >= min(tree.limits.similar_percent, tree.limits.containment_percent):
-                    return True
+def may_pair(tree: Tree, earlier: Mapping[str, Document]) -> bool:
+    """Whether these edited notes could be like another. It errs towards yes, at a fraction of the search's cost."""
+    if len(earlier) > _MOST_SCREENED or tree.profile.compares_stems_and_links:
+        return bool(earlier)
+    return any(
+        _description(tree, old) != _description(tree, tree.files[path].document)
+        or tree.derived_for(tree.files[path], _shares_its_body)
+        for path, old in earlier.items()
+    )
+
+
+def _shares_its_body(tree: Tree, note: Note) -> bool:
+    words = words_of(Bodies()[note])
+    shingles, cutoff = set(_shingles(words)), min(tree.limits.similar_percent, tree.limits.containment_percent)
+    for other in tree.live if shingles else ():
+        # Searching the whole text spares reading each note's frontmatter.
+        if other is not note and not shingles.isdisjoint(_tiles(words_of(other.document.text))):
+            others = set(_shingles(words_of(Bodies()[other])))
+            if 100 * len(shingles & others) >= cutoff * min(len(shingles), len(others)) > 0:
+                return True
     return False
 
 
-def _is_like_any(tree: Tree, description: str, others: list[Note]) -> bool:
-    descriptions = filter(None, (_description(tree, other) for other in others))
-    return bool(Neighbours(descriptions, tokens=None).closest(description, tree.limits.similar_percent, 1))
-
-
-def _description(tree: Tree, note: Note) -> str:
+def _description(tree: Tree, document: Document) -> str:
     """As it is compared; empty when it is too short to tell."""
-    document = note.document
     text = document.description or (_first_paragraph(document) if tree.profile.first_paragraph_describes else "")
     return text.casefold() if len(text) >= _SHORTEST_DESCRIPTION else ""

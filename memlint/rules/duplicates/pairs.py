@@ -1,6 +1,6 @@
 """Notes that say the same thing."""
 
-from memlint.graph.tree import Tree
+from memlint.graph import Tree
 from memlint.model import WHOLE_FILE, Problem, Related
 from memlint.rules.duplicates import likeness
 from memlint.rules.duplicates.likeness import Likeness, may_pair

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Problem
 from memlint.parse.dates import read_timestamp
 from memlint.report import Skipped
@@ -12,7 +11,7 @@ from memlint.rules.freshness.lifecycle import expiry_of
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 
 
-@FRESHNESS.tree_rule("info", "reference", on_by_default=False)
+@FRESHNESS.tree_rule("info", "place", on_by_default=False)
 def stale_note(tree: Tree, focus: Focus) -> Results:
     """Nobody has confirmed a note for 90 days.
 
@@ -35,7 +34,7 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
         Five tries.
     """
     days = tree.limits.stale_days
-    notes = [note for note in in_focus(tree.live, focus) if note.path not in tree.index.entries and not expiry_of(note)]
+    notes = [note for note in in_focus(tree.live, focus) if not tree.index.is_index(note) and not expiry_of(note)]
     for found in _last_confirmed(tree, notes if days else []):
         if isinstance(found, Skipped):
             yield found

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memlint import paths
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex

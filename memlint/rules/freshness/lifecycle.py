@@ -4,8 +4,7 @@ from datetime import date
 from functools import partial
 
 from memlint.fixes.retire import archive
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Problem, Span
 from memlint.parse.dates import read_date, read_timestamp
 from memlint.parse.fields import Field

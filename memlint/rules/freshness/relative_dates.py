@@ -4,8 +4,7 @@ import re
 from datetime import date
 from functools import partial
 
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.dates import RelativeDate, dates_in, pinned, relative_dates
 from memlint.patterns import regex

@@ -3,13 +3,7 @@
 from functools import partial
 
 from memlint.fixes.entry_removal import remove_entry
-from memlint.graph.entries import heads_its_holder
-from memlint.graph.index import Entry
-from memlint.graph.likely_targets import LikelyTargets
-from memlint.graph.note import Note
-from memlint.graph.privacy import Privacy
-from memlint.graph.resolve import Status
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, LikelyTargets, Note, Privacy, Status, Tree, heads_its_holder
 from memlint.model import Fix, Offer, Problem, Withheld
 from memlint.rules.dead_links import DEAD_LINK, advice, repointing, subject_of, verdict
 from memlint.rules.registry import INDEX, Focus, Results

@@ -4,11 +4,7 @@ from functools import partial
 
 from memlint.fixes.entry_addition import Additions, new_index
 from memlint.fixes.rewrite import whole_lines
-from memlint.graph.entries import is_listing
-from memlint.graph.index import Entry
-from memlint.graph.note import Note, Role
-from memlint.graph.privacy import is_private
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
 from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 from memlint.wording import counted

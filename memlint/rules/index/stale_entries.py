@@ -4,10 +4,7 @@ import re
 from datetime import date
 
 from memlint.fixes.entry_text import as_summary, summary_of
-from memlint.graph.entries import entries_in_line, is_listing
-from memlint.graph.index import Entry
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, Note, Tree, entries_in_line, is_listing
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.report import Skipped
 from memlint.rules.registry import INDEX, Focus, Results
@@ -50,26 +47,28 @@ def stale_index_entry(tree: Tree, focus: Focus) -> Results:
     if by_date and tree.facts.history and (gap := tree.facts.history_gap):
         by_date = False
         yield Skipped("stale-index-entry", gap)
+    if not by_date and not any(_is_redescribed(tree, note) for note in tree.files.values()):
+        return
     for entry in tree.index.all_entries():
         note = tree.files.get(entry.reference.path) if entry.reference.resolves else None
-        if note is None or note.path in tree.index.entries:
+        if note is None or tree.index.is_index(note):
             continue
         problem = _repeats_old_description(tree, entry, note) or (by_date and _is_older_than_note(tree, entry, note))
         if problem:
             yield problem
 
 
+def _is_redescribed(tree: Tree, note: Note) -> bool:
+    """Whether the change gives the note another description than any base had."""
+    document, befores = note.document, tree.change.earlier(note)
+    return bool(befores) and all(old is not document and old.description != document.description for old in befores)
+
+
 def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | None:
-    befores = tree.change.earlier(note)
-    if not befores or any(old is note.document for old in befores):
+    if not _is_redescribed(tree, note) or entries_in_line(tree, entry)[0] != entry:
         return None
-    old, new = befores[0].description, note.document.description
-    if (
-        not old
-        or not new
-        or any(each.description == new for each in befores)
-        or entries_in_line(tree, entry)[0] != entry
-    ):
+    old, new = tree.change.earlier(note)[0].description, note.document.description
+    if not old or not new:
         return None
     document, link = entry.index_note.document, entry.reference.link
     line = document[entry.holder.span]

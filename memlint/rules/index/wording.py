@@ -3,9 +3,7 @@
 from functools import partial
 
 from memlint import paths
-from memlint.graph.entries import entries_in_line
-from memlint.graph.index import Entry
-from memlint.graph.tree import Tree
+from memlint.graph import Entry, Tree, entries_in_line
 from memlint.model import Problem, Span
 from memlint.patterns import regex
 from memlint.rules.registry import INDEX, Focus, Results

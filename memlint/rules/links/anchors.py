@@ -3,10 +3,8 @@
 import re
 from functools import partial
 
+from memlint.graph import Note, Reference, Role, Status, Tree
 from memlint.graph.neighbours import Neighbours
-from memlint.graph.note import Note, Role
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix, Problem
 from memlint.parse.anchors import slug
 from memlint.rules.links.judged import has_links

@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from memlint.graph.note import Note
-from memlint.graph.privacy import Privacy
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Privacy, Reference, Status, Tree
 from memlint.model import Offer, Problem
 from memlint.parse.fields import EDGE_KEYS
 from memlint.rules.dead_links import DEAD_LINK, advice, repoint_or_unlink, repointing, subject_of, verdict

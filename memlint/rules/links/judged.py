@@ -1,8 +1,6 @@
 """Which of a note's links the rules judge."""
 
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference, Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Status, Tree
 
 
 def _faulty(tree: Tree, note: Note) -> list[Reference]:

@@ -6,9 +6,7 @@ from functools import partial
 from memlint import paths
 from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import repoint, spelling
-from memlint.graph.note import Note, Role
-from memlint.graph.resolve import Status
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Role, Status, Tree
 from memlint.model import Fix, Problem, Related
 from memlint.rules.dead_links import subject_of
 from memlint.rules.links.judged import has_links, judged

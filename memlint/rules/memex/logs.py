@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from memlint.fixes.rewrite import whole_lines
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Related, Span
 from memlint.rules.memex.decisions import Decision, override_in, read_decisions, term_of
 from memlint.rules.registry import MEMEX, Results
@@ -50,7 +49,7 @@ def _overridden(newer: Decision, earlier: list[Decision]) -> Decision | None:
     return matches[0] if len(matches) == 1 else None
 
 
-@MEMEX.note_rule("warning", "reference")
+@MEMEX.note_rule("warning", "place")
 def unmarked_supersession(tree: Tree, note: Note) -> Results:
     """A decision overrides an older one that is not struck out.
 
@@ -93,7 +92,7 @@ def unmarked_supersession(tree: Tree, note: Note) -> Results:
         )
 
 
-@MEMEX.note_rule("warning", "reference", may_be_error=True)
+@MEMEX.note_rule("warning", "place", may_be_error=True)
 def decisions_too_long(tree: Tree, note: Note) -> Results:
     """`decisions.md` is near or past its cap of 100 lines.
 
@@ -125,7 +124,7 @@ def decisions_too_long(tree: Tree, note: Note) -> Results:
         )
 
 
-@MEMEX.note_rule("info", "reference")
+@MEMEX.note_rule("info", "place")
 def compressible_decisions(tree: Tree, note: Note) -> Results:
     """Entries of a long `decisions.md` can be folded together.
 

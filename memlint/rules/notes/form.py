@@ -2,8 +2,7 @@
 
 import re
 
-from memlint.graph.note import Note, Role
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Role, Tree
 from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Span
 from memlint.patterns import regex
 from memlint.report import Skipped

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from memlint.fixes.rewrite import whole_lines
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.document import Document
 from memlint.parse.suppressions import DIRECTIVES, Suppression

@@ -6,11 +6,10 @@ from functools import partial
 from memlint import paths
 from memlint.fixes.retire import entry_removals
 from memlint.fixes.room import with_index_line
+from memlint.graph import Note, Privacy, Role, Tree, is_private
 from memlint.graph.facts import Harness
 from memlint.graph.index import ROOT_NAMES
-from memlint.graph.note import Note, Role
-from memlint.graph.privacy import Privacy, is_private, private_marker
-from memlint.graph.tree import Tree
+from memlint.graph.privacy import private_marker
 from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Span, Withheld
 from memlint.parse.document import Document
 from memlint.report import Skipped
@@ -69,11 +68,7 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
             what = "The agent's private folder has this note, and the published tree lacks it."
             step = "Copy it here, or mark its line `(harness only)` in the private index."
             yield Problem(path, WHOLE_FILE, "missing", what, step, partial(_copy, tree, path, copy))
-        elif (
-            note.role is Role.LIVE
-            and note.path not in tree.index.entries
-            and _substance(note.document) != _substance(copy)
-        ):
+        elif note.role is Role.LIVE and not tree.index.is_index(note) and _substance(note.document) != _substance(copy):
             what = "This note differs from the agent's private copy."
             yield Problem(
                 note.path,
@@ -84,7 +79,7 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
                 partial(_copy, tree, note.path, copy),
             )
     for note in tree.live:
-        is_index = note.path in tree.index.entries or note.inner_path.lower() in (*ROOT_NAMES, "readme.md")
+        is_index = tree.index.is_index(note) or note.inner_path.lower() in (*ROOT_NAMES, "readme.md")
         if paths.nfc(note.inner_path) not in harness.notes and not is_private(tree, note) and not is_index:
             what = "The agent's private folder lacks this note."
             yield Problem(

@@ -5,14 +5,12 @@ from functools import partial
 
 from memlint.fixes.retire import entry_removals, links_left
 from memlint.fixes.rewrite import unlink, whole_lines
-from memlint.graph.note import Note
-from memlint.graph.privacy import Privacy
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Privacy, Tree
 from memlint.model import Edit, Fix, Growth, Problem, Span
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus
 
 
-@PRIVACY.tree_rule("error", "reference", published_only=True)
+@PRIVACY.tree_rule("error", "place", published_only=True)
 def private_note(tree: Tree, focus: Focus) -> Results:
     """A note that is marked private is in a published tree.
 

@@ -6,9 +6,7 @@ from functools import partial
 
 from memlint import detect, paths
 from memlint.detect.hit import REDACTED
-from memlint.graph.note import Note
-from memlint.graph.privacy import Privacy
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Privacy, Tree
 from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Span
 from memlint.patterns import regex
 from memlint.report import Skipped

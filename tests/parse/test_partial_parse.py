@@ -1,7 +1,6 @@
 """The shortcuts that spare a full Markdown parse must never change what is found."""
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from memlint.parse.document import Document
 from memlint.parse.links import find_links

@@ -1,0 +1,90 @@
+"""Writes what a run found: the report, a patch, or the graph."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from memlint.cli.streams import deliver, say, show, wants_colour
+from memlint.engine.analysis import Analysis
+from memlint.engine.masking import mask_unknown
+from memlint.engine.reporting import no_tree_notice, report_of
+from memlint.output import render_machine_format, text
+from memlint.project.request import Request
+from memlint.report import Report
+from memlint.wording import printable, shell_word
+
+
+def prepare(analyses: list[Analysis], options: Namespace) -> Callable[[], int]:
+    """Does the work, and returns what writes its result and gives the exit status."""
+    style = text.Style(False, options.verbose, options.quiet, _patch_command(analyses[0].project.request, options))
+    report = _report(analyses, options)
+    if options.propose:
+        from memlint.cli.proposing import make_proposal
+
+        proposal = make_proposal(analyses, options)
+
+    def write() -> int:
+        for name, file in options.report:
+            content = _rendered(name, report, style._replace(colour=wants_colour(options.color, file)))
+            deliver(content.encode(errors="replace"), file)
+        if options.propose:
+            deliver(proposal.patch, options.output)
+            for line in [] if options.quiet else proposal.summary:
+                say(line)
+            return 0
+        if options.graph:
+            return _draw(analyses, options)
+        return _print_report(report, options, style._replace(colour=wants_colour(options.color, options.output)))
+
+    return write
+
+
+def _report(analyses: list[Analysis], options: Namespace) -> Report:
+    formats = {name for name, _ in options.report}
+    if not (options.propose or options.graph):
+        formats.add(options.format or "text")
+    # These two close or call fixed whatever is missing, so they hold old findings too.
+    return report_of(analyses, keep_unchanged=not formats.isdisjoint(("sarif", "gitlab"))) if formats else Report()
+
+
+def _patch_command(request: Request, options: Namespace) -> str:
+    """The command that proposes fixes for what this run found."""
+    values = {
+        "since": request.since,
+        "profile": options.profile,
+        "config": options.config,
+        "harness": options.harness,
+        "select": ",".join(request.flags.select or ()),
+        "extend-select": ",".join(request.flags.extend_select or ()),
+        "ignore": ",".join(request.flags.ignore or ()),
+    }
+    words = ["memlint", *map(shell_word, request.paths), *(["--staged"] if request.source == "staged" else [])]
+    words += [f"--{flag} {shell_word(value)}" for flag, value in values.items() if value]
+    command = printable(" ".join([*words, "--propose"]))
+    return mask_unknown(command) if request.paths else command
+
+
+def _rendered(name: str, report: Report, style: text.Style) -> str:
+    return text.render(report, style) if name == "text" else render_machine_format(name, report)
+
+
+def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
+    has_news = report.failed or report.total("error") or report.total("warning")
+    is_silent = options.pre_commit and not (has_news or options.verbose)
+    for notice in [] if is_silent or options.quiet else report.notices:
+        say(mask_unknown(notice))
+    if options.format not in (None, "text"):
+        deliver(render_machine_format(options.format, report).encode(errors="replace"), options.output)
+    else:
+        show("" if is_silent else text.render(report, style), options.output)
+    return int(report.failed)
+
+
+def _draw(analyses: list[Analysis], options: Namespace) -> int:
+    from memlint.engine.link_graph import link_graphs
+    from memlint.output.mermaid import render
+
+    graphs = [graph for analysis in analyses for graph in link_graphs(analysis)]
+    if not graphs:
+        say(no_tree_notice(analyses[0].project))
+    deliver(render(graphs).encode(errors="replace"), options.output)
+    return 0
