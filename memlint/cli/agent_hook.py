@@ -11,17 +11,16 @@ from memlint.engine.reporting import report_of
 from memlint.errors import MemlintError
 from memlint.graph import Note, Tree
 from memlint.output.text import Style, brief
-from memlint.project.project import Earlier
+from memlint.project.project import BaseState
 from memlint.project.request import Request
 from memlint.project.workspace import known_tree_around, repository_of
 from memlint.report import Finding
+from memlint.rules.registry import RULES
 from memlint.source.native import is_inside
 from memlint.source.snapshot import Overlay
 from memlint.systems.locations import CONFIG_FILES, GROUNDWORK_FILE
 from memlint.systems.private import private_root
 
-# The index is written next, so these are no fault yet.
-_REMINDERS = ("unindexed-note", "missing-index")
 _WIDEST_LINE = 600
 _ROOM_FOR_LAST_LINE = 100
 
@@ -36,6 +35,8 @@ def run_agent_hook(request: Request) -> int:
     if tree is None:
         return 0
     analysis = _against_state_before(analysis, tree, tree.files[path], event)
+    if not analysis.new:
+        return 0
     findings = [finding for finding in report_of([analysis]).findings if finding.severity != "info"]
     limit = tree.limits.agent_hook_characters
     if not all(_is_reminder(finding, analysis.project.workspace.shown(path)) for finding in findings):
@@ -99,7 +100,7 @@ def _against_state_before(analysis: Analysis, tree: Tree, note: Note, event: dic
     base = Overlay(project.snapshot, {note.path: None if before is None else before.encode(errors="replace")})
     workspace = project.workspace._replace(named=tuple(each.root for each in analysis.trees))
     return Analysis(
-        project._replace(workspace=workspace, bases=(Earlier(base, None, project.roots),)), analysis.documents
+        project._replace(workspace=workspace, bases=(BaseState(base, None, project.roots),)), analysis.documents
     )
 
 
@@ -111,12 +112,13 @@ def _text_before(text: str, event: dict[str, Any]) -> str | None:
 
 
 def _is_reminder(finding: Finding, written: str) -> bool:
-    """A write that drops another note from the index is a fault."""
-    return finding.rule in _REMINDERS and (finding.path == written or finding.rule == "missing-index")
+    """Whether a finding only means that the index is not written yet. Dropping another note from it is a fault."""
+    rule = RULES[finding.rule]
+    return rule.is_reminder and (finding.path == written or rule.scope == "tree")
 
 
 def _message(opening: str, findings: list[Finding], limit: int) -> str:
-    ordered = sorted(findings, key=lambda finding: (finding.rule in _REMINDERS, finding.severity != "error"))
+    ordered = sorted(findings, key=lambda finding: (RULES[finding.rule].is_reminder, finding.severity != "error"))
     text = f"{opening}\n"
     for at, finding in enumerate(ordered):
         line = brief(finding, Style())[:_WIDEST_LINE] + "\n"

@@ -56,7 +56,7 @@ def _named_config(arguments: list[str]) -> str | None:
 
 
 def _added_or_edited(git: Git) -> list[str]:
-    """Any file or folder may be the target of a link, so a deletion or a symlink is never harmless."""
+    """The staged paths. A deletion or a symlink is never harmless, since anything may be the target of a link."""
     fields = git.text("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split("\0")
     if any(not header.endswith((" A", " M")) or _SYMLINK in header[:14] for header in fields[:-1:2]):
         raise _Unsure
@@ -90,7 +90,7 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
 
 
 def _files_named(index: str, name: str) -> list[str]:
-    """At any depth."""
+    """The index's paths with this file name, at any depth."""
     folders = (before[before.rfind("\0") :].partition("\t")[2] for before in index.split(name + "\0")[:-1])
     return [folder + name for folder in folders if folder[-1:] in ("", "/")]
 

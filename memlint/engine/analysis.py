@@ -18,10 +18,10 @@ from memlint.source.snapshot import Snapshot
 
 
 class Analysis:
-    """Each part is worked out when it is first asked for, so a caller pays only for what it reads."""
+    """A project's trees and their findings, each worked out on first use."""
 
     def __init__(self, project: Project, documents: Documents | None = None) -> None:
-        """`documents` carries parsed notes over from an earlier analysis."""
+        """Reads the trees and their bases. `documents` reuses the notes that an earlier analysis parsed."""
         self.project = project
         self.documents = Documents() if documents is None else documents
         self.bases = [Base(project, earlier, self.documents) for earlier in project.bases]

@@ -8,7 +8,7 @@ from memlint.errors import MemlintError
 from memlint.graph import Change, Note, Reference, Status, Tree
 from memlint.parse.document import Document, Documents
 from memlint.parse.links import Link
-from memlint.project.project import Earlier, Project
+from memlint.project.project import BaseState, Project
 from memlint.project.roots import owner_of
 from memlint.project.trees import read_tree
 from memlint.settings.limits import Limits
@@ -21,7 +21,7 @@ from memlint.source.snapshot import Budget, Snapshot
 class Base:
     """One earlier snapshot, under the current config, with the current trees as well as its own."""
 
-    def __init__(self, project: Project, earlier: Earlier, documents: Documents) -> None:
+    def __init__(self, project: Project, earlier: BaseState, documents: Documents) -> None:
         snapshot, commit, roots = earlier
         self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
         self.trees: list[Tree] = []
@@ -113,7 +113,7 @@ class ChangeSince(Change):
     def led_to(self, note: Note, link: Link) -> str | None:
         found = None
         for tree, old_note in self._befores(note):
-            old = tree.derived_for(old_note, _links_by_target).get((link.kind, link.target))
+            old = tree.derived(_links_by_target, old_note).get((link.kind, link.target))
             if old and not old.resolves:
                 return None
             found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None

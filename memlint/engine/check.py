@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memlint.engine.suppress import Suppressor
 from memlint.fixes.policy import permitted_fix
 from memlint.graph import Tree
+from memlint.graph.note import Note
 from memlint.model import Offer, Problem, Severity
 from memlint.report import Skipped
 from memlint.rules import RULES, Rule
@@ -61,42 +62,33 @@ def check(
     found, skipped = [], []
     for tree in trees:
         enabled = tree.settings.enabled | tree.settings.configured if despite_flags else tree.settings.enabled
-        rules = sorted((rule for rule in RULES.values() if rule.id in enabled), key=lambda rule: bool(rule.audit))
-        wanted = {rule.id: narrowing(tree, rule) for rule in rules}
-        audited = {
-            note.path
-            for rule in rules
-            if rule.audit
-            for note in in_focus(tree.live, wanted[rule.id])
-            if note.document.suppressions
-        }
+        wanted = [(rule, narrowing(tree, rule)) for rule in RULES.values() if rule.id in enabled]
+        audits = [(rule, focus) for rule, focus in wanted if rule.audit]
+        audited = [note for _, focus in audits for note in in_focus(tree.live, focus) if note.document.suppressions]
         suppressor, ran = Suppressor(tree), set()
-        for rule in rules:
-            focus = _widened(wanted[rule.id], rule, audited)
-            if focus is not None and not focus:
+        for rule, focus in [each for each in wanted if each not in audits] + audits:
+            widened = _widened(focus, rule, audited)
+            if widened is not None and not widened:
                 continue
-            if rule.published_only and tree.facts.unpublished:
-                skipped.append(Skipped(rule.id, tree.facts.unpublished))
+            if rule.published_only and tree.facts.why_unpublished:
+                skipped.append(Skipped(rule.id, tree.facts.why_unpublished))
                 continue
             on_progress(f"checking {tree.root or '.'} for {rule.id}")
             ran.add(rule.id)
-            usage = Usage(ran & tree.settings.enabled, suppressor.used) if rule.audit else None
-            for result in rule.audit(tree, usage) if rule.audit and usage else rule.check(tree, focus):
+            usage = Usage(ran & tree.settings.enabled, suppressor.used)
+            for result in rule.audit(tree, usage) if rule.audit else rule.check(tree, widened):
                 if isinstance(result, Skipped):
                     skipped.append(result)
                     ran.discard(rule.id)
-                elif not suppressor.silences(rule, result) and _is_in(wanted[rule.id], result.path):
+                elif not suppressor.silences(rule, result) and (focus is None or result.path in focus):
                     found.append(RawFinding(rule, tree, result))
     found.sort(key=lambda each: (each.problem.path, each.problem.span.start, each.rule.id))
     return Checked(found, list(dict.fromkeys(skipped)))
 
 
-def _widened(focus: Focus, rule: Rule, audited: set[str]) -> Focus:
-    """To know that a comment is unused, every rule has to run on its note."""
-    if focus is None or not audited:
+def _widened(focus: Focus, rule: Rule, audited: list[Note]) -> Focus:
+    """The focus, plus the notes with a comment for this rule: only running it there shows whether that is used."""
+    commented = [note.path for note in audited if rule.is_named_in(note.document)]
+    if focus is None or not commented:
         return focus
-    return None if rule.may_pair else {*focus, *audited}
-
-
-def _is_in(focus: Focus, path: str) -> bool:
-    return focus is None or path in focus
+    return None if rule.may_pair else {*focus, *commented}

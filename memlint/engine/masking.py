@@ -29,7 +29,7 @@ def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 
 class Masker:
-    """Knows the sensitive values of every file that was read, whichever rules ran and whatever was suppressed."""
+    """Hides every sensitive value of the trees in messages and paths, whichever rules ran or were silenced."""
 
     def __init__(self, trees: Sequence[Tree]) -> None:
         self._trees = trees

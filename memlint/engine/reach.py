@@ -11,12 +11,14 @@ from memlint.rules.registry import Focus, Rule
 
 
 class Reach(NamedTuple):
+    """The notes of one tree that a change can affect. None stands for all."""
+
     # The notes whose bytes differ.
     edited: Focus = None
     # The notes whose frontmatter or links differ, or whose links may lead elsewhere now.
     relinked: Focus = None
     # Each edited note's earlier content.
-    earlier: Mapping[str, Document] = MappingProxyType({})
+    old_documents: Mapping[str, Document] = MappingProxyType({})
 
     def focus(self, tree: Tree, rule: Rule) -> Focus:
         if rule.scope == "note":
@@ -24,44 +26,47 @@ class Reach(NamedTuple):
         if self.relinked is None:
             return None
         if rule.may_pair:
-            return None if rule.may_pair(tree, self.earlier) else ()
-        return {"reference": self.relinked, "place": {*self.relinked, *self.earlier}}.get(rule.scope)
+            was_silenced = any(map(rule.is_named_in, self.old_documents.values()))
+            return None if was_silenced or rule.may_pair(tree, self.old_documents) else ()
+        return {"reference": self.relinked, "place": {*self.relinked, *self.old_documents}}.get(rule.scope)
 
 
 def reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
     """What differs between a tree and its namesake among `earlier`. When in doubt, everything is within reach."""
     old = next((each for each in earlier if each.root == tree.root), None)
-    if old is None or _standing(old) != _standing(tree):
+    if old is None or _shared_inputs(old) != _shared_inputs(tree):
         return Reach()
     edited = {
-        path for path, note in tree.files.items() if path not in old.files or _state(old.files[path]) != _state(note)
+        path
+        for path, note in tree.files.items()
+        if path not in old.files or _content_and_role(old.files[path]) != _content_and_role(note)
     }
     if tree.files.keys() != old.files.keys() or not tree.snapshot.has_same_layout(old.snapshot):
         return Reach(edited)
     relinked = set()
     for path in edited:
         before, now = old.files[path], tree.files[path]
-        if _state(before)[1:] != _state(now)[1:] or before.document.name != now.document.name:
+        if _content_and_role(before)[1:] != _content_and_role(now)[1:] or before.document.name != now.document.name:
             return Reach(edited)
         if old.index.may_be_index(before) or tree.index.may_be_index(now):
             return Reach(edited)
-        if _graph_part(before.document) != _graph_part(now.document):
+        if _link_inputs(before.document) != _link_inputs(now.document):
             relinked.add(path)
         if not now.document.anchors.covers(before.document.anchors):
             relinked.update([path], (note.path for note, reference in tree.inbound(path) if reference.link.anchor))
     return Reach(edited, relinked, {path: old.files[path].document for path in edited})
 
 
-def _standing(tree: Tree) -> object:
+def _shared_inputs(tree: Tree) -> object:
     """What every rule may depend on, whatever its scope."""
-    return tree.profile, tree.facts.unpublished, tree.facts.harness, tree.index.root and tree.index.root.path
+    return tree.profile, tree.facts.why_unpublished, tree.facts.harness, tree.index.root and tree.index.root.path
 
 
-def _state(note: Note) -> tuple[object, ...]:
+def _content_and_role(note: Note) -> tuple[object, ...]:
     return note.document, note.role, note.unreadable, note.source, note.shared
 
 
-def _graph_part(document: Document) -> object:
+def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
-    links = [(link.kind, link.target, link.anchor, link.tentative, link.longer_target) for link in document.links]
+    links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
     return document.text[: document.frontmatter.end], links, bool(document.suppressions) and document

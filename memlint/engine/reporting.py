@@ -1,10 +1,8 @@
 """Gathers the analyses of a run into one report."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from memlint.engine.analysis import Analysis
-from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
 from memlint.graph import Role, Tree
 from memlint.project.project import Project
@@ -13,7 +11,7 @@ from memlint.systems.locations import LOOKED_FOR
 
 
 def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Report:
-    """`keep_unchanged` is for code scanning, which also wants old findings and each fix's replacements."""
+    """One masked report. `keep_unchanged` adds what code scanning wants: old findings, and each fix's replacements."""
     trees: list[TreeSummary] = []
     findings: list[Finding] = []
     unchanged: list[Finding] = []
@@ -22,7 +20,9 @@ def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Rep
     existing = 0
     for analysis in analyses:
         masker, (found, not_run) = analysis.masker, analysis.everything
-        new, old = _new_and_old(analysis)
+        new = analysis.new_among(found)
+        new_ids = set(map(id, new))
+        old = [each for each in found if id(each) not in new_ids]
         analysis.project.request.on_progress("working out fixes")
         presenter = Presenter(analysis.project.workspace, masker, found, keep_unchanged)
         findings += presenter.findings(new)
@@ -41,22 +41,6 @@ def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Rep
         tuple(notices if trees else [*notices, no_tree_notice(analyses[0].project)]),
         analyses[0].fail_on,
     )
-
-
-def _new_and_old(analysis: Analysis) -> tuple[list[RawFinding], list[RawFinding]]:
-    if not analysis.bases:
-        return analysis.everything.found, []
-    waiting = Counter(map(_key, analysis.new))
-    new: list[RawFinding] = []
-    old: list[RawFinding] = []
-    for each in analysis.everything.found:
-        waiting[_key(each)] -= 1
-        (new if waiting[_key(each)] >= 0 else old).append(each)
-    return new, old
-
-
-def _key(found: RawFinding) -> Hashable:
-    return found.rule.id, found.problem.path, found.problem.span, found.problem.subject, found.problem.parties
 
 
 def no_tree_notice(project: Project) -> str:

@@ -20,15 +20,15 @@ def without_old(found: Sequence[RawFinding], bases: Sequence[Base]) -> list[RawF
 
 
 def earlier_findings(base: Base, narrowing: Narrowing) -> list[RawFinding]:
-    forerunners = (
+    also_old = (
         RawFinding(rule, tree, problem)
         for rule in RULES.values()
-        if rule.forerunners
+        if rule.also_old
         for tree in base.trees
         for note in in_focus(tree.live, narrowing(tree, rule))
-        for problem in rule.forerunners(tree, note)
+        for problem in rule.also_old(tree, note)
     )
-    return [*check(base.trees, narrowing).found, *forerunners]
+    return [*check(base.trees, narrowing).found, *also_old]
 
 
 def _needed(found: Sequence[RawFinding], base: Base) -> Narrowing:
@@ -44,7 +44,7 @@ def _needed(found: Sequence[RawFinding], base: Base) -> Narrowing:
 
 
 def _group(rule: Rule) -> Hashable:
-    """Rules of one group run on the base together."""
+    """The key of the rules that must run on a base together."""
     return rule.may_pair or rule.identity
 
 

@@ -1,4 +1,4 @@
-"""Trees, their notes and index, and every reference with its reverse edge: worked out once, for all rules."""
+"""Trees, their notes and index, and every link with its reverse edge: worked out once, for all rules."""
 
 from memlint.graph.change import Change as Change
 from memlint.graph.entries import (

@@ -27,7 +27,7 @@ class Facts(NamedTuple):
     harness_absence: str = ""
     denied_terms: Sequence[str] | None = None
     # Why the tree does not count as published; empty when it does.
-    unpublished: str = ""
+    why_unpublished: str = ""
     # Tracked files of `agent-memory-local`, which is meant to stay on one machine.
     is_local_memory: bool = False
     # groundwork's own paths for HABITS.md and its cases.

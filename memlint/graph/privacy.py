@@ -100,7 +100,7 @@ class Privacy:
     def private_lines(self) -> dict[str, list[Span]]:
         """The markers in each published index."""
         tree = self._tree
-        if tree.facts.unpublished:
+        if tree.facts.why_unpublished:
             return {}
         indexes = [each for each in tree.live if tree.index.may_be_index(each)]
         return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
@@ -118,7 +118,7 @@ class Privacy:
     def marker_of(self, note: Note) -> Marker | None:
         """What makes a note private. None too where the tree is not published, or its config accepts such notes."""
         tree = self._tree
-        if tree.facts.unpublished or not self._keeps_private_notes_out or note.role in (Role.EXCLUDED, Role.ALIAS):
+        if tree.facts.why_unpublished or not self._keeps_private_notes_out or note.role in (Role.EXCLUDED, Role.ALIAS):
             return None
         if tree.facts.is_local_memory:
             marker = Marker("is in `agent-memory-local`, which is meant to stay on one machine", WHOLE_FILE)

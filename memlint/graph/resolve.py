@@ -9,6 +9,7 @@ from memlint import paths
 from memlint.graph.change import Change
 from memlint.graph.note import Note, Role
 from memlint.model import Span
+from memlint.parse.encoding import has_stray_bytes
 from memlint.parse.links import Link
 from memlint.settings.profiles import Profile
 from memlint.source.snapshot import Snapshot
@@ -76,6 +77,12 @@ class Resolver:
         return text.casefold() if self._profile.wikilinks == "stem" else text
 
     def resolve(self, note: Note, link: Link) -> Reference:
+        reference = self._by_syntax(note, link)
+        # Nothing says which character a byte stands for that is not UTF-8.
+        is_illegible = reference.status is Status.DEAD and has_stray_bytes(link.target)
+        return reference._replace(status=Status.UNJUDGED) if is_illegible else reference
+
+    def _by_syntax(self, note: Note, link: Link) -> Reference:
         if not link.target:
             return Reference(link, Status.FOUND, note.path)
         if link.kind == "wiki":

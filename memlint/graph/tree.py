@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from memlint.graph.facts import Facts
 from memlint.graph.graph import Graph
@@ -12,6 +12,7 @@ from memlint.settings.effective import Settings
 from memlint.source.snapshot import Snapshot
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class Tree(Graph):
@@ -24,16 +25,9 @@ class Tree(Graph):
     def index(self) -> Index:
         return Index(self, never_required=(self.facts.habits, self.facts.habit_cases))
 
-    def derived(self, compute: Callable[["Tree"], T]) -> T:
-        """`compute(self)`, worked out once however many rules and fixes ask."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
-        return result
-
-    def derived_for(self, note: Note, compute: Callable[["Tree", Note], T]) -> T:
-        """`compute(self, note)`, worked out once."""
-        if (compute, note) not in self._derived:
-            self._derived[compute, note] = compute(self, note)
-        result: T = self._derived[compute, note]
+    def derived(self, compute: Callable[["Tree", *Ts], T], *arguments: *Ts) -> T:
+        """`compute(self, *arguments)`, worked out once however many rules and fixes ask."""
+        if (key := (compute, arguments)) not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        result: T = self._derived[key]
         return result

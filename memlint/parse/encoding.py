@@ -67,7 +67,11 @@ def decode(data: bytes) -> Decoded | None:
     mark = _MARK.encode(codec) * (len(marked) - len(text))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, Encoding(codec, mark, not text.isascii() and bool(_STRAY_BYTE.search(text))))
+    return Decoded(text, Encoding(codec, mark, has_stray_bytes(text)))
+
+
+def has_stray_bytes(text: str) -> bool:
+    return not text.isascii() and bool(_STRAY_BYTE.search(text))
 
 
 def looks_binary(head: bytes) -> bool:

@@ -3,7 +3,7 @@
 import os
 
 from memlint.errors import MemlintError
-from memlint.project.project import Earlier, Project
+from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
 from memlint.project.roots import find_roots, holds_markdown, owner_of, unlisted_trees, with_earlier, with_named
 from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
@@ -32,7 +32,7 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
         raise MemlintError(f"{flag} needs a git repository, and {workspace.root} is not in one")
     snapshot, earlier = _snapshots(request, workspace, git, home) if git else (plain_folder(workspace.root), {})
     config = _config(request, workspace, snapshot, home)
-    bases = tuple(Earlier(base, commit, find_roots(base, workspace, config, [])) for commit, base in earlier.items())
+    bases = tuple(BaseState(base, commit, find_roots(base, workspace, config, [])) for commit, base in earlier.items())
     notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier.values()], workspace.root))
     roots = find_roots(snapshot, workspace, config, notices)
     for base in bases:

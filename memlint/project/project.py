@@ -13,7 +13,7 @@ from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots
 
 
-class Earlier(NamedTuple):
+class BaseState(NamedTuple):
     """A state that the change started from."""
 
     snapshot: Snapshot
@@ -30,7 +30,7 @@ class Project(NamedTuple):
     snapshot: Snapshot
     roots: Roots
     # Empty unless only new findings are wanted.
-    bases: tuple[Earlier, ...]
+    bases: tuple[BaseState, ...]
     # None outside git.
     history: History | None
     # The terms of each `denied-terms-file`; None for one that is absent.

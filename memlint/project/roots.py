@@ -10,6 +10,7 @@ from memlint.settings.config import Config
 from memlint.source.native import on_disk
 from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots, covers, find_trees
+from memlint.systems.locations import LOCATIONS
 
 
 def find_roots(snapshot: Snapshot, workspace: Workspace, config: Config, notices: list[str]) -> Roots:
@@ -34,7 +35,10 @@ def with_earlier(roots: Roots, earlier: Roots, snapshot: Snapshot) -> Roots:
     """Adds the trees of a base, so that deleting the file that marks a tree does not take it out of the check."""
     roots = dict(roots)
     for root, profile in earlier.items():
-        is_absorbed = paths.name_of(root) == "memory" and roots.get(paths.folder_of(root)) == "memex"
+        is_absorbed = any(
+            each.absorbs == paths.name_of(root) and each.profile == roots.get(paths.folder_of(root))
+            for each in LOCATIONS
+        )
         is_lost = root not in roots or profile == "serena-indexed"
         if is_lost and root in snapshot.folders and not is_absorbed:
             roots[root] = profile

@@ -22,7 +22,7 @@ _MIRRORED_PROFILES = ("dotmemory", "claude", "groundwork")
 def read_tree(
     project: Project, root: str, roots: Roots, snapshot: Snapshot, documents: Documents, change: Change
 ) -> Tree:
-    """Settings come from the project's own snapshot, whichever one the notes come from."""
+    """Builds one tree out of a snapshot, under the project's current settings."""
     project.request.on_progress(f"reading {project.workspace.shown(root) or '.'}")
     groundwork = read_groundwork(project.snapshot, project_of(root))
     settings = _settings(project, root, roots[root], groundwork, change.has_base)
@@ -32,7 +32,7 @@ def read_tree(
         project.history,
         change,
         denied_terms=project.denied_terms.get(settings.denied_terms_file or ""),
-        unpublished=_why_unpublished(project, root, snapshot, is_local),
+        why_unpublished=_why_unpublished(project, root, snapshot, is_local),
         is_local_memory=is_local,
         dates_from_history=project.request.dates_from_history,
     )

@@ -7,6 +7,7 @@ from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
 from memlint.graph import LikelyTargets, Note, Reference, Tree
 from memlint.graph.likely_targets import LikelyTarget
+from memlint.graph.resolve import Status
 from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
 from memlint.patterns import regex
@@ -114,3 +115,19 @@ def _fills_its_bullet(document: Document, span: Span) -> bool:
         return False
     opens_line = not document.text[document.lines.around(span.start).start : items[at].start].strip()
     return opens_line and not _VISIBLE.search(document.text, span.end, items[at].end)
+
+
+def has_links(tree: Tree, note: Note) -> bool:
+    return bool(note.document.links)
+
+
+def _faulty(tree: Tree, note: Note) -> list[Reference]:
+    """The note's links that do not simply resolve."""
+    found = [each for each in tree.references(note) if each.status is not Status.FOUND and not each.link.tentative]
+    if found and tree.index.is_closet(note):
+        return [reference for reference in found if tree.index.is_entry(note, reference)]
+    return found
+
+
+def judged(tree: Tree, note: Note, status: Status) -> list[Reference]:
+    return [each for each in tree.derived(_faulty, note) if each.status is status]

@@ -9,7 +9,7 @@ from memlint.parse.document import Document
 from memlint.report import Skipped
 from memlint.rules.text import RuleText, read_rule_text
 
-# The paths whose problems are wanted, or None for all. A rule need not keep to them: it only saves work by it.
+# The paths whose problems are wanted, or None for all. The engine drops any others, so a rule may ignore it.
 Focus = Collection[str] | None
 Results = Iterator[Problem | Skipped]
 TreeCheck = Callable[[Tree, Focus], Iterable[Problem | Skipped]]
@@ -18,7 +18,7 @@ NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skipped]]
 #   note       that note's bytes
 #   reference  its frontmatter and links, where those lead, and which indexes list it
 #   place      both of those
-#   tree       any file of the tree
+#   tree       any file of the tree; so for every problem that is no one note's
 #   change     what the change did, anywhere in the repository
 Scope = Literal["note", "reference", "place", "tree", "change"]
 
@@ -49,18 +49,26 @@ class Rule(NamedTuple):
     may_be_error: bool = False
     # What it finds depends on the base or on the machine, so a comment for it may be needed on another run.
     is_situational: bool = False
+    # An agent's next write is expected to settle it.
+    is_reminder: bool = False
+    # How bad a leak of this kind is, from 0 to 10, where its severity does not say.
+    security_score: float = 0
     # Problems of rules that share this are the same problem to `--since`.
     same_as: str = ""
     # For a rule that compares the notes in focus with each other: whether edits from these contents may make a pair.
     may_pair: Callable[[Tree, Mapping[str, Document]], bool] | None = None
     # More problems of a base, which a problem of this rule only continues.
-    forerunners: Callable[[Tree, Note], Iterable[Problem]] | None = None
+    also_old: Callable[[Tree, Note], Iterable[Problem]] | None = None
     # Runs in place of `check`, after all other rules.
     audit: Callable[[Tree, Usage], Iterable[Problem]] | None = None
 
     @property
     def identity(self) -> str:
         return self.same_as or self.id
+
+    def is_named_in(self, document: Document) -> bool:
+        """Whether a suppression comment names this rule or its family."""
+        return any(name in (self.id, self.family) for comment in document.suppressions for name, _ in comment.rules)
 
     @property
     def text(self) -> RuleText:

@@ -4,7 +4,7 @@ import os
 import re
 
 from memlint.errors import MemlintError
-from memlint.source.git import Git, git_program
+from memlint.source.git import Git, GitFailure, git_program
 
 _SHA1_DIGITS = 40
 
@@ -29,12 +29,15 @@ def _common_ancestor(git: Git, first: str, second: str) -> str | None:
         return git.attempt("merge-base", first, second)[1].decode().strip() or None
     # It starts git as it loads.
     os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = git_program()
-    from git import Repo
+    from git import GitCommandError, Repo
 
-    with Repo(git.folder()) as repository:
+    with Repo(git.folder(), expand_vars=False) as repository:
         # GitPython adds to this process's variables, among which a hook's may describe another repository.
         repository.git.update_environment(**git.environment | {"GIT_DIR": git.folder()})
-        return next((commit.hexsha for commit in repository.merge_base(first, second)), None)
+        try:
+            return next((commit.hexsha for commit in repository.merge_base(first, second)), None)
+        except GitCommandError as error:
+            raise GitFailure(f"git merge-base failed in {git.root}:{error.stderr}") from None
 
 
 def _names_unborn_head(git: Git, ref: str) -> bool:

@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from datetime import date
 
+import pytest
 from hypothesis import given, settings, strategies as st
 
 from memlint import detect
@@ -21,7 +22,7 @@ ESSAY = " ".join(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyzABCDEF
 ADDITIONS = (
     *("More words.", ESSAY, "## Details", "[[gone]] [x](#nowhere) [y](out/log.txt)", "```", github_token()),
     *("<!-- memlint: ignore-file links -->", "- [x](alpha.md) (harness only)", "See `src/tool.py` yesterday."),
-    "x " * 200,
+    *("x " * 200, *(f"<!-- memlint: ignore-file {family} -->" for family in FAMILIES)),
 )  # fmt: skip
 SWAPS = (
     *(("## Details", "## Other"), ("name: ", "name: x"), ("type: user", "type: project")),
@@ -86,3 +87,27 @@ def test_a_one_line_commit_reads_one_note(repo, monkeypatch):
     count(Resolver, "resolve")
     assert repo.run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}) == (0, b"", "")
     assert calls["scan"] <= 2 and calls["resolve"] <= 4
+
+
+SILENCED = "<!-- memlint: ignore-file {} -->\n"
+TWINS = {f".memory/{stem}.md": note("twin", stem, f"about {stem}") for stem in "abc"}
+ALIKE = tree(a=note("a", ESSAY, "How the kiln is fired"), b=note("b", "Hot.", "How the kiln is fired"))
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "before", "after", "rule"),
+    [
+        (ALIKE, ".memory/b.md", SILENCED.format("duplicate-note"), "", "duplicate-note"),
+        (TWINS, ".memory/c.md", SILENCED.format("duplicate-name"), "", "duplicate-name"),
+        (
+            tree(a=note("a")) | {"a%20b.md": "x"},
+            ".memory/a.md",
+            "[x](../a%20b.md)",
+            "[x](<../a b.md>)",
+            "dangling-link",
+        ),
+    ],
+)
+def test_an_edit_that_only_looks_harmless(repo, files, path, before, after, rule):
+    repo.commit(files | {path: files[path] + before}).stage({path: files[path] + after})
+    assert rule in repo.run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}).text

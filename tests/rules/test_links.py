@@ -139,3 +139,8 @@ def test_an_excluded_note_is_a_target_but_is_not_linted(repo):
 def test_a_rooted_link_breaks_when_its_whole_folder_goes(repo):
     repo.commit(linking("[m](/docs/m.txt)") | {"docs/m.txt": ""}).stage({"docs/m.txt": None})
     assert repo.findings("--staged", "--since", "HEAD") == [f"dangling-link {A}:7"]
+
+
+def test_a_link_with_a_byte_that_is_not_utf8_is_not_judged(repo):
+    repo.commit({".memory/a.md": "[x](café.md) [[café]]\n".encode("cp1252"), ".memory/café.md": "Text.\n"})
+    assert repo.findings() == ["encoding .memory/a.md:1"]

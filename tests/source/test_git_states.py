@@ -178,3 +178,11 @@ def test_a_lost_object_is_a_git_failure(repo):
     blob = repo.stage({".memory/MEMORY.md": index_of()}).git("rev-parse", ":.memory/MEMORY.md").stdout.decode().strip()
     done = repo.write({f".git/objects/{blob[:2]}/{blob[2:]}": None}).run("--staged")
     assert (done.status, "git fsck" in done.error) == (2, True)
+
+
+def test_a_merge_base_in_a_folder_named_like_a_variable(tmp_path):
+    repo = Repo(tmp_path / "$HOME").commit(tree(a=note("a")))
+    repo.git("branch", "side")
+    assert repo.commit({".memory/a.md": note("a", "[[gone]]")}).findings("--since", "side") == [
+        "dangling-wikilink .memory/a.md:7"
+    ]

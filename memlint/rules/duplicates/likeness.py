@@ -184,7 +184,7 @@ def may_pair(tree: Tree, earlier: Mapping[str, Document]) -> bool:
         return bool(earlier)
     return any(
         _description(tree, old) != _description(tree, tree.files[path].document)
-        or tree.derived_for(tree.files[path], _shares_its_body)
+        or tree.derived(_shares_its_body, tree.files[path])
         for path, old in earlier.items()
     )
 

@@ -20,7 +20,7 @@ def _unlisted(tree: Tree, focus: Focus) -> list[Note]:
     return unlisted if index.acts_as_index else [note for note in unlisted if tree.change.was_listed(note)]
 
 
-@INDEX.tree_rule("error", "reference")
+@INDEX.tree_rule("error", "reference", is_reminder=True)
 def unindexed_note(tree: Tree, focus: Focus) -> Results:
     """No index lists this note.
 
@@ -125,7 +125,7 @@ def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
     return Fix("Drop the repeated line", "the two lines are identical", True, (edit,))
 
 
-@INDEX.tree_rule("warning", "tree")
+@INDEX.tree_rule("warning", "tree", is_reminder=True)
 def missing_index(tree: Tree, focus: Focus) -> Results:
     """Notes have Claude-style frontmatter, but the tree has no index.
 

@@ -7,7 +7,7 @@ from memlint.graph import Note, Reference, Role, Status, Tree
 from memlint.graph.neighbours import Neighbours
 from memlint.model import Edit, Fix, Problem
 from memlint.parse.anchors import slug
-from memlint.rules.links.judged import has_links
+from memlint.rules.dead_links import has_links
 from memlint.rules.registry import LINKS, Results
 from memlint.wording import listing
 
@@ -65,7 +65,7 @@ def _headings(tree: Tree, note: Note) -> Neighbours:
 
 def _near_headings(tree: Tree, reference: Reference, target: Note, cutoff: int) -> list[str]:
     """Spelled as the link's syntax wants them."""
-    neighbours = tree.derived_for(target, _headings)
+    neighbours = tree.derived(_headings, target)
     closest = neighbours.closest(slug(reference.link.anchor), cutoff, tree.limits.suggestions + 1)
     is_text = reference.link.kind == "wiki" and slug(reference.link.anchor) != reference.link.anchor
     headings = target.document.anchors.headings

@@ -6,8 +6,16 @@ from functools import partial
 from memlint.graph import Note, Privacy, Reference, Status, Tree
 from memlint.model import Offer, Problem
 from memlint.parse.fields import EDGE_KEYS
-from memlint.rules.dead_links import DEAD_LINK, advice, repoint_or_unlink, repointing, subject_of, verdict
-from memlint.rules.links.judged import has_links, judged
+from memlint.rules.dead_links import (
+    DEAD_LINK,
+    advice,
+    has_links,
+    judged,
+    repoint_or_unlink,
+    repointing,
+    subject_of,
+    verdict,
+)
 from memlint.rules.registry import LINKS, Results
 
 

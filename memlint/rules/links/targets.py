@@ -8,8 +8,7 @@ from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import repoint, spelling
 from memlint.graph import Note, Role, Status, Tree
 from memlint.model import Fix, Problem, Related
-from memlint.rules.dead_links import subject_of
-from memlint.rules.links.judged import has_links, judged
+from memlint.rules.dead_links import has_links, judged, subject_of
 from memlint.rules.registry import LINKS, Focus, Results
 from memlint.wording import listing
 
@@ -21,7 +20,7 @@ def _dead_links(tree: Tree, note: Note) -> Iterator[Problem]:
             yield Problem(note.path, reference.link.span, subject_of(reference), "", "")
 
 
-@LINKS.note_rule("warning", "reference", where=has_links, forerunners=_dead_links)
+@LINKS.note_rule("warning", "reference", where=has_links, also_old=_dead_links)
 def inexact_link(tree: Tree, note: Note) -> Results:
     """A Markdown link resolves only from the root of the tree or repository, or only with `.md` added.
 
@@ -91,7 +90,7 @@ def ambiguous_link(tree: Tree, note: Note) -> Results:
         )
 
 
-@LINKS.tree_rule("error", "reference")
+@LINKS.tree_rule("error", "tree")
 def duplicate_name(tree: Tree, focus: Focus) -> Results:
     """Two notes declare the same `name:`.
 

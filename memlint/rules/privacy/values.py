@@ -18,11 +18,6 @@ _SESSION_ID = regex(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNO
 Repair = Callable[[Note, detect.Hit], Fix | None]
 
 
-def _has_hits(tree: Tree, note: Note) -> bool:
-    privacy = tree.derived(Privacy)
-    return bool(privacy.hits(note)) or note.path in privacy.name_hits
-
-
 def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: Repair) -> Results:
     """`what` has `{}` for the kind of thing found. The value is the subject, so that a replaced one is new."""
     privacy = tree.derived(Privacy)
@@ -59,7 +54,7 @@ def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
     return Fix(f"Redact the {hit.label}", evidence, safe, tuple(edits), cautions=cautions)
 
 
-@PRIVACY.note_rule("error", "note", among=scanned, where=_has_hits)
+@PRIVACY.note_rule("error", "note", among=scanned, security_score=9.5)
 def secret(tree: Tree, note: Note) -> Results:
     """A token, private key, JWT, webhook or credential in a URL.
 
@@ -81,7 +76,7 @@ def secret(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "secret", "This is {}.", step, partial(_redaction, True))
 
 
-@PRIVACY.note_rule("error", "note", among=scanned, where=_has_hits)
+@PRIVACY.note_rule("error", "note", among=scanned, security_score=8.5)
 def password(tree: Tree, note: Note) -> Results:
     """A literal password or key in an assignment, a table, a command or a sentence.
 
@@ -101,7 +96,7 @@ def password(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "password", "This looks like {}.", step, partial(_redaction, False))
 
 
-@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, where=_has_hits)
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned)
 def email_address(tree: Tree, note: Note) -> Results:
     """A person's email address.
 
@@ -121,7 +116,7 @@ def email_address(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "email-address", "This is a person's email address.", step, partial(_redaction, False))
 
 
-@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, where=_has_hits)
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned)
 def phone_number(tree: Tree, note: Note) -> Results:
     """A valid phone number.
 
@@ -141,7 +136,7 @@ def phone_number(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "phone-number", "This is a phone number.", step, partial(_redaction, False))
 
 
-@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, where=_has_hits)
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, security_score=8.0)
 def personal_id(tree: Tree, note: Note) -> Results:
     """A card number, IBAN or national id that passes its checksum.
 
@@ -161,7 +156,7 @@ def personal_id(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "personal-id", "This looks like {}.", step, partial(_redaction, False))
 
 
-@PRIVACY.note_rule("warning", "note", published_only=True, among=scanned, where=_has_hits)
+@PRIVACY.note_rule("warning", "note", published_only=True, among=scanned)
 def home_path(tree: Tree, note: Note) -> Results:
     """A path into someone's home folder.
 
@@ -237,7 +232,7 @@ def denied_term(tree: Tree, focus: Focus) -> Results:
         )
 
 
-@PRIVACY.note_rule("error", "note", among=scanned, where=_has_hits)
+@PRIVACY.note_rule("error", "note", among=scanned, security_score=7.5)
 def hidden_text(tree: Tree, note: Note) -> Results:
     """Characters that an agent reads and a reviewer cannot see.
 
