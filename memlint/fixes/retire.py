@@ -31,10 +31,17 @@ def links_left(tree: Tree, target: str, removed: list[Edit]) -> list[tuple[Note,
     ]
 
 
+def archive_path(tree: Tree, note: Note) -> str:
+    return paths.join(tree.root, f"{ARCHIVE}/{note.inner_path}")
+
+
 def archive(tree: Tree, note: Note, evidence: str) -> Fix | Withheld:
-    target = paths.join(tree.root, f"{ARCHIVE}/{note.inner_path}")
+    target = archive_path(tree, note)
     if tree.snapshot.find(target):
         return Withheld(f"{target} exists already")
+    # A note that git ignores already has nothing to lose.
+    if note.path not in tree.snapshot.ignored and tree.ignores.covers(target):
+        return Withheld(f"git ignores {target}, so the note would drop out of the repository; change .gitignore first")
     if tree.snapshot.link_target(note.path) is not None:
         return Withheld("it is a symlink, which would break in another folder")
     return Fix(f"Move it to {ARCHIVE}/", evidence, True, tuple(entry_removals(tree, note)), (Move(note.path, target),))

@@ -11,7 +11,7 @@ from memlint.parse.document import Documents
 from memlint.settings.effective import Settings
 from memlint.settings.limits import exceeds
 from memlint.source.snapshot import Budget, Snapshot, Unreadable
-from memlint.systems.members import Member, members
+from memlint.systems.members import Member, is_editor_file, members
 from memlint.systems.own_settings import serena_ignored_patterns
 
 _BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text, or give it its real extension.", is_binary=True)
@@ -33,7 +33,7 @@ def build_tree(
             return Role.EXCLUDED
         if member.source != member.path and member.source in own_paths:
             return Role.ALIAS
-        if not paths.is_markdown(member.path):
+        if not paths.is_markdown(member.path) or is_editor_file(member.path):
             return Role.ATTACHMENT
         if any(pattern.fullmatch(paths.without_md(inner_path)) for pattern in invisible):
             return Role.INVISIBLE
@@ -54,5 +54,7 @@ def build_tree(
         content = member.unreadable or contents[member.source]
         document = documents[content if isinstance(content, bytes) else b""]
         unreadable = content if isinstance(content, Unreadable) else _BINARY if document.is_binary else None
+        if unreadable and is_editor_file(member.path):
+            continue
         notes.append(Note(member, root, role, document, unreadable))
     return Tree(root, notes, snapshot, settings, facts)

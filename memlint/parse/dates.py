@@ -25,11 +25,29 @@ _STAMP = regex(rf"\[({_DAY.pattern})\](?!\()")
 _STAMP_REACH = 2000
 _LOG_ENTRY = regex(rf"(?:[-*] )?(?:~~)?\*\*{_DAY.pattern}")
 _LAST_UPDATED = regex(rf"last updated\W{{1,6}}{_DAY.pattern}", re.IGNORECASE)
-_ALREADY_PINNED = regex(rf"(?:['’]s)?[\s,]{{0,3}}[(\[]?(?:{_DAY.pattern}|AMBIGUOUS-DATE)")
+_ALREADY_PINNED = regex(rf"[\s,]{{0,3}}[(\[]?(?:{_DAY.pattern}|AMBIGUOUS-DATE)")
 _NOT_A_DATE_AFTER = regex(r"\b(?:the|its|their|of|every|each|per)\s$", re.IGNORECASE)
+# The words around a phrase that make it a thing, a value or a threshold, and not the time of an event.
+_THING_BEFORE = regex(
+    r"(?:\b(?:the|an?|no|born|like|than|vs\.?|versus|(?<!as )(?<!end )(?<!start )of"
+    r"|uses?|shows?|displays?|returns?|selects?|picks?|means|says|reads|prints|covers|includes?|excludes?|accepts?"
+    r"|(?:falls? back|resets?|resolves?|maps?|clamps?|refers?) to)\s|[+=<≤≥]\s?|\w\W?\s>\s?)[*_]{0,2}$",
+    re.IGNORECASE,
+)
+_THING_AFTER = regex(r"['’]s\b|[+=(]|,? gone\b|\s(?:tab|button|view|filter|preset|option|column|label|vs)\b")
+# A clause that tells what a program offers or what always holds is true on any day.
+_TIMELESS = regex(
+    r"\b(?:defaults?(?: \w+){0,2} (?:to|is|are)|by default|default(?=:)|always|never|whenever|every|e\.g|such as)\b",
+    re.IGNORECASE,
+)
+_PAST_TENSE = regex(
+    r"\b(?:\w{2,}[^\We]ed|was|were|had|did|went|got|ran|broke|came|took|made|sent|saw)\b", re.IGNORECASE
+)
+_CLAUSE_END = regex(r"(?<!e\.g)[.!?;]\s|\n(?![ \t]*+[a-z])|\s[—|]\s")
+_CLAUSE_REACH = 120
 _PREPOSITION = regex(r"\b(?:since|until|till|from|by|of|before|after|for|to|due|on|in|than)\s$", re.IGNORECASE)
-# No date reads well in "yesterday's", "tomorrow morning" or "early next week".
-_QUALIFIED_AFTER = regex(r"['’]s|\s(?:morning|afternoon|evening|night)")
+# No date reads well in "tomorrow morning" or "early next week".
+_QUALIFIED_AFTER = regex(r"\s(?:morning|afternoon|evening|night)")
 _QUALIFIED_BEFORE = regex(r"\b(?:early|earlier|late|later)\s$", re.IGNORECASE)
 
 
@@ -67,7 +85,9 @@ def relative_dates(document: Document) -> Iterator[RelativeDate]:
             continue
         if phrase.startswith(("last", "next")) and _NOT_A_DATE_AFTER.search(text, max(0, start - 8), start):
             continue
-        if _needs_stamp(text, match, dates_itself) and not _STAMP.search(text, max(0, start - _STAMP_REACH), start):
+        if not _dates_an_event(text, match):
+            continue
+        if _needs_stamp(phrase, dates_itself) and not _STAMP.search(text, max(0, start - _STAMP_REACH), start):
             continue
         links = SpanSet(link.span for link in document.links) if links is None else links
         if start in document.outline.verbatim or start in links:
@@ -75,16 +95,28 @@ def relative_dates(document: Document) -> Iterator[RelativeDate]:
         stamp = _stamp(document, start)
         # An entry of a dated log, such as Memex's decisions, says when it was written.
         if stamp or not (
-            _needs_stamp(text, match, dates_itself) or _LOG_ENTRY.match(text, document.lines.around(start).start)
+            _needs_stamp(phrase, dates_itself) or _LOG_ENTRY.match(text, document.lines.around(start).start)
         ):
             yield RelativeDate(Span(start, end), stamp)
 
 
-def _needs_stamp(text: str, match: re.Match[str], dates_itself: bool) -> bool:
-    """Without one, "today" means "at present", "tomorrow's" means "the future's", and a status page is current."""
-    phrase = match[0].lower()
-    is_figurative = phrase == "tomorrow" and text.startswith(("'s", "’s"), match.end())
-    return phrase == "today" or is_figurative or (dates_itself and phrase.startswith("this "))
+def _dates_an_event(text: str, match: re.Match[str]) -> bool:
+    """False for a possessive, a feature and a figure of speech."""
+    start, end = match.span()
+    clause = _CLAUSE_END.split(text[max(0, start - _CLAUSE_REACH) : start])[-1]
+    # A capital in mid-sentence makes it the name of something, such as a menu's entry.
+    is_name = match[0][0].isupper() and clause[-1:] == " " and clause.rstrip(" ,")[-1:].islower()
+    if is_name or _THING_BEFORE.search(clause) or _THING_AFTER.match(text, end):
+        return False
+    cues = list(_TIMELESS.finditer(clause))
+    if cues and "default" in cues[-1][0].lower():
+        return bool(_PAST_TENSE.search(clause, cues[-1].end()))
+    return not cues or bool(_PAST_TENSE.search(clause))
+
+
+def _needs_stamp(phrase: str, dates_itself: bool) -> bool:
+    """Without one, "today" means "at present", and a status page is current."""
+    return phrase == "today" or (dates_itself and phrase.startswith("this "))
 
 
 def _phrases(text: str, start: int) -> list[re.Match[str]]:

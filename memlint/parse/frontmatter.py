@@ -14,6 +14,8 @@ _CLOSER = regex(r"^(?:-{3,}+|\.\.\.)[ \t]*+$\n?", re.MULTILINE)
 _FIRST_KEY = regex(r"(?:[ \t]*+(?:#.*)?\n)*+")
 _OWN_KEY = regex(r"^(?:name|description|type):", re.MULTILINE | re.IGNORECASE)
 _BLANK_LINE = regex(r"^[ \t]*+$", re.MULTILINE)
+# `kiln # old` is a slug and a real comment; `issue #12` and `Issue # 12` are names.
+_COMMENTED_SLUG = regex(r"[a-z0-9_./-]*+\s*+#++(?:\s|$)|[\w./-]++\s++#++\s++\D")
 _MOST_VALUES_TRIED = 200
 
 
@@ -81,7 +83,8 @@ def read_frontmatter(text: str) -> Frontmatter:
             return _unclosed(text, opener) if _starts_with_key(block) else NO_FRONTMATTER
         fields = recovered_fields(block, inner.start)
         faults = [_invalid(text, inner, fields, error)]
-    _keep_cut_description(text, fields, faults)
+    for key in ("name", "description"):
+        _keep_cut_value(key, text, fields, faults)
     return Frontmatter(inner, closer.end(), fields, faults + _doubled(text, closer.end()))
 
 
@@ -162,20 +165,21 @@ def _is_valid(block: str) -> bool:
     return True
 
 
-def _keep_cut_description(text: str, fields: list[Field], faults: list[Fault]) -> None:
+def _keep_cut_value(key: str, text: str, fields: list[Field], faults: list[Fault]) -> None:
     """YAML ends an unquoted value at ` #`. The writer meant all of it, so all of it is kept."""
-    at = next((at for at, field in enumerate(fields) if field.key == "description" and field.plain), None)
-    if at is None:
+    at = next((at for at, field in enumerate(fields) if field.key == key and field.plain), None)
+    if at is None or (key == "name" and fields[at].parent):
         return
     field = fields[at]
     line_end = text.find("\n", field.value_span.end)
     source = text[field.value_span.start : line_end]
     raw = source.strip()
-    if not re.search(r"(?:^|\s)#", raw):
+    if "#" not in raw or not re.search(r"(?:^|\s)#", raw) or (key == "name" and _COMMENTED_SLUG.match(raw)):
         return
     start = field.value_span.start + len(source) - len(source.lstrip())
     span = Span(start, start + len(raw))
     fields[at] = field._replace(value=raw, value_span=span)
     if not any(fault.kind == "invalid" for fault in faults):
-        what = "YAML cuts this description at ` #` and drops the rest as a comment."
-        faults.append(Fault("cut", span, what, "Put the whole value in quotes.", ((span, quoted(raw)),)))
+        what = f"YAML cuts this {key} at ` #` and drops the rest as a comment."
+        kind = "cut name" if key == "name" else "cut"
+        faults.append(Fault(kind, span, what, "Put the whole value in quotes.", ((span, quoted(raw)),)))

@@ -1,4 +1,4 @@
-"""Carries into one note, verbatim, every block and link of another that it lacks."""
+"""Carries into one note, verbatim, every block and link of another that it lacks under the same heading."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ _TELLING_KEYS = (
 # The last rank of a `Place`: headings nest six deep.
 _LAST = 8
 
-# The headings that a block stands under, each with its level. Titles are left out, since two notes rarely share one.
+# The headings that a block stands under, each with its level.
 Trail = tuple[tuple[int, str], ...]
 
 
@@ -45,14 +45,18 @@ def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit
             raise MemlintError(
                 f"--merge: {note.path} is unreadable, or has an unclosed fence or comment; mend it first"
             )
-    receiver = _Receiver(survivor.document)
+    # Titles are left out of trails, since two notes rarely share one. Several in a note are its sections.
+    titles = max(sum(each.level == 1 for each in note.document.outline.headings) for note in (duplicate, survivor))
+    receiver = _Receiver(survivor.document, top_level=1 if titles > 1 else 2)
     additions = _additions(duplicate.document, _rebased_links(tree, duplicate, survivor), receiver)
     if links := _frontmatter_links(tree, duplicate, survivor):
         additions.setdefault(Place(receiver.end, _LAST), []).append(f"\n\nRelated: {', '.join(links)}")
     texts: dict[int, str] = {}
     for place, parts in sorted(additions.items()):
         texts[place.offset] = texts.get(place.offset, "") + "".join(parts)
-    if 0 in texts:
+    if receiver.start < receiver.end and receiver.start in texts:
+        texts[receiver.start] = texts[receiver.start].lstrip("\n") + "\n\n"
+    elif 0 in texts:
         texts[0] = texts[0].lstrip("\n") + ("" if survivor.document.text else "\n")
     edits = [Edit(survivor.path, Span(offset, offset), text) for offset, text in texts.items()]
     return edits, tuple(_cautions(duplicate.document, survivor.document))
@@ -61,24 +65,30 @@ def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit
 class _Receiver:
     """What the survivor holds, and where its sections end."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, top_level: int) -> None:
         blocks = blocks_of(document)
+        self.top_level = top_level
         self.end = blocks[-1].span.end if blocks else len(document.text.rstrip("\n"))
+        self.start = blocks[0].span.start if blocks else self.end
         self.kind_ending_at = {block.span.end: block.kind for block in blocks}
-        self.essences = {_essence(document[block.span], block) for block in blocks}
+        self._held: set[tuple[Trail, str]] = set()
         # Without and with their subsections.
-        self.text_ends: dict[Trail, int] = {}
+        self._text_ends: dict[Trail, int] = {(): self.start}
         self._section_ends: dict[Trail, int] = {(): self.end}
         trail: Trail = ()
         for block in blocks:
-            trail = _entered(trail, block, document[block.span])
-            self.text_ends[trail] = block.span.end
+            trail = _entered(trail, block, document[block.span], top_level)
+            self._held.add(_identity(trail, block, document[block.span]))
+            self._text_ends[trail] = block.span.end
             self._section_ends |= {trail[:depth]: block.span.end for depth in range(1, len(trail) + 1)}
 
-    def place_for(self, trail: Trail) -> Place:
+    def holds(self, trail: Trail, block: Block, text: str) -> bool:
+        return _identity(trail, block, text) in self._held
+
+    def place_for(self, trail: Trail, has_own_title: bool) -> Place:
         """The end of that section's text; for a new section, the end of the nearest one above it."""
-        if trail and trail in self.text_ends:
-            return Place(self.text_ends[trail])
+        if trail in self._text_ends and (trail or not has_own_title):
+            return Place(self._text_ends[trail])
         depth = next(depth for depth in range(len(trail), -1, -1) if trail[:depth] in self._section_ends)
         return Place(self._section_ends[trail[:depth]], _LAST - 1 - depth)
 
@@ -87,14 +97,15 @@ def _additions(document: Document, rebased: list[tuple[Span, str]], receiver: _R
     additions: dict[Place, list[str]] = {}
     last_carried: dict[Place, Block] = {}
     trail: Trail = ()
-    previous = None
+    previous, has_own_title = None, False
     for block in blocks_of(document):
         first, last = (bisect_left(rebased, (Span(offset, offset), "")) for offset in block.span)
         text = spliced(document.text, block.span, rebased[first:last])
-        trail = _entered(trail, block, text)
-        is_present = trail in receiver.text_ends if block.level > 1 else _essence(text, block) in receiver.essences
-        if not is_present:
-            place = receiver.place_for(trail)
+        trail = _entered(trail, block, text, receiver.top_level)
+        if not receiver.holds(trail, block, text):
+            # A second title goes at the end, where it does not take over the survivor's sections.
+            has_own_title = has_own_title or block.level == 1
+            place = receiver.place_for(trail, has_own_title)
             before = last_carried.get(place)
             if before and before is previous:
                 gap = document.text[before.span.end : block.span.start]
@@ -115,11 +126,16 @@ def _gap(kind_before: str, block: Block, text: str) -> str:
     return "\n\n<!-- -->\n\n" if block.kind == "CodeBlock" and text[0] in " \t" else "\n\n"
 
 
-def _entered(trail: Trail, block: Block, text: str) -> Trail:
+def _entered(trail: Trail, block: Block, text: str, top_level: int) -> Trail:
     if not block.level:
         return trail
     above = tuple(heading for heading in trail if heading[0] < block.level)
-    return (*above, (block.level, _essence(text, block))) if block.level > 1 else ()
+    return (*above, (block.level, _essence(text, block))) if block.level >= top_level else ()
+
+
+def _identity(trail: Trail, block: Block, text: str) -> tuple[Trail, str]:
+    """A step under another heading is another step, but a link definition serves the whole note."""
+    return () if block.kind == "Between" else trail, _essence(text, block)
 
 
 def _essence(text: str, block: Block) -> str:

@@ -9,9 +9,10 @@ from memlint.engine.analysis import Analysis
 from memlint.engine.check import check, only
 from memlint.errors import MemlintError
 from memlint.fixes.names import set_name
-from memlint.fixes.retire import archive, entry_removals
+from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
 from memlint.graph import Note, Reference, Status, Tree, folded
+from memlint.graph.privacy import is_private
 from memlint.model import Edit, Fix, Move, Span, Withheld
 from memlint.propose.arguments import find_movable, find_note, new_path
 from memlint.propose.draft import Draft, Unencodable
@@ -66,6 +67,11 @@ class Operations:
             raise MemlintError(f"--merge: {duplicate.path} and {survivor.path} are in different trees")
         if survivor.shared or survivor is tree.index.root or (survivor.is_archived and not duplicate.is_archived):
             raise MemlintError(f"--merge: {survivor.path} is shared, archived or the index, so it cannot take the text")
+        if _is_kept_back(tree, duplicate) and not _is_kept_back(tree, survivor):
+            raise MemlintError(
+                f"--merge: {duplicate.path} is private, and {survivor.path} would publish its text. "
+                "Copy over by hand what may be shared."
+            )
         fix = self._archiving(tree, duplicate) if tree.profile.never_deletes else _removal(tree, duplicate)
         # An unlisted survivor takes over the duplicate's line.
         entries = fix.edits if survivor.path in tree.index.listed else ()
@@ -105,8 +111,8 @@ class Operations:
 
     def _archiving(self, tree: Tree, note: Note) -> Fix:
         fix = Withheld("it is archived already") if note.is_archived else archive(tree, note, _ASKED)
-        if isinstance(fix, Fix) and self._draft.is_occupied(fix.moves[0].target):
-            fix = Withheld(f"{fix.moves[0].target} exists already")
+        if not note.is_archived and self._draft.is_occupied(target := archive_path(tree, note)):
+            fix = Withheld(f"{target} exists already")
         if isinstance(fix, Withheld):
             raise MemlintError(f"cannot archive {note.path}: {fix.reason}")
         return fix
@@ -136,6 +142,10 @@ class Operations:
             Counter(each.rule.id for each in check(state.trees, rules).found) for state in (self._draft, draft)
         )
         return [f"afterwards memlint reports {count} more `{rule}`" for rule, count in (after - before).items()]
+
+
+def _is_kept_back(tree: Tree, note: Note) -> bool:
+    return note.path in tree.snapshot.ignored or is_private(tree, note)
 
 
 def _removal(tree: Tree, note: Note) -> Fix:

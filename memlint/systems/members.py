@@ -4,9 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from memlint import paths
+from memlint.patterns import regex
 from memlint.source.snapshot import SUBMODULE, Snapshot, Unreadable
 
 _NOT_IN_MEMEX = frozenset(("memex", "node_modules", "__pycache__", "venv", "dist", "build"))
+_EDITOR_PREFIXES = (".#", "~$", ".~", "._")
+_SWAP_FILE = regex(r"#.*#|\..*\.(?:sw[a-p]|swx|kate-swp|un~)|.*\.sw[op]|.*___jb_(?:tmp|old)___")
 _BROKEN = Unreadable("is a symlink to nothing", "Point it at a file of the repository, or remove it.")
 _ESCAPES = Unreadable("is a symlink that leaves the repository", "Replace it with the file itself, or remove it.")
 
@@ -33,6 +36,8 @@ def members(snapshot: Snapshot, root: str, other_roots: Collection[str], is_whol
             if snapshot.modes[source] != SUBMODULE:
                 found.append(Member(path, source))
             continue
+        if is_editor_file(path):
+            continue
         real = snapshot.real_path(source)
         if real is not None and paths.leaves_root(real):
             shared = snapshot.shared_files(source)
@@ -48,6 +53,12 @@ def members(snapshot: Snapshot, root: str, other_roots: Collection[str], is_whol
             expanded.add(real)
             pending += [(path + file[len(real) :], file) for file in snapshot.under(real)]
     return sorted(found)
+
+
+def is_editor_file(path: str) -> bool:
+    """A lock or swap file, which an editor keeps beside a note that is open."""
+    name = paths.name_of(path)
+    return name.startswith(_EDITOR_PREFIXES) or (not paths.is_markdown(name) and bool(_SWAP_FILE.fullmatch(name)))
 
 
 def _is_memex_note(path: str) -> bool:

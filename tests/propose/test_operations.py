@@ -125,6 +125,12 @@ def test_a_note_is_a_path_or_a_name(patched, typed):
         ("New.\r\n", "Old.", "Old.\n\nNew."),
         ("New.\n", "Old.\r\n", "Old.\r\n\r\nNew.\r\n"),
         ("New.\n", "", "New.\n"),
+        ("## A\n\n- x\n- y\n", "## B\n\n- x\n", "## B\n\n- x\n\n## A\n\n- x\n- y\n"),
+        ("## A\n\n- x\n", "## A\n\n- w\n\n## B\n\n- x\n", "## A\n\n- w\n- x\n\n## B\n\n- x\n"),
+        ("# A\n\nX.\n\n# B\n\nX.\n", "# A\n\nX.\n", "# A\n\nX.\n\n# B\n\nX.\n"),
+        ("X.\n", "## A\n\nX.\n", "X.\n\n## A\n\nX.\n"),
+        ("X.\n", "# T\n\n## A\n", "# T\n\nX.\n\n## A\n"),
+        ("# U\n\nX.\n\nY.\n", "# T\n\nX.\n\n## A\n", "# T\n\nX.\n\n## A\n\n# U\n\nY.\n"),
         ("- x\n- y\n  - z\n", "- w\n- x\n", "- w\n- x\n- y\n  - z\n"),
         ("```\na  b\n```\n", "```\na b\n```\n", "```\na b\n```\n\n```\na  b\n```\n"),
         ("    [[code]]\n", "- x\n", "- x\n\n<!-- -->\n\n    [[code]]\n"),
@@ -149,6 +155,14 @@ def test_a_merge_adds_what_the_survivor_lacks(patched, duplicate, survivor, merg
     duplicate, survivor, merged = (text.replace("@", comment) for text in (duplicate, survivor, merged))
     files = {"MEMORY.md": index_of("s/a", "b"), "s/a.md": duplicate, "b.md": survivor}
     assert patched(files, "--merge", "a", "b") == {"MEMORY.md": index_of("b"), "s/a.md": None, "b.md": merged}
+
+
+def test_a_merge_does_not_publish_a_private_note(repo):
+    repo.commit({".memory/a.md": "---\nprivate: true\n---\nX.\n", ".memory/b.md": "Y.\n"})
+    done = repo.run("--propose", "--merge", "a", "b")
+    assert (done.status, done.output) == (2, b"")
+    assert "is private" in done.error
+    assert repo.run("--propose", "--merge", "b", "a").status == 0
 
 
 def test_an_unlisted_survivor_takes_over_the_entry(patched):

@@ -64,3 +64,46 @@ def test_an_old_pair_stays_old_when_the_poorer_note_becomes_the_richer(repo):
     )
     repo.stage({f"{SERENA}/a.md": note("a", "One, at more length.", "Always rebase before you push")})
     assert repo.findings("--since", "HEAD") == []
+
+
+TEXT = " ".join(prose(9, 60))
+
+
+def advice(repo, *arguments):
+    findings = repo.report("--select", "duplicates", *arguments)["findings"]
+    return {each["path"].removeprefix(f"{SERENA}/"): str(each).replace(f"{SERENA}/", "") for each in findings}
+
+
+@pytest.mark.parametrize(
+    ("stem", "text"),
+    [
+        ("a", f"---\nstatus: deprecated\n---\n{TEXT}"),
+        ("a", f"> **Superseded** by the other note.\n\n{TEXT}"),
+        ("live.sync-conflict-20260102-030405-QRSTUVW", f"{TEXT} {' '.join(prose(8, 60))}"),
+        ("live-backup", f"{TEXT} more"),
+        ("backup/live", TEXT),
+    ],
+)
+def test_the_live_note_is_not_merged_into_its_copy(repo, stem, text):
+    assert found(repo, live=TEXT, **{stem: text}) == [f"duplicate-note {stem}.md"]
+    assert f"--merge {stem}.md live.md" in advice(repo)[f"{stem}.md"]
+
+
+def test_equals_are_merged_into_the_most_linked(repo):
+    notes = {"a": TEXT, "b": TEXT, "c": TEXT, "guide": "See [it](c.md)."}
+    assert found(repo, **notes) == ["duplicate-note a.md", "duplicate-note b.md"]
+    assert all(f"--merge {path} c.md" in said for path, said in advice(repo).items())
+
+
+def test_of_near_equals_the_newer_is_the_duplicate(repo):
+    found(repo, live=TEXT)
+    repo.stage({f"{SERENA}/a.md": f"{TEXT} more"})
+    assert list(advice(repo, "--since", "HEAD")) == ["a.md"]
+
+
+@pytest.mark.parametrize("extra", ["", " more"])
+def test_no_merge_is_advised_for_a_private_note(repo, extra):
+    found(repo, a=TEXT, b=f"---\nprivate: true\n---\n{TEXT}{extra}")
+    (said,) = advice(repo).values()
+    assert "is private" in said
+    assert "--merge" not in said

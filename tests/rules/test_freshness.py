@@ -33,6 +33,14 @@ def test_a_stamp_pins_only_what_it_makes_certain(repo, before, after):
         "Today the queue holds 500 jobs, at tomorrow's expense.",
         'Never write "yesterday" or `next week`.',
         "In the last week of a release, freeze.",
+        "[2026-03-04] Yesterday's export is kept beside last week's.",
+        "[2026-03-04] The digest defaults to yesterday, and the chart shows last month.",
+        "[2026-03-04] We changed it so that the default range is last week.",
+        "[2026-03-04] Open the Today tab, then choose Last week.",
+        "Purge rows where `seen` > 40 days ago, or older than two weeks ago.",
+        "The planner loads today+tomorrow.",
+        "It eats memory like there is no tomorrow. Nobody here was born yesterday.",
+        "Never put off a migration until tomorrow.",
         "It broke yesterday (2026-03-03).",
         "**2026-03-04** - Same as last year.",
         "Last updated: 2026-03-04\n\nLetters go out this week.",
@@ -40,6 +48,30 @@ def test_a_stamp_pins_only_what_it_makes_certain(repo, before, after):
 )
 def test_no_relative_date(repo, body):
     assert repo.commit(tree(a=note("a", body))).findings(info=True) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "We changed the default yesterday.",
+        "The mail never arrived last night.",
+        "Frozen as of yesterday.",
+        "Always lint. The audit is next week.",
+        "> Two days ago the disk filled.",
+    ],
+)
+def test_a_phrase_that_dates_an_event(repo, body):
+    assert repo.commit(tree(a=note("a", body))).findings(info=True) == [f"relative-date {A}:7"]
+
+
+@pytest.mark.parametrize("pattern", ["archived/", ".memory/archived/*.md", ".memory/"])
+def test_no_note_is_archived_where_git_ignores_it(repo, pattern):
+    repo.commit(tree(a=note("a", keys="tier: short\nexpires: 2020-01-01"), b=note("b"))).commit({".gitignore": pattern})
+    assert repo.fix() == b""
+    for operation in (("--archive", "a"), ("--merge", "a", "b", "--profile", "groundwork")):
+        done = repo.run("--propose", *operation)
+        assert (done.status, done.output) == (2, b"")
+        assert "git ignores" in done.error
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from support import github_token, index_of, note, password, tree
 
 A, INDEX = ".memory/a.md", ".memory/MEMORY.md"
-HOME = "/home/" + "parceldev7"
+HOME = "/Users/" + "parceldev7"
 
 
 @pytest.mark.parametrize(
@@ -47,9 +47,14 @@ def test_a_marked_line_is_not_removed_without_its_note(repo):
     ("before", "safe", "unsafe"),
     [
         ("cd {}/app, or `{}`", "cd ~/app, or `~`", None),
-        ('cd "{}/app"', None, 'cd "/home/user/app"'),
-        ("echo 'in {}/app'", None, "echo 'in /home/user/app'"),
-        ("--out={}/app", None, "--out=/home/user/app"),
+        ('cd "{}/app"', None, 'cd "/Users/user/app"'),
+        ("echo 'in {}/app'", None, "echo 'in /Users/user/app'"),
+        ("--out={}/app", None, "--out=/Users/user/app"),
+        ("```sh\nls {}/app\n```", None, "```sh\nls /Users/user/app\n```"),
+        ("Run `ssh box ls {}/app`", None, "Run `ssh box ls /Users/user/app`"),
+        ("Pass --workdir {}/app", None, "Pass --workdir /Users/user/app"),
+        ("See /home/" + "parceldev7/app", None, "See ~/app"),
+        ("See `C:\\Users\\" + "parceldev7\\app`", "See `~\\app`", None),
         ("It's in {}/app", "It's in ~/app", None),
     ],
 )

@@ -1,18 +1,22 @@
 """Notes that say the same thing."""
 
-from memlint.graph import Tree
+from memlint.graph import Note, Tree
+from memlint.graph.privacy import is_private
 from memlint.model import WHOLE_FILE, Problem, Related
 from memlint.rules.duplicates import likeness
 from memlint.rules.duplicates.likeness import Likeness, may_pair
+from memlint.rules.duplicates.standing import keepers
 from memlint.rules.registry import DUPLICATES, Focus, Results, in_focus
 from memlint.wording import shell_word
 
 _EVIDENCE = {
     "description": "Its description is {percent:.0f}% like that of `{other}`.",
     "body": "{percent:.0f}% of its text is also in `{other}`.",
+    "holds": "It holds {percent:.0f}% of the text of `{other}`.",
     "stem": "Its file name is nearly that of `{other}`.",
     "links": "It links to much the same notes as `{other}`.",
 }
+_PRIVATE_STEP = "`{}` is private, so do not merge them: take what they share out of one."
 
 
 class _Pairs:
@@ -20,15 +24,16 @@ class _Pairs:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._found: dict[frozenset[str] | None, list[Likeness]] = {}
+        self._found: dict[frozenset[str] | None, list[tuple[Likeness, Note]]] = {}
 
-    def among(self, focus: Focus) -> list[Likeness]:
+    def among(self, focus: Focus) -> list[tuple[Likeness, Note]]:
+        """Each pair, with the note to merge into."""
         key = None if focus is None else frozenset(focus)
         if key not in self._found:
             self._found[key] = self._search(focus)
         return self._found[key]
 
-    def _search(self, focus: Focus) -> list[Likeness]:
+    def _search(self, focus: Focus) -> list[tuple[Likeness, Note]]:
         tree = self._tree
         notes = [
             note
@@ -45,7 +50,8 @@ class _Pairs:
         best: dict[str, Likeness] = {}
         for pair in sorted(found, key=lambda pair: (not _is_duplicate(tree, pair), -pair.percent)):
             best.setdefault(pair.poorer.path, pair)
-        return list(best.values())
+        kept = keepers(tree, best.values(), bodies)
+        return [(pair, kept[pair.richer]) for pair in best.values()]
 
 
 def _is_duplicate(tree: Tree, pair: Likeness) -> bool:
@@ -54,17 +60,28 @@ def _is_duplicate(tree: Tree, pair: Likeness) -> bool:
     return pair.kind == "description" and pair.percent > tree.limits.duplicate_percent
 
 
-def _problem(pair: Likeness, step: str) -> Problem:
-    poorer, richer = pair.poorer, pair.richer
+def _problem(tree: Tree, pair: Likeness, keeper: Note, step: str) -> Problem:
+    is_turned = keeper is pair.poorer
+    poorer, other = (pair.richer, keeper) if is_turned else (pair.poorer, pair.richer)
     field = poorer.document.frontmatter.field("description") if pair.kind == "description" else None
+    evidence = _EVIDENCE["holds" if is_turned and pair.kind == "body" else pair.kind]
+    what = evidence.format(percent=int(pair.percent), other=other.inner_path)
+    if keeper is not other:
+        what += f" That note repeats `{keeper.inner_path}`."
+
+    def advice() -> str:
+        if private := next((note for note in (poorer, other, keeper) if is_private(tree, note)), None):
+            return _PRIVATE_STEP.format(private.inner_path)
+        return step.format(f"memlint --propose --merge {shell_word(poorer.path)} {shell_word(keeper.path)}")
+
     return Problem(
         poorer.path,
         field.value_span if field else WHOLE_FILE,
         "",
-        _EVIDENCE[pair.kind].format(percent=int(pair.percent), other=richer.inner_path),
-        step.format(f"memlint --propose --merge {shell_word(poorer.path)} {shell_word(richer.path)}"),
-        related=(Related(richer.path, 0, "the fuller note"),),
-        parties=(poorer.path, richer.path),
+        what,
+        advice,
+        related=(Related(keeper.path, 0, "the note to keep"),),
+        parties=(poorer.path, other.path),
     )
 
 
@@ -73,8 +90,9 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
     """Two notes say the same thing.
 
     Their descriptions are over 90% alike, or 90% of one body (of 25 words or more) is inside the other. Sooner or later
-    one is updated and the other is not. It is reported on the shorter note. Indexes are left out, and so are series
-    that differ only in numbers.
+    one is updated and the other is not. It is reported on a sync-conflict or backup copy, else on the shorter note;
+    of two near equals, on the deprecated, newer or less linked one. No merge is advised if either is private. Indexes
+    are left out, and so are series that differ only in numbers.
 
     Bad:
         ==> .memory/installs.md <==
@@ -95,9 +113,9 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
         ---
         The lockfile is pnpm's, and CI rejects any other. Never npm.
     """
-    for pair in tree.derived(_Pairs).among(focus):
+    for pair, keeper in tree.derived(_Pairs).among(focus):
         if _is_duplicate(tree, pair):
-            yield _problem(pair, "Merge them: `{} > merge.patch`.")
+            yield _problem(tree, pair, keeper, "Merge them: `{} > merge.patch`.")
 
 
 @DUPLICATES.tree_rule("info", "tree", may_pair=may_pair)
@@ -126,6 +144,6 @@ def similar_note(tree: Tree, focus: Focus) -> Results:
         ---
         The first take a minute, and the second need a browser.
     """
-    for pair in tree.derived(_Pairs).among(focus):
+    for pair, keeper in tree.derived(_Pairs).among(focus):
         if not _is_duplicate(tree, pair):
-            yield _problem(pair, "Read both. If they are one topic: `{} > merge.patch`.")
+            yield _problem(tree, pair, keeper, "Read both. If they are one topic: `{} > merge.patch`.")

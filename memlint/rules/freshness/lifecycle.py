@@ -26,7 +26,7 @@ def expired_note(tree: Tree, note: Note) -> Results:
 
     Its writer said that it would stop being true. It is still live on the day itself.
 
-    Fix: Moves it to `archived/`, removes its index entry, and keeps links to it working.
+    Fix: Moves it to `archived/`, removes its index entry, and keeps links to it working, unless git ignores it there.
 
     Bad:
         ==> .memory/freeze.md <==

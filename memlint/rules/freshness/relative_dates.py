@@ -15,9 +15,10 @@ _OWN_DATE = regex(r"^\W*(?:date|created)\W{1,6}(\d{4}-\d\d-\d\d)", re.IGNORECASE
 
 @FRESHNESS.note_rule("info", "note")
 def relative_date(tree: Tree, note: Note) -> Results:
-    """Prose says "yesterday" or "next week".
+    """Prose dates an event with "yesterday" or "next week".
 
-    The phrase means something else on every day that it is read. It is never resolved from today's date.
+    The phrase means something else on every day that it is read. It is never resolved from today's date. Possessives,
+    features ("defaults to yesterday"), standing rules and figures of speech pass.
 
     Fix: Writes the date, when a `[YYYY-MM-DD]` stamp on the same entry makes it certain. Unsafe: takes the day from
     `git blame`, unless that commit was a bulk import or disagrees with the note's own date; else adds an
@@ -44,8 +45,7 @@ def _pin(tree: Tree, note: Note, found: RelativeDate) -> Fix:
         evidence = f"its entry is stamped {written_on}" if found.stamp else f"its line was committed on {written_on}"
         return Fix(f"Write `{words}`", evidence, bool(found.stamp), (Edit(note.path, span, words),))
     reason = "it has no single meaning" if written_on else "no stamp or trustworthy commit dates it"
-    end = span.end + 2 * (text[span.end : span.end + 2] in ("'s", "’s"))
-    edit = Edit(note.path, Span(end, end), f" [AMBIGUOUS-DATE: {reason}]")
+    edit = Edit(note.path, Span(span.end, span.end), f" [AMBIGUOUS-DATE: {reason}]")
     if not written_on and not tree.facts.dates_from_history:
         return Fix("Date it from git, or flag it as ambiguous", "no stamp dates it", False, (edit,))
     return Fix("Flag the date as ambiguous", reason, False, (edit,))

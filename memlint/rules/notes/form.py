@@ -13,9 +13,10 @@ _CONFLICT_MARKER = regex(r"^(<{7}|={7}|>{7})(?: .*)?$", re.MULTILINE)
 
 @NOTES.note_rule("warning", "note")
 def invalid_frontmatter(tree: Tree, note: Note) -> Results:
-    """The frontmatter is invalid, unclosed or doubled, repeats a key, or loses part of its description to ` #`.
+    """The frontmatter is invalid, unclosed or doubled, repeats a key, or cuts a name or description at ` #`.
 
-    memlint still reads the `name` and `description`, but a strict YAML reader does not.
+    memlint still reads the `name` and `description`, but a strict YAML reader does not. A comment after a one-word
+    name, as in `name: kiln # old`, passes.
 
     Fix: Quotes the value, where that is all that is wrong.
 

@@ -13,6 +13,9 @@ from memlint.report import Skipped
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus, scanned
 
 _QUOTE_REACH = 2000
+# Of macOS or Windows. A Linux home may be a server's or a container's.
+_DESKTOP_HOME = regex(r"(?:/System/Volumes/Data|/[a-z])?/Users/|[A-Za-z]:[\\/]")
+_AFTER_FLAG = regex(r"(?<!\S)--?[A-Za-z][\w-]*+\s++$")
 _SESSION_ID = regex(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNORECASE)
 
 Repair = Callable[[Note, detect.Hit], Fix | None]
@@ -162,11 +165,12 @@ def home_path(tree: Tree, note: Note) -> Results:
 
     It gives away an account name, and is wrong on every other machine. Generic accounts such as `runner` pass.
 
-    Fix: Writes `~` where the path starts an unquoted word or a code span. Unsafe elsewhere: replaces the account name.
+    Fix: Writes `~` for a macOS or Windows home that starts an unquoted word of prose or a code span. Unsafe: `~` for a
+    Linux home, which may be a server's or a container's; in a command or a code block, replaces the account name.
 
     Bad:
         ==> .memory/tools.md <==
-        The linter is in `/home/{an account}/bin`.
+        The linter is in `/Users/{an account}/bin`.
 
     Good:
         ==> .memory/tools.md <==
@@ -177,26 +181,31 @@ def home_path(tree: Tree, note: Note) -> Results:
 
 
 def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
-    document = note.document
-    text, value = document.text, document.text[hit.start : hit.end]
-    before = text[max(document.lines.around(hit.start).start, hit.start - _QUOTE_REACH) : hit.start]
-    code = document.outline.verbatim.at(hit.start)
-    opens_code = code is not None and hit.start - code.start <= 3 and set(text[code.start : hit.start]) == {"`"}
-    # A shell expands `~` only at the start of an unquoted word.
-    is_quoted = before.count('"') % 2 or len(re.findall(r"(?<![A-Za-z])'|'(?![A-Za-z])", before)) % 2
-    starts_word = (not before or before[-1].isspace()) and not is_quoted
-    is_whole_value = any(field.value_span == (hit.start, hit.end) for field in document.frontmatter.fields)
-    is_path = bool(re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value))
-    if is_path and (opens_code or starts_word) and not is_whole_value and paths.is_markdown(note.path):
-        return Fix(
-            "Write `~` for the home folder",
-            "it means the same to its owner",
-            True,
-            (Edit(note.path, Span(hit.start, hit.end), "~"),),
-        )
+    span = Span(hit.start, hit.end)
+    value = note.document[span]
+    if re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value) and _stands_alone(note, span):
+        safe = bool(_DESKTOP_HOME.match(value))
+        evidence = "it means the same to its owner" if safe else "it may be the writer's own, or a server's"
+        return Fix("Write `~` for the home folder", evidence, safe, (Edit(note.path, span, "~"),))
     start, end = detect.home_account(value)
     edit = Edit(note.path, Span(hit.start + start, hit.start + end), "user")
-    return Fix("Replace the account name with `user`", "`~` would not be expanded here", False, (edit,))
+    return Fix("Replace the account name with `user`", "`~` may mean something else here", False, (edit,))
+
+
+def _stands_alone(note: Note, span: Span) -> bool:
+    """Whether a path starts a code span or an unquoted word of prose, and so is no program's argument or setting."""
+    document, text = note.document, note.document.text
+    if not paths.is_markdown(note.path) or span.start in document.outline.verbatim_blocks:
+        return False
+    if span.start < document.frontmatter.end:
+        field = document.frontmatter.field("description")
+        if not field or field.value_span == span or document.frontmatter.key_at(text, span.start) != "description":
+            return False
+    if code := document.outline.verbatim.at(span.start):
+        return span.start - code.start <= 3 and set(text[code.start : span.start]) == {"`"}
+    before = text[max(document.lines.around(span.start).start, span.start - _QUOTE_REACH) : span.start]
+    is_quoted = before.count('"') % 2 or len(re.findall(r"(?<![A-Za-z])'|'(?![A-Za-z])", before)) % 2
+    return (not before or before[-1].isspace()) and not is_quoted and not _AFTER_FLAG.search(before)
 
 
 @PRIVACY.tree_rule("error", "note", published_only=True, is_situational=True)
