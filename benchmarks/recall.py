@@ -50,6 +50,7 @@ TOKENS = {
         glpat-{u20} glpat-{u34}.01.{l9} gloas-{h64} gldt-{u20} glrt-{u20} GR1348941{u20} glcbt-{d2}_{u20} glptt-{h40}
         glft-{u20} glimt-{l25} glagent-{u50} glwt-{u20} glsoat-{u20} glffct-{u20} _gitlab_session=«{h32}»
         ATBB{a24}{H8} BBDC-{a44} ATATT3xFfGF0{u171}={H8} CCIPAT_{a22}_{h40} bkua_{h40} sgp_{h16}_{h40} squ_{h40}
+        pat.{u22}.{h24}.{a20} API-{C12}7{C16} ico-{a32}
     """,
     "Clouds and hosting": """
         AKIA{B16} ASIA{B16} IQoJb3JpZ2luX2Vj{b400} AIzaSy{u33} GOCSPX-{u28} ya29.a0{u160} 1//0g{u98}
@@ -57,7 +58,7 @@ TOKENS = {
         https://ledger.blob.core.windows.net/a?sv=2024-11-04&sp=r&sig=«{a43}%3D» LTAI5t{a18} AKID{a32} dop_v1_{h64}
         cfut_{a40}{h8} v1.0-{h24}-{h146} HRKU-AA{u58} vcp_{a56} vercel_blob_rw_{a16}_{a30} nfp_{a36} fo1_{u43}
         fm2_{b300} rnd_{a28} ddp_{a36} pul-{h40} tskey-auth-k{a10}CNTRL-{a32} sha256~{u43} dapi{h32}
-        {a3}8Q~{u34} {a52}JQQJ99BCACYeBjFXJ3w3AAABACOG{a4}
+        {a3}8Q~{u34} {a52}JQQJ99BCACYeBjFXJ3w3AAABACOG{a4} tk-us-{u48} ABIA{B7}5Q{B7} sm_pat_{a16}
     """,
     "Package registries": """
         npm_{crc} pypi-AgEIcHlwaS5vcmc{u150} rubygems_{h48} cio{a32} oy2{l43} dckr_pat_{u27} CLOJARS_{h60} AKCp{a69}
@@ -67,12 +68,12 @@ TOKENS = {
         sk_live_51{a97} sk_test_51{a97} rk_live_51{a97} whsec_{a32} sq0atp-{u22} sq0csp-{u43}
         access_token$production${l16}${h32} access-production-{uuid} pdl_live_apikey_{l26}_{a22}_{a3} FLWSECK-{h32}-X
         APP_USR-{d16}-{d6}-{h32}-{d9} polar_oat_{a43} shpat_{h32} shpss_{h32} shippo_live_{h40} EZAK{a54}
-        duffel_live_{u43}
+        duffel_live_{u43} EAAAl{u58}{a1}
     """,
     "Chat and mail": """
         xoxb-{d13}-{d13}-{a24} xoxp-{d13}-{d13}-{d13}-{h32} xapp-1-A{C10}-{d13}-{h64} xoxe-1-{a146}
         MT{a24}.G{u5}.{u38} {d10}:AA{u33} SG.{u22}.{u43} key-{h32} xkeysib-{h64}-{a16} re_{a8}_{a24} mlsn.{h64} SK{h32}
-        {h32}-us14
+        {h32}-us14 EAAG{a180}
     """,
     "Webhooks": """
         https://hooks.slack.com/services/«T{C10}/B{C10}/{a24}» https://discord.com/api/webhooks/«{d19}/{u68}»
@@ -86,7 +87,7 @@ TOKENS = {
     """,
     "Databases": """
         sbp_{h40} sb_secret_{u22}_{u8} pscale_pw_{u43} pscale_tkn_{u43} napi_{l64} mdb_sa_sk_{u40} AVNS_{u19}
-        CCDB1_{a22}_{a40} AstraCS:{c24}:{h64} xau_{a33} pat{a14}.{h64}
+        CCDB1_{a22}_{a40} AstraCS:{c24}:{h64} xau_{a33} pat{a14}.{h64} 4b1d{a38}
     """,
     "Secret managers": """
         hvs.CAES{u91} hvb.AAAAAQ{u130} dp.st.prd.{a43} dp.pt.{a43} ops_eyJ{a300} A3-{C6}-{C6}-{C5}-{C5}-{C5}-{C5}
@@ -94,7 +95,8 @@ TOKENS = {
     """,
     "Other services and standards": """
         {jwt} ntn_{d11}{a35} secret_{a43} lin_api_{a40} figd_{u40} PMAK-{h24}-{h34} pat-na1-{uuid} CFPAT-{u43}
-        sl.{u140} sk.eyJ1Ijoi{a60}.{u22} apify_api_{a36} pnu_{a36} tfp_{a44}_{a14}
+        sl.{u140} sk.eyJ1Ijoi{a60}.{u22} apify_api_{a36} pnu_{a36} tfp_{a44}_{a14} p8e-{a32} rdme_{l70}
+        fio-u-{u64} s-s4t2ud-{h64} {a6}_{a29}_mmk sc_{a20}.{a4}.acc-{l12}.{a64}
     """,
 }
 OTHERS = {

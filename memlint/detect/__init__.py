@@ -8,8 +8,10 @@ from memlint.detect.hit import Hit, without_overlaps
 from memlint.detect.home_paths import find_home_paths, home_account
 from memlint.detect.http_credentials import find_http_credentials
 from memlint.detect.ip_addresses import find_ip_addresses
+from memlint.detect.logins import find_login_pairs
 from memlint.detect.numbers import find_personal_numbers
 from memlint.detect.passwords import find_passwords
+from memlint.detect.plain_view import PlainView
 from memlint.detect.private_keys import find_private_keys
 from memlint.detect.search import Text
 from memlint.detect.tokens import find_tokens
@@ -23,17 +25,25 @@ _DETECTORS = (
     find_http_credentials,
     find_command_passwords,
     find_passwords,
+    find_login_pairs,
     find_email_addresses,
     find_personal_numbers,
     find_home_paths,
-    find_hidden_text,
 )
 
 
 def scan(text: str) -> list[Hit]:
-    """Every secret, password, piece of personal data and hidden run in `text`, by position and never overlapping."""
-    prepared = Text(text)
-    hits: list[Hit] = []
-    for detector in _DETECTORS:
-        hits += detector(prepared)
-    return without_overlaps(hits)
+    """Every secret, password, piece of personal data and hidden run in `text`, by position.
+
+    Hits never overlap, except that a hidden run may lie inside another hit.
+    """
+    view = PlainView(text)
+    plain = Text(view.chars)
+    hits = view.in_original([hit for detector in _DETECTORS for hit in detector(plain)], text)
+    if view.joins_words:
+        written = Text(text)
+        hits += [hit for detector in _DETECTORS for hit in detector(written)]
+    hits = without_overlaps(hits)
+    if view.invisible_runs:
+        hits = sorted(hits + find_hidden_text(text, view.invisible_runs, hits), key=lambda hit: hit.start)
+    return hits

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from memlint.detect.hit import REDACTED, Hit, without_overlaps
+from memlint.detect.plain_view import PlainView
 from memlint.patterns import compiled
 
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
@@ -13,6 +14,14 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH", "HANGUL", "THAI
 
 def find_denied_terms(text: str, terms: Sequence[str]) -> list[Hit]:
     """Each whole-word occurrence of a term, in any case, normal form or spacing."""
+    view = PlainView(text)
+    hits = _find(text, terms)
+    if len(view.chars) < len(text):
+        hits = without_overlaps(view.in_original(_find(view.chars, terms), text) + hits)
+    return hits
+
+
+def _find(text: str, terms: Sequence[str]) -> list[Hit]:
     folded = _fold(text)
     present = [parts for parts in _folded_terms(tuple(terms)) if all(part in folded for part in parts)]
     if not present:

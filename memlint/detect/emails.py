@@ -19,10 +19,14 @@ _ROLES = words("""
     maintainers owner list lists devel discuss announce users request subscribe unsubscribe orders enquiries inquiries
     partners compliance dpo licensing license staff board donate volunteer events reception contato contacto kontakt
     suporte soporte agent automation ubuntu ec2 postgres www packages packaging project core reports docs
+    onboarding welcome invite invites invoice invoices receipts payments verify verification updates digest sender
+    bounce bounces delivered tips newstips newsdesk newsroom editor editors editorial talent recruiting recruitment
+    hiring care customercare customerservice success inbox outreach booking bookings reservations shop store monitoring
+    dmarc noc sysadmin postbox general enquiry inquiry partnerships founders moderators status
 """)
 _STAND_INS = words("""
     user username name email you your yourname youremail me my someone somebody test tester testing demo example sample
-    foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe
+    foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe octocat
 """)
 _EXAMPLE_DOMAINS = words("""
     example domain mydomain yourdomain company mycompany yourcompany your-company your-domain yoursite mysite myapp
@@ -46,6 +50,8 @@ _GENERIC_ENDINGS = words("""
     club art law health finance capital ventures consulting media news academy school university church family social
     zone codes tools run rocks ninja guru one top vip link eus cat berlin london nyc tokyo asia coop aero museum wtf
 """)
+# An account or phone number as a mailbox, unless it counts upwards or repeats one digit.
+_NUMBERED = r"[a-z]?(?!0?12345|([0-9])\1{4})[0-9]{5,11}(?:\+.*)?"
 _FILE_ENDINGS = words("md py js ts sh rb go so cs hs kt gz xz db mo el pm")
 _NOT_AN_ADDRESS_AFTER = (
     r"(?:://[^\s/@?]*|@"  # the user of a URL, or a fediverse handle
@@ -71,6 +77,8 @@ def find_email_addresses(text: Text) -> list[Hit]:
             and not compiled(_NOT_AN_ADDRESS_AFTER).search(before[: -len(local)])
             # `host:path` is how scp and git name a remote.
             and not compiled(r":[\w~/]").match(text.chars, domain.end())
+            # One step of a URL's path, as in the archive of a mailing list.
+            and not (text.chars.startswith("/", domain.end()) and "://" in before.rpartition(" ")[2])
         ):
             hits.append(Hit("email-address", at - len(local), domain.end(), "email address"))
     return hits
@@ -80,7 +88,7 @@ def _is_personal_mailbox(local: str) -> bool:
     mailbox = local.partition("+")[0].rstrip(DIGITS)
     parts = compiled(r"[-_.]").split(mailbox)
     return not (
-        len(mailbox) < 2
+        (len(mailbox) < 2 and not compiled(_NUMBERED).fullmatch(local))
         or mailbox in _STAND_INS
         or parts[-1] in _ROLES
         or parts[0] in ("your", "test", "bug", "support", "info", "help")

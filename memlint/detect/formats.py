@@ -63,6 +63,8 @@ def _uuid(label: str, prefixes: str) -> Format:
 _JWT_REST = rf"{B64URL}{{7,1000}}+\.eyJ{B64URL}{{4,20000}}+\.{B64URL}{{20}}"
 _ENTRA = "[A-Za-z0-9_.~-]"
 _ENTRA_TAIL = r"(?:(?!\.md\b)\.*+[A-Za-z0-9_~-])*+"
+# For a short prefix that also turns up inside encoded images: no base64 leads up to it, and no zero bytes follow.
+_NOT_IN_A_BLOB = rf"(?<!{B64}{{24}}[+/\n]...)(?<!{B64}{{24}}[+/\n]....)(?!{B64}{{0,60}}AAAA)"
 _TWO_DIGITS = " ".join(str(number) for number in range(10, 100))
 
 FORMATS: dict[str, tuple[Format, ...]] = {
@@ -125,6 +127,9 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         Format("CircleCI token", "CCIPAT_ CCIPRJ_", f"{ALNUM}{{20,24}}_{HEX}{{40}}"),
         _dotted("Buildkite token", "bkua_ bkaa_ bkaj_ bkar_ bkct_ bkpt_ bkpat_ bkps_", 38),
         Format("Sourcegraph token", "sgp_", f"(?:{HEX}{{16}}_|local_)?{HEX}{{40}}"),
+        Format("Harness token", "pat. sat.", rf"{B64URL}{{22}}\.{ALNUM}{{24}}\.{ALNUM}{{20}}"),
+        Format("Octopus Deploy API key", "API-", f"(?=[A-Z]{{0,25}}[0-9]){UPPER36}{{26}}"),
+        _alnum("Infracost API key", "ico-", 32),
         _hex("SonarQube token", "squ_ sqp_ sqa_", 40),
     ),
     "Clouds and hosting": (
@@ -159,6 +164,9 @@ FORMATS: dict[str, tuple[Format, ...]] = {
             "tskey-auth- tskey-api- tskey-client- tskey-scim- tskey-webhook-",
             f"{ALNUM}{{6,24}}-{ALNUM}{{20}}",
         ),
+        _base64url("Scalingo API token", "tk-us-", 48),
+        Format("AWS service credential ID", "ABIA ACCA", f"(?![A-Z]{{16}})(?!{HEX}{{16}}){UPPER36}{{16}}(?!{ALNUM})"),
+        _alnum("SettleMint token", "sm_pat_ sm_aat_ sm_sat_", 16),
         _base64url("OpenShift token", "sha256~", 43),
         Format("Databricks token", "dapi dose", f"{HEX}{{32}}", f"{ALNUM}*(?:-[0-9](?![0-9]))?"),
     ),
@@ -175,11 +183,12 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         _alnum("JSR token", "jsrp_ jsrw_ jsrd_", 30),
     ),
     "Payments and commerce": (
-        _alnum("Stripe secret key", "sk_live_ sk_org_live_ sk_org_", 24),
+        _alnum("Stripe secret key", "sk_live_ sk_prod_ sk_org_live_ sk_org_", 24),
         _alnum("Stripe test secret key", "sk_test_ rk_test_", 24),
-        _alnum("Stripe restricted key", "rk_live_", 24),
+        _alnum("Stripe restricted key", "rk_live_ rk_prod_", 24),
         _base64("Webhook signing secret", "whsec_", 32),
         _base64url("Square access token", "sq0atp-", 22),
+        Format("Square OAuth token", "EAAA", f"{_NOT_IN_A_BLOB}{B64URL}{{60}}(?![A-Za-z0-9+/=])", B64URL_TAIL),
         _base64url("Square application secret", "sq0csp- sandbox-sq0csb-", 43),
         Format("Braintree access token", "access_token$production$", rf"{LOWER36}{{16}}\${HEX}{{32}}"),
         _uuid("Plaid access token", "access-production- access-development-"),
@@ -211,6 +220,7 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         Format("Brevo key", "xkeysib- xsmtpsib-", f"{HEX}{{64}}-{ALNUM}{{16}}"),
         Format("Resend API key", "re_", f"{ALNUM}{{8}}_{ALNUM}{{24}}"),
         _hex("MailerSend API token", "mlsn.", 60),
+        Format("Facebook access token", "EAA", f"{_NOT_IN_A_BLOB}{ALNUM}{{90}}"),
         _hex("Twilio API key", "SK", 32),
     ),
     "Webhooks": (
@@ -269,6 +279,7 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         _base64url("Aiven service password", "AVNS_", 16),
         Format("CockroachDB Cloud API key", "CCDB1_", f"{ALNUM}{{20,24}}_{ALNUM}{{36}}"),
         Format("Astra DB token", "AstraCS:", f"{ALNUM}{{24}}:{HEX}{{64}}"),
+        Format("ClickHouse Cloud API secret", "4b1d", f"(?!{HEX}{{36}}){ALNUM}{{38}}(?![A-Za-z0-9+/=])"),
         _alnum("Xata API key", "xau_", 32),
         Format("Airtable personal access token", "pat", rf"{ALNUM}{{14}}\.{HEX}{{64}}"),
     ),
@@ -297,8 +308,28 @@ FORMATS: dict[str, tuple[Format, ...]] = {
         Format("Mapbox secret token", "sk.eyJ", rf"{B64URL}{{20,400}}+\.{B64URL}{{20}}", B64URL_TAIL),
         _alnum("Apify API token", "apify_api_", 36),
         _alnum("Prefect API key", "pnu_ pnb_", 36),
+        _base64url("Adobe client secret", "p8e-", 32),
+        _alnum("ReadMe API key", "rdme_", 70),
+        _base64url("Frame.io token", "fio-u-", 64),
+        _hex("42 intranet client secret", "s-s4t2ud- s-s4t2af-", 64),
+        Format("MaxMind licence key", "_mmk", f"(?!{ALNUM})", lead=f"{ALNUM}{{6}}_{ALNUM}{{29}}"),
+        Format(
+            "Authress access key",
+            "sc_ ext_ scauth_ authress_",
+            rf"{ALNUM}{{5,30}}\.{ALNUM}{{4,6}}\.acc[-_][a-z0-9-]{{10,32}}\.[A-Za-z0-9+/_-]{{30}}",
+            "[A-Za-z0-9+/_-]*={0,2}",
+        ),
         _word("Typeform token", "tfp_", 44),
     ),
+}
+
+# By the label of a key's id: the label and length of the secret that is issued with it.
+SECRET_HALVES = {
+    "AWS access key ID": ("AWS secret access key", 40),
+    "AWS temporary access key ID": ("AWS secret access key", 40),
+    "Alibaba Cloud access key ID": ("Alibaba Cloud access key secret", 30),
+    "Tencent Cloud secret ID": ("Tencent Cloud secret key", 32),
+    "Twilio API key": ("Twilio API secret", 32),
 }
 
 # Parts of tokens that vendors print in their documentation and that do not read as filler.

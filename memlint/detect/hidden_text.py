@@ -1,17 +1,13 @@
 """Find characters that a reviewer cannot see and a model can read."""
 
 import unicodedata
+from bisect import bisect_left
 
 from memlint.detect.hit import Hit
+from memlint.detect.plain_view import Run
 from memlint.detect.search import Text
 from memlint.patterns import compiled
 
-_INVISIBLE_RUN = (
-    "[\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
-)
-# How each of those starts in UTF-8.
-_ENCODED = rb"\xe2(?:\x80[\x8b-\x8f\xaa-\xae]|\x81[\xa0-\xa9])"
-_ENCODED_ELSEWHERE = (b"\xf3\xa0", b"\xef\xbb\xbf", b"\xef\xb8", b"\xcd\x8f", b"\xe1\xa0\x8e", b"\xc2\xad")
 _BLACK_FLAG = "\U0001f3f4"
 _SUBDIVISION = "[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f"
 _OVERRIDES = frozenset("\u202d\u202e")
@@ -19,14 +15,12 @@ _EMBEDDINGS = frozenset("\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 _LONGEST_HONEST_RUN = 3  # an emoji needs two; more can carry a message
 
 
-def find_hidden_text(text: Text) -> list[Hit]:
-    chars = text.chars
-    if chars.isascii() or not _may_hold_invisibles(chars.encode("utf-8", "replace")):
-        return []
+def find_hidden_text(chars: str, runs: list[Run], values: list[Hit]) -> list[Hit]:
+    """The invisible runs that hide something, or that split a secret among these sorted hits."""
+    text = None
     hits = []
     line_end, right_to_left = -1, False
-    for run in compiled(_INVISIBLE_RUN).finditer(chars):
-        start, end = run.span()
+    for start, end in runs:
         before = chars[start - 1 : start]
         if before == _BLACK_FLAG and (flag := compiled(_SUBDIVISION).match(chars, start)):
             start, before = flag.end(), ""
@@ -35,17 +29,19 @@ def find_hidden_text(text: Text) -> list[Hit]:
         if start == end:
             continue
         if start > line_end:
+            text = text or Text(chars)
             line_start, line_end = text.line_at(start)
             right_to_left = _needs_embeddings(chars[line_start:line_end])
         if label := _label(chars[start:end], before, chars[end : end + 1], right_to_left):
             hits.append(Hit("hidden-text", start, end, label))
+        elif _splits_a_secret(start, end, values):
+            hits.append(Hit("hidden-text", start, end, "zero-width characters"))
     return hits
 
 
-def _may_hold_invisibles(encoded: bytes) -> bool:
-    return any(start[0] in encoded and start in encoded for start in _ENCODED_ELSEWHERE) or bool(
-        compiled(_ENCODED).search(encoded)
-    )
+def _splits_a_secret(start: int, end: int, values: list[Hit]) -> bool:
+    earlier = bisect_left(values, start, key=lambda hit: hit.start)
+    return earlier > 0 and values[earlier - 1].rule == "secret" and end < values[earlier - 1].end
 
 
 def _needs_embeddings(line: str) -> bool:

@@ -9,6 +9,11 @@ _USER_INFO = (
     r"""://(?P<user>[^\s:/"'`]{0,100}+):(?![0-9]{1,5}[?#,|)\]])"""
     r"""(?P<password>[^\s/"`]+)@(?P<host>[\w\[$<{][\w.-]*)"""
 )
+# Nor a slash or a quote. What comes before the slash must not be a port, and the host not a version or a digest.
+_LOOSE_USER_INFO = (
+    r"""://(?P<user>[\w.+%-]{0,100}+)(?<!/[A-Za-z]):(?!(?:[0-9]{1,5}|(?i:port))[/?#,|)\]"])"""
+    r"""(?P<password>(?:(?!://)[^\s"`]|"(?=\w)){1,128})(?<!/)@(?!sha256:|v?[0-9]+\.[0-9]+(?!\.?[0-9]+\.))(?P<host>\w[\w.-]*)"""
+)
 _HEADER = (
     r"""(?i:authorization[\]"'`*\\]{0,3} ?[:=|][ *"'`\\]{0,6}(?:(?P<scheme>[a-z-]{3,12}) {1,3})?|bearer {1,3}`?)"""
     r"(?P<credential>[A-Za-z0-9_~+/-]++(?:[.:|][A-Za-z0-9_~+/-]++)*+={0,2})"
@@ -22,9 +27,8 @@ def find_http_credentials(text: Text) -> list[Hit]:
     hits = []
     if b"@" in text.ascii:
         for position in text.positions(b"://"):
-            url = compiled(_USER_INFO).match(text.chars, position)
-            if url and _is_real_login(url["user"], url["password"][:_JUDGED], url["host"]):
-                hits.append(Hit("secret", *url.span("password"), "password in a URL"))
+            if span := _url_password(text.chars, position):
+                hits.append(Hit("secret", *span, "password in a URL"))
     examined = 0
     names = [position - len("authori") for position in text.matches(_HEADER_NAME)]
     for position in sorted(names + text.positions(b"bearer ")):
@@ -33,6 +37,19 @@ def find_http_credentials(text: Text) -> list[Hit]:
             if _is_real_credential(header["scheme"] or "", header["credential"][:_JUDGED]):
                 hits.append(Hit("secret", *header.span("credential"), "Authorization header credential"))
     return hits
+
+
+def _url_password(chars: str, position: int) -> tuple[int, int] | None:
+    url = compiled(_USER_INFO).match(chars, position)
+    has_host = url and ("." in url["host"] or chars.startswith(":", url.end()))
+    if not has_host and (loose := compiled(_LOOSE_USER_INFO).match(chars, position)):
+        from memlint.detect.literals import Evidence, is_password
+
+        if (not url or "." in loose["host"]) and is_password(loose["password"].replace("/", ""), Evidence.WEAK):
+            url = loose
+    if url and _is_real_login(url["user"], url["password"][:_JUDGED].replace("/", ""), url["host"]):
+        return url.span("password")
+    return None
 
 
 def _is_real_login(user: str, password: str, host: str = "") -> bool:

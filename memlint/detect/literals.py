@@ -20,7 +20,7 @@ class Evidence(IntEnum):
 
 _STOCK = words("""
     admin administrator root toor guest user username login test tests testing demo dev development local localhost
-    default sample nodejs python
+    default sample nodejs python nixos admin123 root123 test123 test1234
     postgres postgresql mysql mariadb mongo mongodb redis rabbitmq oracle tiger elastic grafana neo4j minio
     minioadmin minio123 airflow keycloak vagrant ubuntu raspberry alpine android docker wordpress cisco anonymous
     foo bar baz foobar spam eggs blah qwerty letmein abc123 abcd1234 password1 password123 passw0rd p@ssw0rd p@ssword
@@ -46,6 +46,7 @@ _TECHNICAL = (
 _PLACEHOLDER = (
     r"^required\||redacted|placeholder|example|your|change.?(?:me|it|this)|replace|dummy|xxx|\*\*\*|\.\.\.|…|•|●|___"
     r"|^[<\[{(](?:.*[>\]})]|['a-z_-]+)$|^<|\$[{(]|\{\{|\{\w*\}|<\w+>|^%\(?\w+[%)]|^%s"
+    r"|^[a-z]+(?:[_-][a-z0-9]+)*[_-]password$"
 )
 _CODE = (
     r"[$@:&*!?#%-]{1,2}(?:[A-Za-z_][a-z_]*|[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)+)[0-9]?(?:[-.:/=\[].*)?"  # variable or flag
@@ -56,12 +57,19 @@ _CODE = (
     r"|.*\.(?:md|txt|json|ya?ml|toml|env|pem|key|age|gpg|py|[jt]sx?|go|rs|java|rb|php|sh|html|conf|cfg|ini)(?::\d+)?"
     r"|[~^<>=v]*[0-9]+(?:[-.:/~–][0-9x]+)+\+?|[<>=≥≤]*[0-9]{1,3}(?:[-+][a-z]*|[a-z]{0,5})"  # version, date or count
     r"|.*(?:\[\^|\\[sSdw][+*{]|\.[*+]\??\)|\][+*{]).*"  # regular expression
+    # The parts of one that follow the keyword in a grep or sed expression.
+    r"|(?:\)?\(?\.[*+?]|\\[|KsSwWdDbB1-9](?![A-Za-z0-9]{3})|\(\?|//|\[\[:).*|.*(?:\.\*[$/]?|\{[0-9]+,[0-9]*\}.*)"
     r"|[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[a-z@][\w/-]*(?:@|[=>~]=)[~^]?[0-9]+\.[0-9].*"  # email address or package
 )
 _EXPRESSION = r"([A-Za-z_$][\w$]*+)(?:[(\[<{]|(?:\??\.|::|->)[A-Za-z_]{2})"
 _QUALIFIED_CALL = r"[a-z_][a-z0-9_]*+(?:\.[A-Za-z_]\w*+)++\(.*"
 # Publishable keys, public keys, addresses, and JWTs, which the format table has already judged.
 _NOT_KEYS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "eyJ")
+_ONE_WORD = r"(?=.*[0-9])(?=.*[^\W\d_]{2})(?!.*%[0-9A-F]{2})[\w!#$%^&*@+?-]{8,64}"
+_REFERENCE = (
+    r"(?i)(?:issues?|pr|pull|mr|bug|ticket|gh|pkcs|[a-z]+(?:-[a-z]+)+)[#!][0-9]+"
+    r"|[\w-]+[@#]v?[0-9]{1,2}|[\w-]+@[0-9a-f]{7,}|[@#$][\w-]+"
+)
 _ROUND_NUMBERS = words("1024 2048 4096 8192 16384 32768 65535 65536")
 _LABELS = {"pin": "PIN", "key": "literal key", "secret": "literal key"}
 
@@ -83,6 +91,19 @@ def password_hit(chars: str, kind: Kind, value: Value | None, evidence: Evidence
         case _:
             is_literal = is_password(value.text, evidence)
     return Hit("password", *whole_span(chars, value), _LABELS.get(kind, "password")) if is_literal else None
+
+
+def unlabelled_password(chars: str, value: Value | None, is_stated: bool) -> Hit | None:
+    """A hit for a value that no keyword stands right beside, so that its shape must do the proving."""
+    if value is None or not is_password(value.text, Evidence.WEAK) or not compiled(_ONE_WORD).fullmatch(value.text):
+        return None
+    # Outside quotes, a last `!` may be the sentence's, and `#12` or `@2` a reference.
+    text = value.text if value.quote else compiled(r"(?:!+|#[0-9]+)$").sub("", value.text)
+    has_symbol = compiled(r"!|[#$%^&*@].").search(text) and not compiled(_REFERENCE).fullmatch(text)
+    is_typical = compiled(r"[A-Za-z]{4,}[0-9]{3,}!?").fullmatch(value.text) or (text.isalnum() and _is_scrambled(text))
+    if has_symbol or (is_stated and is_typical):
+        return Hit("password", *whole_span(chars, value), "password")
+    return None
 
 
 def is_password(value: str, evidence: Evidence) -> bool:

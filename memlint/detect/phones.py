@@ -41,18 +41,25 @@ _FEWEST_DIGITS = 9
 
 def find_phone_numbers(text: Text, start: int, end: int) -> list[Hit]:
     hits = []
-    for candidate in compiled(_CANDIDATE).finditer(text.chars, start, end):
-        position, number = candidate.start(), candidate[0]
-        if number.startswith("(") and not compiled(r"\(\+?[0-9]+\)").match(number):
-            position, number = position + 1, number[1:]  # the bracket is the sentence's
-        if len(number) < _FEWEST_DIGITS or not (regions := _regions(text, position, number)):
-            continue
+    while candidate := compiled(_CANDIDATE).search(text.chars, start, end):
+        start = candidate.end()
+        if hit := _number_at(text, candidate.start(), candidate[0]):
+            hits.append(hit)
+            start = hit.end
+        elif rest := compiled(r"[ (](?=.*[-.)])").search(candidate[0], 1):
+            start = candidate.start() + rest.end()  # it may have begun with a number that merely comes before
+    return hits
+
+
+def _number_at(text: Text, position: int, number: str) -> Hit | None:
+    if number.startswith("(") and not compiled(r"\(\+?[0-9]+\)").match(number):
+        position, number = position + 1, number[1:]  # the bracket is the sentence's
+    if len(number) >= _FEWEST_DIGITS and (regions := _regions(text, position, number)):
         # The pattern may have taken in a number that merely follows, as in "+44 20 7946 0958 (9 to 5)".
         for attempt in (number, number.rpartition(" ")[0]):
             if _is_valid(attempt, regions):
-                hits.append(Hit("phone-number", position, position + len(attempt), "phone number"))
-                break
-    return hits
+                return Hit("phone-number", position, position + len(attempt), "phone number")
+    return None
 
 
 def _regions(text: Text, position: int, number: str) -> tuple[str, ...]:

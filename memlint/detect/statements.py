@@ -2,7 +2,7 @@
 
 from memlint.detect.hit import Hit
 from memlint.detect.keywords import FEATURES, Keyword
-from memlint.detect.literals import Evidence, password_hit
+from memlint.detect.literals import Evidence, password_hit, unlabelled_password
 from memlint.detect.search import Text
 from memlint.detect.values import Value, value_at
 from memlint.patterns import compiled
@@ -28,6 +28,14 @@ _LINK = (
     r"(?:[*_]{1,2}(?= ))?[ \t]{0,40}+"
 )
 _USER = r"[`*]{0,2}[\w.@+-]{1,64}[`*]{0,2}(?: ?/ ?|:(?!/))"
+_NEXT_WORD = r"""[^ \n]{0,40}+ [(\[]?"""
+_MOST_WORDS = 7
+# What follows these is another subject, or an illustration.
+_DIGRESSION = (
+    r"(?i)[.;!?|][*_]{0,2} |\b(?:e\.g|like|such|examples?|regex\w*|patterns?|polic\w+|rules?|hash\w*|salt|reject\w*|"
+    r"accept\w*|valid\w*|invalid|match\w*|weak|strong|contain\w*|see)\b"
+)
+_CLAUSE = r"(?i) (?:for|on|of|at|in|we|i|that|which|used|set) [^:=,()]*(?: is| was|:| =) $"
 _USER_LABELS = ("user", "username", "login", "email", "id", "账号", "用户名", "아이디")
 
 
@@ -38,10 +46,31 @@ def find_in_statements(text: Text, keywords: list[Keyword]) -> list[Hit]:
         if keyword.start < covered:
             continue
         value, evidence = _stated_value(text, keyword)
-        if hit := password_hit(text.chars, keyword.kind, value, evidence):
+        if hit := password_hit(text.chars, keyword.kind, value, evidence) or _nearby(text, keyword):
             hits.append(hit)
             covered = hit.end
     return hits
+
+
+def _nearby(text: Text, keyword: Keyword) -> Hit | None:
+    """A value shaped like nothing but a password, a few words on in the keyword's sentence."""
+    if keyword.kind != "password" and keyword.name.lower() not in ("pw", "pwd"):
+        return None
+    chars, position = text.chars, keyword.end
+    if not compiled("[0-9]").search(chars, position, position + 160):
+        return None
+    for _ in range(_MOST_WORDS):
+        if not (word := compiled(_NEXT_WORD).match(chars, position)):
+            break
+        position = word.end()
+        gap = chars[keyword.end : position]
+        if compiled(_DIGRESSION).search(gap):
+            break
+        value = value_at(chars, position)
+        is_stated = compiled(_CLAUSE).match(gap) or (gap == " " and keyword.name.lower() == "pw")
+        if hit := unlabelled_password(chars, value, bool(is_stated)):
+            return hit
+    return None
 
 
 def _stated_value(text: Text, keyword: Keyword) -> tuple[Value | None, Evidence]:

@@ -28,6 +28,10 @@ def find_tokens(text: Text) -> list[Hit]:
         for position, prefix, entry in _candidates(text.chars, start, end):
             if (not hits or position >= hits[-1].end) and (hit := _token_at(text.chars, position, prefix, entry)):
                 hits.append(hit)
+    if hits:
+        from memlint.detect.key_pairs import find_secret_halves
+
+        hits += find_secret_halves(text.chars, hits)
     return hits
 
 

@@ -9,7 +9,11 @@ JUDGED = 128  # a value is judged on this many characters, which keeps a long li
 _LONGEST_QUOTED = 8192
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "«": "»", "„": "“", "「": "」", "『": "』"}
 # A bare value stops at white space, quotes, CJK, an escaped line end, a tag, and the next field of a query or DSN.
-_BARE = r"""(?:(?!\\[nr"]|[;&,] ?[A-Za-z_ ]{2,24}[=:]|</|<br|-->|['|](?!\w))[!#-_a-~À-ɏЀ-џ…•●])"""
+_FIELD_END = r"""\\[nr"]|[;&,] ?[A-Za-z_ ]{2,24}[=:]|</|<br|-->|['|](?![!#$%&*+?@^~]{0,3}\w)"""
+# A quote is part of the value when more of the value follows it.
+_MORE = r"[!#$%&*?@^~]{0,3}[A-Za-z0-9]"
+_INNER_QUOTE = rf"""(?<![(\[{{=:,])(?:["’](?={_MORE})|`(?=[A-Za-z0-9]{{2}}))"""
+_BARE = rf"(?:(?!{_FIELD_END})[!#-_a-~¡-ª¬-º¼-ɏͰ-џ€…•●]|{_INNER_QUOTE})"
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -38,9 +42,13 @@ def value_at(chars: str, position: int, limit: int = sys.maxsize) -> Value | Non
 
 def whole_span(chars: str, value: Value) -> tuple[int, int]:
     """The span of an accepted value, including what was too long to judge."""
-    may_be_cut = not value.quote and len(value.text) > JUDGED // 2
-    if may_be_cut and (bare := compiled(f"{_BARE}++").match(chars, value.start)):
-        return value.start, value.start + len(_without_punctuation(bare[0]))
+    if value.quote:
+        return value.start, value.end
+    # Only in a query or a DSN, where no space comes before the value, does `&name=` start another field.
+    is_spaced = chars[value.start - 1 : value.start] == " "
+    if len(value.text) > JUDGED // 2 or (is_spaced and chars.startswith(("&", ";"), value.end)):
+        bare = compiled(rf"(?:{_BARE}|[;&](?=\w))++" if is_spaced else f"{_BARE}++").match(chars, value.start)
+        return value.start, value.start + len(_without_punctuation(bare[0] if bare else value.text))
     return value.start, value.end
 
 
@@ -54,6 +62,11 @@ def _quoted(chars: str, start: int, limit: int, opener: str) -> Value | None:
         end = chars.find(_QUOTES[opener], start, limit)
     if end < 0:
         return None
+    if opener in "\"'" and chars[start - 2 : start] != '\\"':
+        inner = compiled(rf"(?:{opener}{{1,2}}{_MORE}[^\s{opener},;]{{0,64}}+(?={opener})){{1,4}}").match(
+            chars, end, limit
+        )
+        end = inner.end() if inner else end
     text = chars[start:end]
     if opener == "«":  # French sets spaces inside its quotes
         start, text = start + len(text) - len(text.lstrip()), text.strip()

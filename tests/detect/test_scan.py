@@ -21,7 +21,9 @@ examples = settings(max_examples=400)
 def test_hits_are_sorted_disjoint_and_inside_the_text(text):
     for hits in (scan(text), find_ip_addresses(text), find_denied_terms(text, ["mira", "é"])):
         assert all(0 <= hit.start < hit.end <= len(text) for hit in hits)
-        assert all(first.end <= second.start for first, second in pairwise(hits))
+        assert all(first.start <= second.start for first, second in pairwise(hits))
+        values = [hit for hit in hits if hit.rule != "hidden-text"]
+        assert all(first.end <= second.start for first, second in pairwise(values))
 
 
 @examples
