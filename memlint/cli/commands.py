@@ -5,8 +5,9 @@ from argparse import Namespace
 
 from memlint.cli.arguments import parse_arguments
 from memlint.cli.progress import Progress
-from memlint.cli.streams import show
+from memlint.cli.streams import say, show
 from memlint.engine.analysis import Analysis, analyse
+from memlint.engine.masking import mask_unknown
 from memlint.project.request import Request, read_flags, read_today
 
 
@@ -24,16 +25,19 @@ def run(arguments: list[str]) -> int:
         return run_agent_hook(request)
     with Progress(enabled=not options.quiet) as progress:
         analyses = analyse(request._replace(on_progress=progress.update))
-        if _has_nothing_to_say(analyses, options):
-            return 0
-        from memlint.cli.reports import prepare
+        unchecked = [line for each in analyses for line in each.unchecked] if options.pre_commit else []
+        write = None
+        if not _has_nothing_to_say(analyses, options):
+            from memlint.cli.reports import prepare
 
-        write = prepare(analyses, options)
-    return write()
+            write = prepare(analyses, options, unchecked)
+    for line in unchecked:
+        say(mask_unknown(line))
+    return write() if write else 0
 
 
 def _has_nothing_to_say(analyses: list[Analysis], options: Namespace) -> bool:
-    """Whether this is a hook that will print nothing, and so need not count the old findings."""
+    """Whether this is a hook that has no finding to print, and so need not count the old findings."""
     asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
     if not options.pre_commit or asks_for_more or options.format not in (None, "text"):
         return False

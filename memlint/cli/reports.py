@@ -13,10 +13,11 @@ from memlint.report import Report
 from memlint.wording import printable, shell_word
 
 
-def prepare(analyses: list[Analysis], options: Namespace) -> Callable[[], int]:
-    """Does the work, and returns what writes its result and gives the exit status."""
+def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Callable[[], int]:
+    """Does the work, and returns what writes its result and gives the exit status. `said` needs no repeating."""
     style = text.Style(False, options.verbose, options.quiet, _patch_command(analyses[0].project.request, options))
     report = _report(analyses, options)
+    unsaid = report._replace(notices=tuple(each for each in report.notices if each not in said))
     if options.propose:
         from memlint.cli.proposing import make_proposal
 
@@ -33,7 +34,7 @@ def prepare(analyses: list[Analysis], options: Namespace) -> Callable[[], int]:
             return 0
         if options.graph:
             return _draw(analyses, options)
-        return _print_report(report, options, style._replace(colour=wants_colour(options.color, options.output)))
+        return _print_report(unsaid, options, style._replace(colour=wants_colour(options.color, options.output)))
 
     return write
 

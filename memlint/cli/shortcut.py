@@ -15,7 +15,7 @@ _SETTINGS_FILES = (*CONFIG_FILES, GROUNDWORK_FILE, ".gitignore", "project.yml", 
 # Flags that add no tree and no output to a run that finds nothing new.
 _SWITCHES = ("--pre-commit", "--staged", "--quiet", "-q")
 _OPTIONS = ("--select", "--extend-select", "--ignore", "--profile", "--fail-on", "--color", "--today", "--harness")
-_SYMLINK = "120000"
+_SYMLINK, _SUBMODULE = "120000", "160000"
 
 
 class _Unsure(Exception):
@@ -35,7 +35,7 @@ def commit_is_harmless(arguments: list[str]) -> bool:
             return False
         if config_file and from_native(os.path.relpath(config_file)) in changed:
             return False
-        return not changed or not _reaches_unconventional_tree(git, changed, config_file)
+        return not _reaches_unconventional_tree(git, changed, config_file)
     except (_Unsure, MemlintError):
         return False
 
@@ -60,7 +60,8 @@ def _added_or_edited(git: Git) -> list[str]:
     fields = git.text("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--").split("\0")
     if any(not header.endswith((" A", " M")) or _SYMLINK in header[:14] for header in fields[:-1:2]):
         raise _Unsure
-    return fields[1::2]
+    # A submodule stands for a folder.
+    return [path + "/" * (_SUBMODULE in header[:14]) for header, path in zip(fields[:-1:2], fields[1::2], strict=True)]
 
 
 def _could_matter(path: str) -> bool:
@@ -73,7 +74,10 @@ def _is_tree_itself(folder: str) -> bool:
 
 
 def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str | None) -> bool:
-    """Whether a changed file could be in a tree whose name does not show it, or be linked into any tree."""
+    """Whether a changed file could be in a tree whose name does not show it, or be linked into any tree.
+
+    A configured tree that is missing counts too: the full run names it.
+    """
     index = "\0" + git.text("ls-files", "--stage", "-z")
     links = [entry.partition("\0")[0].partition("\t")[2] for entry in index.split("\0" + _SYMLINK)[1:]]
     if any(_could_matter(link) or _could_matter(link + "/") for link in links):
@@ -83,7 +87,10 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
         if "Path" in settings or "Dirs" in settings or "\0" in settings:
             return True
     roots = [path.removesuffix(name) for name in FREE_MARKERS for path in _files_named(index, name)]
-    roots += _configured_roots(_config(git, index, config_file))
+    configured = _configured_roots(_config(git, index, config_file))
+    if any(f"\t{root}" not in index for root in configured):
+        return True
+    roots += configured
     if any(link.startswith(root) or root.startswith(link + "/") for root in roots for link in links):
         return True
     return any(path.startswith(root) for root in roots for path in changed)

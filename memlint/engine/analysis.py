@@ -8,6 +8,7 @@ from memlint.engine.check import Checked, RawFinding, check
 from memlint.engine.masking import Masker
 from memlint.engine.reach import reach_in
 from memlint.engine.subtract import without_old
+from memlint.engine.unchecked import skipped_rules, unfollowed
 from memlint.graph import Change, Tree
 from memlint.parse.document import Documents
 from memlint.project.opening import open_projects
@@ -26,7 +27,10 @@ class Analysis:
         self.documents = Documents() if documents is None else documents
         self.bases = [Base(project, earlier, self.documents) for earlier in project.bases]
         self.trees = self.trees_of(project.snapshot)
-        self.masker = Masker(self.trees)
+
+    @cached_property
+    def masker(self) -> Masker:
+        return Masker(self.trees, [tree for base in self.bases for tree in base.trees])
 
     def trees_of(self, snapshot: Snapshot) -> list[Tree]:
         """The trees that the PATHs touch, as they are in the project's snapshot or in a draft of it."""
@@ -44,13 +48,21 @@ class Analysis:
     @cached_property
     def new(self) -> list[RawFinding]:
         """The findings that no base has. The cost follows the change: rules run only where it reaches."""
+        return self.new_among(self._reached.found) if self.bases else self.everything.found
+
+    @cached_property
+    def _reached(self) -> Checked:
         if not self.bases:
-            return self.everything.found
+            return self.everything
         reaches = {tree: reach_in(tree, self.bases[0].trees) for tree in self.trees}
-        reached = check(
-            self.trees, lambda tree, rule: reaches[tree].focus(tree, rule), self.project.request.on_progress
-        )
-        return self.new_among(reached.found)
+        return check(self.trees, lambda tree, rule: reaches[tree].focus(tree, rule), self.project.request.on_progress)
+
+    @cached_property
+    def unchecked(self) -> list[str]:
+        """A masked line for each part of the change that was not checked."""
+        lines = [*self.project.missing_trees, *unfollowed(self.project, self.trees)]
+        lines += skipped_rules(self.trees, self.bases) if self._reached.skipped else ()
+        return [self.masker.text(line) for line in dict.fromkeys(lines)]
 
     def new_among(self, found: Iterable[RawFinding]) -> list[RawFinding]:
         return without_old(list(filter(self.is_asked_for, found)), self.bases)
@@ -61,7 +73,11 @@ class Analysis:
 
     @property
     def notices(self) -> list[str]:
-        return [*self.project.notices, *(notice for base in self.bases for notice in base.notices)]
+        return [
+            *self.project.missing_trees,
+            *self.project.notices,
+            *(notice for base in self.bases for notice in base.notices),
+        ]
 
     @property
     def fail_on(self) -> str:

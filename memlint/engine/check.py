@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memlint.engine.suppress import Suppressor
 from memlint.fixes.policy import permitted_fix
 from memlint.graph import Tree
+from memlint.graph.conflicts import has_conflict
 from memlint.graph.note import Note
 from memlint.model import Offer, Problem, Severity
 from memlint.report import Skipped
@@ -82,8 +83,16 @@ def check(
                     ran.discard(rule.id)
                 elif not suppressor.silences(rule, result) and (focus is None or result.path in focus):
                     found.append(RawFinding(rule, tree, result))
+    found = [each for each in found if not _waits_for_merge(each)]
     found.sort(key=lambda each: (each.problem.path, each.problem.span.start, each.rule.id))
     return Checked(found, list(dict.fromkeys(skipped)))
+
+
+def _waits_for_merge(found: RawFinding) -> bool:
+    """A base keeps these, so that resolving a conflict does not make the file's old findings new."""
+    rule, tree, problem = found
+    is_exempt = rule.guards_privacy or rule.reads_conflicts or tree.snapshot.is_base
+    return not is_exempt and has_conflict(tree, problem.path)
 
 
 def _widened(focus: Focus, rule: Rule, audited: list[Note]) -> Focus:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from re import Match
 
 from memlint import detect
-from memlint.detect.hit import sensitive_spans
+from memlint.detect.hit import REDACTED, sensitive_spans
 from memlint.graph import Note, Privacy, Tree
 from memlint.model import Span
 from memlint.parse.anchors import slug
@@ -17,33 +18,82 @@ _PIECE = 8
 # Any shorter, and what is left of a value would match ordinary words.
 _SHORTEST_SPELLING = 6
 _QUOTED = regex(r"`[^`]*`")
+_END_OF_QUOTE = regex(r"(?=`(?:[\s.,;:?)]|$)|\n|$)")
+_END_OF_LINE = regex(r"(?=\n|$)")
+_REST_OF_WORD = regex(r"\S{0,200}")
+# A redaction drops its brackets where they would be syntax.
+_REDACTION = regex(rf"\[?{REDACTED.strip('[]')}\]?")
 
 
 def mask_unknown(text: str) -> str:
     """For text from outside any tree, such as an error that repeats an argument."""
-    return masked(text, sensitive_spans(detect.scan(text)))
+    return _with_quotes_cut(text, sensitive_spans(detect.scan(text)))
 
 
 def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return spliced(text, Span(0, len(text)), ((span, MASK) for span in SpanSet(spans)))
 
 
+def with_lines_cut(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Each line up to its first span or redaction. What follows either may be the rest of the secret."""
+    marks = {each.start(): each for each in _REDACTION.finditer(text)}
+    cuts, at = [], 0
+    for start, end in SpanSet([*spans, *(each.span() for each in marks.values())]):
+        if end > at:
+            stop = _next(_END_OF_LINE.search(text, end))
+            shown = marks[start][0] if start in marks and marks[start].end() == end else MASK
+            cuts.append((Span(max(start, at), stop), shown + "…" * (end < stop) if start >= at else ""))
+            at = stop
+    return spliced(text, Span(0, len(text)), cuts)
+
+
+def _with_quotes_cut(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Masks the spans, and the rest of any quote that one is in."""
+    cuts, at, is_quoted = [], 0, False
+    for start, end in SpanSet(spans):
+        if end > at:
+            is_quoted ^= text.count("`", at, start) % 2 == 1
+            at = _next(_END_OF_QUOTE.search(text, end)) if is_quoted else end
+            cuts.append((start, at))
+    return masked(text, cuts)
+
+
+def _next(end: Match[str] | None) -> int:
+    assert end, "the end of the text always matches"
+    return end.start()
+
+
 class Masker:
     """Hides every sensitive value of the trees in messages and paths, whichever rules ran or were silenced."""
 
-    def __init__(self, trees: Sequence[Tree]) -> None:
-        self._trees = trees
+    def __init__(self, trees: Sequence[Tree], earlier: Sequence[Tree] = ()) -> None:
+        """`earlier` has the trees of the bases: a value may outlive the keyword that showed what it is."""
+        self._trees = [*trees, *earlier]
         self._spans: dict[Note, SpanSet] = {}
+        # For fingerprints, which must be the same with any base or none.
+        self.without_bases: Masker = Masker(trees) if earlier else self
 
     @cached_property
-    def _values(self) -> set[str]:
-        found = set()
+    def _matches(self) -> list[tuple[str, int, int]]:
+        """Each match, after the text that it is in."""
+        found = []
         for tree in self._trees:
             privacy = tree.derived(Privacy)
             for note in tree.files.values():
-                found |= {note.document.text[start:end] for start, end in sensitive_spans(privacy.hits(note))}
-            found |= {path[hit.start : hit.end] for path, hits in privacy.name_hits.items() for hit in hits}
+                found += [(note.document.text, *span) for span in sensitive_spans(privacy.hits(note))]
+            found += [(path, hit.start, hit.end) for path, hits in privacy.name_hits.items() for hit in hits]
+        return found
+
+    @cached_property
+    def _values(self) -> set[str]:
+        found = {text[start:end] for text, start, end in self._matches}
         return {_folded(spelling) for value in found for spelling in _spellings(value)}
+
+    @cached_property
+    def _tail_pieces(self) -> set[str]:
+        """A message may quote the rest of a matched word without the match, as a link's target for one."""
+        words = (_REST_OF_WORD.match(text, end) for text, _, end in self._matches)
+        return _pieces_of(_folded(word[0]) for word in words if word)
 
     @cached_property
     def _by_length(self) -> dict[int, set[str]]:
@@ -62,7 +112,7 @@ class Masker:
 
     @cached_property
     def _pieces(self) -> set[str]:
-        return {value[at : at + _PIECE] for value in self._values for at in range(min(len(value), 4000) - _PIECE + 1)}
+        return _pieces_of(self._values)
 
     def _whole_values(self, text: str) -> list[tuple[int, int]]:
         folded, found = _folded(text), []
@@ -78,14 +128,26 @@ class Masker:
         return masked(path, self._whole_values(path)) if self._values else path
 
     def text(self, text: str) -> str:
-        """A message. What it quotes from notes is in backticks."""
+        """A message. What it quotes from notes is in backticks, and stops at its first match."""
         if not self._values:
             return text
-        folded, spans = _folded(text), self._whole_values(text)
-        for quoted in _QUOTED.finditer(text):
-            starts = range(quoted.start(), quoted.end() - _PIECE + 1)
-            spans += [(at, at + _PIECE) for at in starts if folded[at : at + _PIECE] in self._pieces]
-        return masked(text, spans)
+        return _with_quotes_cut(text, self._whole_values(text) + _quoted_pieces(text, self._pieces, self._tail_pieces))
+
+    def subject(self, subject: str) -> str:
+        """A subject as a fingerprint takes it, which must never change."""
+        text = f"`{subject}`"
+        return masked(text, self._whole_values(text) + _quoted_pieces(text, self._pieces)) if self._values else text
+
+    def continues_redaction(self, text: str) -> bool:
+        """Whether some text has a redaction, and after it what followed a match."""
+        return any(
+            text[each.end() : each.end() + _SHORTEST_SPELLING] in self._sequels for each in _REDACTION.finditer(text)
+        )
+
+    @cached_property
+    def _sequels(self) -> set[str]:
+        found = (text[end : end + _SHORTEST_SPELLING] for text, _, end in self._matches)
+        return {each for each in found if each and "\n" not in each}
 
     def spans(self, tree: Tree, note: Note) -> SpanSet:
         """Where a note's text is sensitive, including a known value that stands there without its keyword."""
@@ -99,6 +161,16 @@ class Masker:
             return self._whole_values(text)
         folded = _folded(text) if self._values else ""
         return self._whole_values(text) if any(value in folded for value in self._values) else []
+
+
+def _pieces_of(values: Iterable[str]) -> set[str]:
+    return {value[at : at + _PIECE] for value in values for at in range(min(len(value), 4000) - _PIECE + 1)}
+
+
+def _quoted_pieces(text: str, *known: set[str]) -> list[tuple[int, int]]:
+    folded = _folded(text)
+    starts = [at for quoted in _QUOTED.finditer(text) for at in range(quoted.start(), quoted.end() - _PIECE + 1)]
+    return [(at, at + _PIECE) for pieces in known for at in starts if folded[at : at + _PIECE] in pieces]
 
 
 def _spellings(value: str) -> set[str]:

@@ -10,7 +10,6 @@ from memlint.fixes.room import shared_out
 from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Fix, Offer, Span
 from memlint.parse.encoding import line_end_of
-from memlint.parse.spans import spliced
 from memlint.project.workspace import Workspace
 from memlint.report import Excerpt, Finding, FixSummary, Region, RelatedLocation, Replacement
 
@@ -28,11 +27,14 @@ class Presenter:
         self._causes: dict[tuple[str, str], str] = {}
         self._by_file: dict[str, list[RawFinding]] = {}
         for each in found:
-            self._by_file.setdefault(self.path(each.problem.path), []).append(each)
+            self._by_file.setdefault(self._lasting_path(each), []).append(each)
         self._fingerprints: dict[int, str] = {}
 
     def path(self, path: str) -> str:
         return self._masker.path(self._workspace.shown(path))
+
+    def _lasting_path(self, found: RawFinding) -> str:
+        return self._masker.without_bases.path(self._workspace.shown(found.problem.path))
 
     def findings(self, found: Sequence[RawFinding]) -> list[Finding]:
         return list(map(self._finding, found, shared_out((each.tree, each.fix) for each in found)))
@@ -62,11 +64,11 @@ class Presenter:
     def _fingerprint(self, found: RawFinding) -> str:
         """Code scanning stores these, so what goes into them must never change."""
         if id(found) not in self._fingerprints:
-            path = self.path(found.problem.path)
+            path = self._lasting_path(found)
             seen: Counter[str] = Counter()
             for each in self._by_file[path]:
                 # A hash of a private value would let anyone confirm a guess at it.
-                subject = "" if each.rule.guards_privacy else self._masker.text(f"`{each.problem.subject}`")
+                subject = "" if each.rule.guards_privacy else self._masker.without_bases.subject(each.problem.subject)
                 key = "\0".join((each.rule.id, path, subject))
                 seen[key] += 1
                 digest = sha256(f"{key}\0{seen[key]}".encode(errors="surrogatepass"))
@@ -101,26 +103,19 @@ class Presenter:
         return summary._replace(replacements=tuple(replacements))
 
     def _excerpt(self, tree: Tree, note: Note, span: Span) -> Excerpt:
+        """The line stops at its first match, which may be only part of the secret."""
         text, line = note.document.text, note.document.lines.around(span.start)
-        start = line.start if span.end - line.start <= _EXCERPT_WIDTH else max(line.start, span.start - _LEAD_IN)
-        end = min(line.end, start + _EXCERPT_WIDTH)
-        marked = Span(span.start, min(span.end, end))
-        sensitive = self._masker.spans(tree, note)
-        before, inside, after = (
-            spliced(
-                text,
-                part,
-                [
-                    (Span(max(each.start, part.start), min(each.end, part.end)), MASK)
-                    for each in sensitive.overlapping(*part)
-                ],
-            )
-            if part.start < part.end
-            else ""
-            for part in (Span(start, marked.start), marked, Span(marked.end, end))
-        )
-        before = "…" * (start > line.start) + before
-        return Excerpt(before + inside + after + "…" * (end < line.end), len(before), len(before) + len(inside))
+        match = next(self._masker.spans(tree, note).overlapping(*line), None)
+        stop = max(match.start, line.start) if match else line.end
+        marked = Span(min(span.start, stop), min(span.end, stop))
+        start = line.start if marked.end - line.start <= _EXCERPT_WIDTH else max(line.start, marked.start - _LEAD_IN)
+        end = min(stop, start + _EXCERPT_WIDTH)
+        before = "…" * (start > line.start) + text[start : marked.start]
+        shown, width = text[marked.start : end], min(marked.end, end) - marked.start
+        if match and end == stop:
+            shown, end = shown + MASK, match.end
+            width = len(shown) if span.end > stop else width
+        return Excerpt(before + shown + "…" * (end < line.end), len(before), len(before) + width)
 
 
 def _region(note: Note | None, span: Span) -> Region:

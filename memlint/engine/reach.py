@@ -39,7 +39,9 @@ def reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
     edited = {
         path
         for path, note in tree.files.items()
-        if path not in old.files or _content_and_role(old.files[path]) != _content_and_role(note)
+        if path not in old.files
+        or _content_and_role(old.files[path]) != _content_and_role(note)
+        or (note.unreadable and tree.snapshot.blob_id(note.source) != old.snapshot.blob_id(note.source))
     }
     if tree.files.keys() != old.files.keys() or not tree.snapshot.has_same_layout(old.snapshot):
         return Reach(edited)

@@ -2,16 +2,19 @@
 
 from memlint.fixes.retire import links_left
 from memlint.graph import Note, Tree
+from memlint.graph.conflicts import has_conflict
 from memlint.model import Edit, Fix, Offer, Withheld
 
 
 def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool) -> Offer:
-    """`fix`, unless it would edit a shared note or one that is a person's to edit. Privacy comes before the latter."""
+    """`fix`, unless it would edit a shared note, or one that is a person's to edit and it is no privacy fix."""
     if not isinstance(fix, Fix):
         return fix
     for path in fix.paths:
         if (note := tree.files.get(path)) and note.shared and path not in fix.removals:
             return Withheld(f"{path} is a symlink to {note.shared}, which other projects may share; change it there")
+        if not guards_privacy and has_conflict(tree, path):
+            return Withheld(f"{path} has a merge conflict; resolve that first")
     if tree.profile.requires_tiers and not guards_privacy:
         touched = [tree.files[edit.path] for edit in fix.edits if _is_protected(tree, tree.files[edit.path], edit)]
         for move in fix.moves:

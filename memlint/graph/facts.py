@@ -35,6 +35,8 @@ class Facts(NamedTuple):
     habit_cases: str | None = None
     # Whether a fix may ask history when a line was written, which only unsafe ones do.
     dates_from_history: bool = False
+    # Whether the change is the commit that ends a merge.
+    is_merging: bool = False
 
     @property
     def history_gap(self) -> str:

@@ -20,7 +20,8 @@ class Document:
         self.data = data
         decoded = decode(data)
         self.is_binary = decoded is None
-        self.text, self.encoding = decoded or ("", Encoding())
+        # Git calls a file with a stray NUL binary too, but it has text to scan.
+        self.text, self.encoding = decoded or decode(data, despite_nul=True) or ("", Encoding())
 
     @cached_property
     def frontmatter(self) -> Frontmatter:

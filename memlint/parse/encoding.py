@@ -11,6 +11,8 @@ from memlint.patterns import regex
 
 _MARK = "\ufeff"
 _STRAY_BYTE = regex("[\udc80-\udcff]")
+_NOT_TEXT = regex("[\x01-\x08\x0e-\x1a\x1c-\x1f\udc80-\udcff]")
+_WIDE_TEXT = regex("(?:[ -~]\0{1,3}){8}")
 
 
 class Encoding(NamedTuple):
@@ -51,23 +53,33 @@ class ByteEdit(NamedTuple):
     data: bytes
 
 
-def decode(data: bytes) -> Decoded | None:
-    """A file's text, and how it was saved. None for a binary file."""
+def decode(data: bytes, despite_nul: bool = False) -> Decoded | None:
+    """A file's text, and how it was saved. None for a binary file. `despite_nul` reads a stray NUL as a space."""
     # These codecs would drop the mark, whose length an edit needs.
     order = "le" if data[:1] == b"\xff" else "be"
     name = json.detect_encoding(data)
+    # One NUL near the start is enough for that guess.
+    if name.endswith(("-le", "-be")) and data.count(0) * 4 < len(data) and _is_text(Encoding().decode(data)):
+        name = "utf-8"
     codec = {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}.get(name, name)
     try:
         marked = data.decode(codec, "surrogateescape")
     except UnicodeDecodeError:
         return None
     if "\0" in marked:
-        return None
+        if not despite_nul or not _is_text(marked):
+            return None
+        marked = marked.replace("\0", " ")
     text = marked.lstrip(_MARK)
     mark = _MARK.encode(codec) * (len(marked) - len(text))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(text, Encoding(codec, mark, has_stray_bytes(text)))
+
+
+def _is_text(text: str) -> bool:
+    """Whether next to all of it is text, NULs aside. With a NUL after each letter, a secret would go unseen."""
+    return len(_NOT_TEXT.findall(text)) * 20 < len(text) - text.count("\0") and not _WIDE_TEXT.search(text)
 
 
 def has_stray_bytes(text: str) -> bool:

@@ -5,7 +5,15 @@ import os
 from memlint.errors import MemlintError
 from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
-from memlint.project.roots import find_roots, holds_markdown, owner_of, unlisted_trees, with_earlier, with_named
+from memlint.project.roots import (
+    find_roots,
+    holds_markdown,
+    missing_trees,
+    owner_of,
+    unlisted_trees,
+    with_earlier,
+    with_named,
+)
 from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
 from memlint.project.workspace import Workspace, find_workspaces
 from memlint.rules import RULE_NAMES
@@ -30,7 +38,8 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
     git = workspace.git
     if git is None and (flag := _flag_that_needs_git(request)):
         raise MemlintError(f"{flag} needs a git repository, and {workspace.root} is not in one")
-    snapshot, earlier = _snapshots(request, workspace, git, home) if git else (plain_folder(workspace.root), {})
+    merged = list(git.merging()) if git and request.is_commit else []
+    snapshot, earlier = _snapshots(request, workspace, git, home, merged) if git else (plain_folder(workspace.root), {})
     config = _config(request, workspace, snapshot, home)
     bases = tuple(BaseState(base, commit, find_roots(base, workspace, config, [])) for commit, base in earlier.items())
     notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier.values()], workspace.root))
@@ -55,6 +64,8 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
         {file: read_denied_terms(file, home) for file in terms_files if file},
         *_harness(request, workspace),
         tuple(notices),
+        tuple(missing_trees(config, snapshot)) if request.is_commit else (),
+        bool(merged),
     )
 
 
@@ -66,7 +77,9 @@ def _flag_that_needs_git(request: Request) -> str | None:
     return "--since" if request.since else None
 
 
-def _snapshots(request: Request, workspace: Workspace, git: Git, home: str) -> tuple[Snapshot, dict[str, Snapshot]]:
+def _snapshots(
+    request: Request, workspace: Workspace, git: Git, home: str, merged: list[str]
+) -> tuple[Snapshot, dict[str, Snapshot]]:
     """The state to lint, and each base by its commit."""
     blobs = Blobs(git)
     if request.source == "staged":
@@ -76,7 +89,7 @@ def _snapshots(request: Request, workspace: Workspace, git: Git, home: str) -> t
             working_tree(git, blobs, with_untracked=request.source == "disk"), workspace, home
         )
     base = merge_base(git, request.since) if request.since else None
-    commits = dict.fromkeys([base, *(git.merging() if request.is_commit else ())] if base else [])
+    commits = dict.fromkeys([base, *merged] if base else [])
     return snapshot, {commit: commit_snapshot(git, blobs, commit).as_base_of(snapshot) for commit in commits}
 
 

@@ -39,6 +39,9 @@ class Project(NamedTuple):
     harness: Snapshot | None
     harness_absence: str
     notices: tuple[str, ...]
+    # What the hook says of configured trees that the commit lacks.
+    missing_trees: tuple[str, ...] = ()
+    is_merging: bool = False
 
     def is_named(self, path: str) -> bool:
         """Whether the PATHs ask for findings on this path."""

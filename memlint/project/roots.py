@@ -69,5 +69,15 @@ def unlisted_trees(config: Config, snapshots: Sequence[Snapshot], top: str) -> I
             yield f"git lists no file in the tree `{path}`; name it as a PATH to lint it"
 
 
+def missing_trees(config: Config, snapshot: Snapshot) -> Iterator[str]:
+    """For a commit, which a tree that has moved must not stop."""
+    for path in config.trees:
+        if listed_folder(snapshot, path) is None:
+            yield (
+                f"{config.source}: git has no files of the tree `{path}`, so it was not checked. "
+                "Correct its `path`, or remove it."
+            )
+
+
 def holds_markdown(snapshot: Snapshot, path: str) -> bool:
     return any(map(paths.is_markdown, [path] if path in snapshot.modes else snapshot.under(path)))

@@ -34,6 +34,7 @@ def read_tree(
         denied_terms=project.denied_terms.get(settings.denied_terms_file or ""),
         why_unpublished=_why_unpublished(project, root, snapshot, is_local),
         is_local_memory=is_local,
+        is_merging=project.is_merging and change.has_base,
         dates_from_history=project.request.dates_from_history,
     )
     if groundwork and settings.profile.reads_loop_settings:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memlint.detect.hit import sensitive_spans
 from memlint.engine.analysis import Analysis
-from memlint.engine.masking import masked
+from memlint.engine.masking import with_lines_cut
 from memlint.graph import Privacy
 from memlint.parse.document import Document
 from memlint.propose.draft import Draft
@@ -52,7 +52,7 @@ class SectionWriter:
         if section.old == section.new:
             return Written([], text_section(section))
         old, new = (self._analysis.documents[data] for data in (section.old, section.new))
-        if self._sensitive(old) or self._sensitive(new):
+        if self._sensitive(old) or self._sensitive(new) or self._masker.continues_redaction(new.text):
             reason = "This section is binary so that the patch holds no secret."
         elif old.encoding.is_wide or old.is_binary or _ACTIVE.search(text := text_section(section)):
             reason = "This section is binary, since the file has bytes that are not plain text."
@@ -72,7 +72,9 @@ class SectionWriter:
         return sensitive_spans(hits) + self._masker.found_in(document.text)
 
     def _changed_lines(self, old: Document, new: Document) -> Iterator[str]:
-        before, after = (masked(each.text, self._sensitive(each)).encode(errors="replace") for each in (old, new))
+        before, after = (
+            with_lines_cut(each.text, self._sensitive(each)).encode(errors="replace") for each in (old, new)
+        )
         changed = [mark + line for hunk in hunks(before, after, context=0) for mark, line in hunk.lines]
         yield from (f"    {line.decode().rstrip()}" for line in changed[:_MOST_PREVIEWED_LINES])
         if len(changed) > _MOST_PREVIEWED_LINES:

@@ -43,6 +43,10 @@ class Rule(NamedTuple):
     on_with_base: bool = False
     # Its subjects are private values, and its fixes come before all others.
     guards_privacy: bool = False
+    # It also reports on a file that has a merge conflict, as the privacy rules do.
+    reads_conflicts: bool = False
+    # It has nothing to check unless `--harness` is given.
+    needs_harness: bool = False
     # It leaves out trees that are not published.
     published_only: bool = False
     # Some of its problems are errors, whatever its own severity.

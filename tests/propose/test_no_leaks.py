@@ -97,3 +97,31 @@ def test_no_output_repeats_a_secret(chance):
             assert "internal fault" not in done.error and not leaks(value, done), extra
             if done.output:
                 repo.git("apply", "--check", *["--index"] * ("--staged" in flags), data=done.output)
+
+
+@settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 20)))
+@given(st.randoms(use_true_random=True))
+def test_no_output_repeats_what_follows_a_match(chance):
+    tail = github_token(str(chance.random()))[4:24]
+    secret = github_token(str(chance.random())) + chance.choice((",", '"', "/", ":", " ", ";x=")) + tail
+    text = note("leaky", chance.choice(IN_BODY).replace("@", secret), keys=chance.choice(IN_KEYS).replace("@", secret))
+    index = index_of("other", "leaky") + chance.choice(IN_INDEX).replace("@", secret) + "\n"
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(folder)
+        repo.stage({".memory/MEMORY.md": index, ".memory/leaky.md": text, ".memory/other.md": note("other")})
+        formats = (("--format", name) for name in FORMATS)
+        for flags in (("--verbose",), ("--graph",), ("--propose",), ("--propose", "--unsafe-fixes"), *formats):
+            done = repo.run(*flags)
+            assert done.status < 2 and not leaks(tail, done), flags
+
+
+def test_a_value_that_only_the_base_shows_is_masked_and_moves_no_fingerprint(tmp_path):
+    value, repo = password("earlier"), Repo(tmp_path)
+    repo.commit({".memory/MEMORY.md": index_of("a", "other"), ".memory/other.md": note("other")})
+    repo.commit({".memory/a.md": note("a", f"password={value}")})
+    repo.stage({".memory/a.md": note("a", f"[[Other]] {value}\n\n[[{value}]]")})
+    for flags in (("--verbose",), ("--propose",), *(("--format", name) for name in FORMATS)):
+        done = repo.run("--since", "HEAD", *flags)
+        assert done.output and not leaks(value, done), flags
+    with_base, without = (repo.report(*flags)["findings"] for flags in (("--since", "HEAD"), ()))
+    assert with_base and {each["fingerprint"] for each in with_base} <= {each["fingerprint"] for each in without}

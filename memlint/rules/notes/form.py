@@ -3,12 +3,10 @@
 import re
 
 from memlint.graph import Note, Role, Tree
-from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Span
-from memlint.patterns import regex
+from memlint.graph.conflicts import conflicts_in
+from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Span
 from memlint.report import Skipped
 from memlint.rules.registry import NOTES, Results, scanned
-
-_CONFLICT_MARKER = regex(r"^(<{7}|={7}|>{7})(?: .*)?$", re.MULTILINE)
 
 
 @NOTES.note_rule("warning", "note")
@@ -34,8 +32,6 @@ def invalid_frontmatter(tree: Tree, note: Note) -> Results:
         ---
         One of them from an owner.
     """
-    if _conflicts(note):
-        return
     for fault in note.document.frontmatter.faults:
         edits = tuple(edit for span, text in fault.repairs for edit in _narrowed(note, span, text))
         fix = Fix("Quote the value", "its text stays the same", True, edits) if edits else None
@@ -58,26 +54,12 @@ def _narrowed(note: Note, span: Span, text: str) -> list[Edit]:
     return [Edit(note.path, place, inserted) for place, inserted in joined.items()]
 
 
-def _conflicts(note: Note) -> list[Span]:
-    document = note.document
-    if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
-        return []
-    found, is_open = [], False
-    for match in _CONFLICT_MARKER.finditer(document.text):
-        if match[1] == "=======" or match.start() in document.outline.verbatim_blocks:
-            continue
-        # Half-resolved conflicts leave a closing marker alone.
-        if match[1] == "<<<<<<<" or (not is_open and match[0] != match[1]):
-            found.append(Span(*match.span()))
-        is_open = match[1] == "<<<<<<<"
-    return found
-
-
-@NOTES.note_rule("error", "note")
+@NOTES.note_rule("error", "note", among=scanned, reads_conflicts=True)
 def conflict_marker(tree: Tree, note: Note) -> Results:
-    """A merge conflict was left in a note.
+    """A merge conflict was left in a note, or in another text file of the tree.
 
-    The agent reads both sides as fact. Markers inside code blocks are examples, and pass.
+    The agent reads both sides as fact. Markers inside code blocks are examples, and pass, unless the merge
+    being committed brought them. Until it is resolved, the file gets only this and the privacy rules.
 
     Bad:
         ==> .memory/ports.md <==
@@ -91,18 +73,19 @@ def conflict_marker(tree: Tree, note: Note) -> Results:
         ==> .memory/ports.md <==
         The API listens on 9090.
     """
-    for span in _conflicts(note):
-        yield Problem(
-            note.path, span, "", "This is an unresolved merge conflict.", "Keep one side and remove the markers."
-        )
+    conflicts = tree.derived(conflicts_in, note)
+    sides = {each.sides: 1 for each in conflicts}
+    for each in conflicts:
+        what, step = "This is an unresolved merge conflict.", "Keep one side and remove the markers."
+        yield Problem(note.path, each.span, "", what, step, growth=Growth(sides, [each.sides]))
 
 
 @NOTES.note_rule("error", "note", among=scanned)
 def unreadable_note(tree: Tree, note: Note) -> Results:
     """A file cannot be linted: a binary note, a file over the size limit, or a broken or escaping symlink.
 
-    It was not scanned for secrets either, so it must not pass in silence. Binary attachments such as images are listed
-    as skipped instead.
+    It was not scanned for secrets either, unless it is text with a stray NUL, so it must not pass in silence. Binary
+    attachments such as images are listed as skipped instead.
 
     Bad:
         ==> .memory/diagram.md <==
@@ -113,10 +96,22 @@ def unreadable_note(tree: Tree, note: Note) -> Results:
         {binary data}
     """
     if note.unreadable and note.unreadable.is_binary and note.role is Role.ATTACHMENT:
-        yield Skipped("secret", f"`{note.path}` is binary, and was not scanned")
+        if not note.document.text:
+            yield Skipped("secret", f"`{note.path}` is binary, and was not scanned")
     elif note.unreadable:
-        what = f"This file {note.unreadable.reason}, so it was not checked."
-        yield Problem(note.path, WHOLE_FILE, re.sub(r"[\d,]", "", what), what, note.unreadable.advice)
+        what, step = f"This file {note.unreadable.reason}, so it was not checked.", note.unreadable.advice
+        subject = re.sub(r"[\d,]", "", what)
+        if note.document.text:
+            what, step = "This file has a NUL byte, so only the privacy rules checked it.", "Remove the NUL."
+        yield Problem(note.path, WHOLE_FILE, subject, what, step, growth=_content(tree, note, what))
+
+
+def _content(tree: Tree, note: Note, what: str) -> Growth:
+    """Makes the problem new when the bytes change. Of a file that was not read, its size and git's id must tell."""
+    signs = [what, note.document.data.replace(b"\r\n", b"\n").hex(), tree.snapshot.link_target(note.source) or ""]
+    if not note.document.data:
+        signs.append(tree.snapshot.blob_id(note.source) or "")
+    return Growth(dict.fromkeys(signs, 1), [sign for sign in signs if sign])
 
 
 @NOTES.note_rule("warning", "note")

@@ -19,7 +19,7 @@ from memlint.systems.members import Member
 _HARNESS_KEYS = frozenset(("modified", "originsessionid", "node_type", "metadata"))
 
 
-@PRIVACY.tree_rule("error", "tree", published_only=True, is_situational=True)
+@PRIVACY.tree_rule("error", "tree", published_only=True, is_situational=True, needs_harness=True)
 def mirror_drift(tree: Tree, focus: Focus) -> Results:
     """A note differs between `.memory/` and the agent's private copy, or is missing from one of them.
 

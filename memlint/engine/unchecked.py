@@ -1,0 +1,53 @@
+"""What a change holds that was not checked. The hook says so, since its silence means that all is well."""
+
+from collections.abc import Iterator, Sequence
+
+from memlint.engine.bases import Base
+from memlint.engine.check import check
+from memlint.graph import Note, Tree
+from memlint.project.project import Project
+from memlint.rules import Rule
+from memlint.source.snapshot import SUBMODULE, SYMLINK
+
+
+def skipped_rules(trees: Sequence[Tree], bases: Sequence[Base]) -> Iterator[str]:
+    """The rules that guard privacy or could have blocked the change, and did not run on its files."""
+    changed = {tree: {note.path for note in tree.scanned if _is_changed(tree, note, bases)} for tree in trees}
+    checked = check(trees, lambda tree, rule: changed[tree] if _matters(tree, rule) else ())
+    rules: dict[str, list[str]] = {}
+    for rule, reason in checked.skipped:
+        rules.setdefault(reason, []).append(rule)
+    return (f"skipped {', '.join(names)}: {reason}" for reason, names in rules.items())
+
+
+def _matters(tree: Tree, rule: Rule) -> bool:
+    is_asked_for = not rule.needs_harness or bool(tree.facts.harness_absence)
+    return is_asked_for and (rule.guards_privacy or rule.severity == "error")
+
+
+def _is_changed(tree: Tree, note: Note, bases: Sequence[Base]) -> bool:
+    blob = tree.snapshot.blob_id(note.source)
+    return not any(
+        (old.document, old.unreadable) == (note.document, note.unreadable)
+        and (note.document.data or blob in (None, old_tree.snapshot.blob_id(old.source)))
+        for old_tree, old in filter(None, (base.before(note.path) for base in bases))
+    )
+
+
+def unfollowed(project: Project, trees: Sequence[Tree]) -> Iterator[str]:
+    """The changed submodules and symlinks that stand for a tree, or for a part of one."""
+    snapshot = project.snapshot
+
+    def is_changed(path: str) -> bool:
+        blob = snapshot.blob_id(path)
+        return not any(
+            path in base.snapshot.modes and blob in (None, base.snapshot.blob_id(path)) for base in project.bases
+        )
+
+    for path in snapshot.modes if project.notices else ():
+        if snapshot.modes[path] in (SUBMODULE, SYMLINK) and is_changed(path):
+            yield from (notice for notice in project.notices if notice.startswith(f"{path} "))
+    for tree in trees:
+        for path in snapshot.under(tree.root):
+            if snapshot.modes[path] == SUBMODULE and not tree.settings.excludes(path) and is_changed(path):
+                yield f"{path} is another repository and was not linted; name it as a PATH to lint it"
