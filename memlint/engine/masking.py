@@ -131,7 +131,12 @@ class Masker:
         """A message. What it quotes from notes is in backticks, and stops at its first match."""
         if not self._values:
             return text
-        return _with_quotes_cut(text, self._whole_values(text) + _quoted_pieces(text, self._pieces, self._tail_pieces))
+        spans = self._whole_values(text) + _quoted_pieces(text, self._pieces, self._tail_pieces)
+        # A patch also speaks of notes as its own redactions leave them.
+        for quoted in _QUOTED.finditer(text):
+            if (redaction := _REDACTION.search(text, *quoted.span())) and redaction.end() < quoted.end() - 1:
+                spans.append(redaction.span())
+        return _with_quotes_cut(text, spans)
 
     def subject(self, subject: str) -> str:
         """A subject as a fingerprint takes it, which must never change."""

@@ -128,7 +128,7 @@ def test_a_secret_gets_a_forward_only_delta(tmp_path, object_format):
     patch = repo.fix("--staged")
     ((kind, payload),) = binary_blocks(patch)
     assert kind == "delta" and b"[REDACTED]" in payload and b"Done" not in payload
-    assert b"#     -Use ********.\n#     +Use [REDACTED].\n" in patch
+    assert "#     -Use ********…\n#     +Use [REDACTED]…\n".encode() in patch
     assert repo.read(".memory/a.md") == REDACTED
 
 

@@ -13,11 +13,11 @@ EXPIRED = "tier: short\nexpires: 2026-01-01"
 
 def test_the_opening_comment_lists_what_is_left(repo):
     patch = (
-        repo.stage(tree(a=note("a", "[[B]] [[nothing]]\n\n<<<<<<< x\n=======\n>>>>>>> y"), b=note("b"))).fix().decode()
+        repo.stage(tree(a=note("a", "[[B]] [[nothing]]"), b=note("b", "<<<<<<< x\n=======\n>>>>>>> y"))).fix().decode()
     )
     opening, _, _ = patch.partition("diff --git")
     assert all(line.startswith("#") for line in opening.splitlines())
-    assert "# Left for a person (2):\n#   - .memory/a.md:9 [conflict-marker]" in opening
+    assert "# Left for a person (2):\n#   - .memory/b.md:7 [conflict-marker]" in opening
     assert "--unsafe-fixes has a fix." in opening and "[dangling-wikilink, safe]" in opening
 
 
