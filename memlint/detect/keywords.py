@@ -1,6 +1,6 @@
 """Find the words that introduce a password or a key."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from memlint.detect.search import DIGITS, LOWER, UPPER, Text, words
@@ -37,7 +37,7 @@ _STEMS = (
     rb"ha(?<=senha)%b" % _END,
 )
 _OTHER_SCRIPTS: dict[Kind, str] = {
-    "password": "密码|密碼|口令|パスワード|パスフレーズ|비밀번호|패스워드|비번|암호|парол(?:ь|ем)",
+    "password": "密码|密碼|口令|パスワード|パスフレーズ|비밀번호|패스워드|비번|암호|пароль|паролем",
     "pin": "暗証番号|пин-код",
     "key": "密钥|秘钥|金鑰|令牌|トークン|api ?キー|토큰|api ?키|токен|ключ",
 }
@@ -80,7 +80,7 @@ def find_keywords(text: Text) -> list[Keyword]:
                 found[start] = Keyword(start, start + len(name), name, kind)
     if not chars.isascii() and _has_other_scripts(chars):
         for kind, pattern in _OTHER_SCRIPTS.items():
-            for word in compiled(f"(?i){pattern}").finditer(chars):
+            for word in compiled(_in_usual_cases(pattern)).finditer(chars):
                 found[word.start()] = Keyword(*word.span(), word[0], kind)
     return [found[start] for start in sorted(found)]
 
@@ -110,6 +110,13 @@ def _kind_of(name: str) -> Kind | None:
     if (is_key or last.endswith("token")) and _HARMLESS.isdisjoint(parts) and not name.endswith("lientToken"):
         return "key"
     return None
+
+
+@cache
+def _in_usual_cases(pattern: str) -> str:
+    """Spelled out, since a pattern that ignores case cannot skip ahead to its first letters."""
+    cases = (str.lower, str.upper, str.capitalize, lambda word: word[:3].upper() + word[3:])
+    return "|".join(dict.fromkeys(case(word) for word in pattern.split("|") for case in cases))
 
 
 def _has_other_scripts(chars: str) -> bool:

@@ -100,7 +100,9 @@ def unlabelled_password(chars: str, value: Value | None, is_stated: bool) -> Hit
     # Outside quotes, a last `!` may be the sentence's, and `#12` or `@2` a reference.
     text = value.text if value.quote else compiled(r"(?:!+|#[0-9]+)$").sub("", value.text)
     has_symbol = compiled(r"!|[#$%^&*@].").search(text) and not compiled(_REFERENCE).fullmatch(text)
-    is_typical = compiled(r"[A-Za-z]{4,}[0-9]{3,}!?").fullmatch(value.text) or (text.isalnum() and _is_scrambled(text))
+    is_typical = compiled(r"[A-Za-z]{4,}(?!36[05]$)[0-9]{3,}!?").fullmatch(value.text) or (
+        text.isalnum() and _is_scrambled(text)
+    )
     if has_symbol or (is_stated and is_typical):
         return Hit("password", *whole_span(chars, value), "password")
     return None

@@ -27,7 +27,7 @@ def find_login_pairs(text: Text) -> list[Hit]:
                 continue
             is_stated = is_announced and is_named and before.endswith(" ")
         elif compiled(rf"{_SIGN_IN} as \S+ \w+ $").search(before):
-            is_stated = False
+            is_stated = True
         else:
             continue
         from memlint.detect.literals import unlabelled_password
