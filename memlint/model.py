@@ -103,6 +103,8 @@ class Problem(NamedTuple):
     parties: tuple[str, ...] | None = None
     # Problems of one rule with the same cause collapse in text output.
     cause: str = ""
+    # The file that its link points at, and the anchor. However the link is spelled, that is the same problem.
+    place: tuple[str, str] | None = None
 
     def next_step(self) -> str:
         return self.advice if isinstance(self.advice, str) else self.advice()

@@ -6,7 +6,7 @@ from functools import cached_property
 from memlint.engine.bases import Base, ChangeSince
 from memlint.engine.check import Checked, RawFinding, check
 from memlint.engine.masking import Masker
-from memlint.engine.reach import reach_in
+from memlint.engine.reach import reach_of
 from memlint.engine.subtract import without_old
 from memlint.engine.unchecked import skipped_rules, unfollowed
 from memlint.graph import Change, Tree
@@ -54,8 +54,7 @@ class Analysis:
     def _reached(self) -> Checked:
         if not self.bases:
             return self.everything
-        reaches = {tree: reach_in(tree, self.bases[0].trees) for tree in self.trees}
-        return check(self.trees, lambda tree, rule: reaches[tree].focus(tree, rule), self.project.request.on_progress)
+        return check(self.trees, reach_of(self.trees, self.bases[0].trees), self.project.request.on_progress)
 
     @cached_property
     def unchecked(self) -> list[str]:

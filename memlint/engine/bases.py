@@ -6,6 +6,7 @@ from functools import cached_property
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.graph import Change, Note, Reference, Status, Tree
+from memlint.graph.change import Listed
 from memlint.parse.document import Document, Documents
 from memlint.parse.links import Link
 from memlint.project.project import BaseState, Project
@@ -14,7 +15,7 @@ from memlint.project.trees import read_tree
 from memlint.settings.limits import Limits
 from memlint.source.blobs import NOT_FETCHED
 from memlint.source.git import GitFailure
-from memlint.source.renames import likely_renames, moved_with_folder
+from memlint.source.renames import Rename, likely_renames, moved_with_folder
 from memlint.source.snapshot import Budget, Snapshot
 
 
@@ -52,18 +53,33 @@ class Base:
 
     @cached_property
     def renames(self) -> dict[str, str]:
-        """Old path to new: those that git shows, and notes that moved to a file which it does not track yet."""
+        """Old path to new."""
+        return {old: rename.target for old, rename in self._renames.items()}
+
+    @cached_property
+    def certain_renames(self) -> set[str]:
+        return {old for old, rename in self._renames.items() if rename.is_certain(self._project.snapshot)}
+
+    @cached_property
+    def _renames(self) -> dict[str, Rename]:
+        """The renames that git shows, and notes that moved to a file which it does not track yet."""
         project, before = self._project, self.snapshot.modes.keys()
         gone, added = before - project.snapshot.modes.keys(), project.snapshot.modes.keys() - before
         if not gone or not added or not project.history or not self._commit:
             return {}
         shown = project.history.renames_since(self._commit, project.request.source == "staged")
         old = {path: self._notes[path][1].document for path in gone - shown.keys() if path in self._notes}
-        in_trees = [path for path in added - {*shown.values()} if owner_of(project.roots, path) is not None]
+        in_trees = [
+            path
+            for path in added - {each.target for each in shown.values()}
+            if owner_of(project.roots, path) is not None
+        ]
         contents = project.snapshot.load(in_trees, Budget(Limits(max_total_bytes=0)))
         new = {path: self._documents[data if isinstance(data, bytes) else b""] for path, data in contents.items()}
         renames = likely_renames(old, new) | shown
-        return renames | moved_with_folder(renames, old, new)
+        # A file that keeps its name and goes where its neighbours do is the same file, whatever its text.
+        followers = moved_with_folder({source: each.target for source, each in renames.items()}, old, new)
+        return renames | {source: Rename(target, 100) for source, target in followers.items()}
 
     @cached_property
     def _sources(self) -> dict[str, str]:
@@ -119,9 +135,11 @@ class ChangeSince(Change):
             found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None
         return found
 
-    def was_listed(self, note: Note) -> bool:
-        befores = self._befores(note)
-        return bool(befores) and all(old.path in tree.index.listed for tree, old in befores)
+    def listing(self, note: Note) -> Listed | None:
+        return min((tree.listing.of(old) for tree, old in self._befores(note)), default=None)
+
+    def is_certain(self, old_path: str) -> bool:
+        return old_path in self._bases[0].certain_renames
 
 
 def _links_by_target(tree: Tree, note: Note) -> dict[tuple[str, str], Reference]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from memlint.engine.check import Narrowing
 from memlint.graph.note import Note
 from memlint.graph.tree import Tree
 from memlint.parse.document import Document
@@ -31,7 +32,15 @@ class Reach(NamedTuple):
         return {"reference": self.relinked, "place": {*self.relinked, *self.old_documents}}.get(rule.scope)
 
 
-def reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
+def reach_of(trees: Sequence[Tree], earlier: Sequence[Tree]) -> Narrowing:
+    reaches = {tree: _reach_in(tree, earlier) for tree in trees}
+    # A link may lead into another tree.
+    if any(reach.relinked is None for reach in reaches.values()):
+        reaches = {tree: Reach(reach.edited) for tree, reach in reaches.items()}
+    return lambda tree, rule: reaches[tree].focus(tree, rule)
+
+
+def _reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
     """What differs between a tree and its namesake among `earlier`. When in doubt, everything is within reach."""
     old = next((each for each in earlier if each.root == tree.root), None)
     if old is None or _shared_inputs(old) != _shared_inputs(tree):
@@ -48,9 +57,13 @@ def reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
     relinked = set()
     for path in edited:
         before, now = old.files[path], tree.files[path]
-        if _content_and_role(before)[1:] != _content_and_role(now)[1:] or before.document.name != now.document.name:
+        if _content_and_role(before)[1:] != _content_and_role(now)[1:] or _names(before.document) != _names(
+            now.document
+        ):
             return Reach(edited)
-        if old.index.may_be_index(before) or tree.index.may_be_index(now):
+        if any(
+            each.index.may_be_index(note) or each.index.may_list(note) for each, note in ((old, before), (tree, now))
+        ):
             return Reach(edited)
         if _link_inputs(before.document) != _link_inputs(now.document):
             relinked.add(path)
@@ -72,3 +85,7 @@ def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
     links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
     return document.text[: document.frontmatter.end], links, bool(document.suppressions) and document
+
+
+def _names(document: Document) -> object:
+    return document.name, document.other_names

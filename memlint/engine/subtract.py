@@ -1,14 +1,14 @@
 """Tells new findings from those that a base had too."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from memlint.engine.bases import Base
 from memlint.engine.check import Narrowing, RawFinding, check
 from memlint.rules import RULES, Rule
 from memlint.rules.registry import in_focus
 
-Rename = Callable[[str], str]
+OldPath = Callable[[str], str]
 
 
 def without_old(found: Sequence[RawFinding], bases: Sequence[Base]) -> list[RawFinding]:
@@ -48,16 +48,37 @@ def _group(rule: Rule) -> Hashable:
     return rule.may_pair or rule.identity
 
 
-def identity(found: RawFinding, old_path: Rename) -> Hashable:
+def _by_subject(found: RawFinding, old_path: OldPath) -> Hashable:
     """The rule, the note and the subject; never a line number."""
     problem = found.problem
     parties = (problem.path,) if problem.parties is None else problem.parties
     return found.rule.identity, tuple(sorted(map(old_path, parties))), problem.subject
 
 
-def matched(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: Rename) -> set[int]:
+def _by_place(found: RawFinding, old_path: OldPath) -> Hashable:
+    """The rule, the note and where its link points."""
+    path, anchor = found.problem.place or ("", "")
+    return found.rule.identity, old_path(found.problem.path), old_path(path), anchor
+
+
+def matched(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> set[int]:
     """The places in `now` of the findings that `earlier` has too, counted with repeats."""
-    keys = [identity(each, old_path) for each in now]
+    partners = _partners(dict(enumerate(now)), earlier, _by_subject, old_path)
+    taken = set(map(id, partners.values()))
+    links = {at: each for at, each in enumerate(now) if each.problem.place and at not in partners}
+    partners |= _partners(
+        links, [each for each in earlier if each.problem.place and id(each) not in taken], _by_place, old_path
+    )
+    return {at for at, partner in partners.items() if not _grew(now[at], partner)}
+
+
+def _partners(
+    now: Mapping[int, RawFinding],
+    earlier: Sequence[RawFinding],
+    identity: Callable[[RawFinding, OldPath], Hashable],
+    old_path: OldPath,
+) -> dict[int, RawFinding]:
+    keys = [identity(each, old_path) for each in now.values()]
     earlier_keys = [identity(each, str) for each in earlier]
     repeated = {key for side in (keys, earlier_keys) for key, count in Counter(side).items() if count > 1}
     waiting: dict[Hashable, dict[str, list[RawFinding]]] = {}
@@ -66,7 +87,7 @@ def matched(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: 
     partners = {}
     # Of several repeats, those on unchanged lines are the old ones.
     for exact in (True, False):
-        for at, (each, key) in enumerate(zip(now, keys, strict=True)):
+        for (at, each), key in zip(now.items(), keys, strict=True):
             by_line = waiting.get(key)
             if not by_line or at in partners:
                 continue
@@ -75,7 +96,7 @@ def matched(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: 
                 partners[at] = by_line[line].pop()
                 if not by_line[line]:
                     del by_line[line]
-    return {at for at, partner in partners.items() if not _grew(now[at], partner)}
+    return partners
 
 
 def _grew(now: RawFinding, earlier: RawFinding) -> bool:

@@ -4,12 +4,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from memlint import paths
+from memlint.fixes.entry_place import NewLines
 from memlint.fixes.entry_text import plain_line
 from memlint.fixes.rewrite import spelling
 from memlint.fixes.room import with_index_line
-from memlint.graph import Entry, LikelyTargets, Note, Role, Status, Tree, folded, is_private
+from memlint.graph import Entry, LikelyTargets, Note, Status, Tree, folded, is_private
 from memlint.graph.index_size import IndexSize
 from memlint.graph.neighbours import Neighbours
+from memlint.graph.note import is_stray_copy
 from memlint.model import Fix, NewFile, Offer, Withheld
 
 
@@ -52,13 +54,9 @@ class Additions:
         """Notes that another fix will list: by repointing a dead entry, or by listing their sub-index."""
         awaited = set(self.meant_by)
         for note in self._index.required:
-            if (
-                note.path not in self._index.listed
-                and self._index.is_named_like_index(note)
-                and self._home(note, guess=False)
-            ):
+            if not self._tree.listing.of(note) and self._index.looks_like_index(note) and self._home(note, guess=False):
                 listed = (entry.reference.path for entry in self._index.read(note) if entry.reference.resolves)
-                awaited.update(path for path in listed if not self._index.is_named_like_index(self._tree.files[path]))
+                awaited.update(path for path in listed if not self._index.looks_like_index(self._tree.files[path]))
         return awaited
 
     def fix_for(self, note: Note) -> Offer:
@@ -67,8 +65,17 @@ class Additions:
         home = None if note.path in self._awaited else self._home(note)
         if home is None:
             return None
-        fix = Fix(f"List it in {home.index_note.inner_path}", home.evidence, home.safe)
+        doubt = self._doubt(note, home.index_note) if home.safe else ""
+        fix = Fix(f"List it in {home.index_note.inner_path}", doubt or home.evidence, home.safe and not doubt)
         return with_index_line(self._tree, fix, note, home.index_note)
+
+    def _doubt(self, note: Note, host: Note) -> str:
+        """Why an owner might not want this line, if one might not."""
+        if is_stray_copy(note.path):
+            return "it is named like a stray copy, which may be better deleted"
+        if not self._tree.listing.is_habit(note):
+            return "many notes beside it are not listed either"
+        return "" if self._tree.derived(NewLines).has_place(note, host) else "the index has no list of entries to join"
 
     def _home(self, note: Note, guess: bool = True) -> Home | None:
         files, root = self._tree.files, self._index.root
@@ -78,7 +85,7 @@ class Additions:
             return self._hub_of(note)
         if len(self._filled) == 1:
             return Home(root, "the tree has one index", True)
-        if self._index.is_named_like_index(note):
+        if self._index.looks_like_index(note):
             return Home(root, "it is a sub-index, and the root index leads to those", False) if guess else None
         counts = self._hosts.get(note.folder, Counter())
         shared = [path for path, count in counts.items() if count == self._listed_in_folder[note.folder]]
@@ -107,7 +114,7 @@ class Additions:
 def new_index(tree: Tree) -> Fix | Withheld:
     """An index of every note that needs one and is not private."""
     name = "memory-index.md" if tree.profile.entries_stay_in_tree else "MEMORY.md"
-    notes = [note for note in tree.index.required if not is_private(tree, note) and note.role is Role.LIVE]
+    notes = [note for note in tree.index.required if not is_private(tree, note) and not is_stray_copy(note.path)]
     text = "# Memory index\n\n" + "".join(f"{plain_line(note, tree.root)}\n" for note in notes)
     if IndexSize.of(text, name, tree.limits).over:
         return Withheld("one index of all these notes would be too large; group them under sub-indexes")

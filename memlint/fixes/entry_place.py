@@ -1,12 +1,14 @@
 """Finds the place for a new line in an index: beside its like."""
 
 import re
+from functools import partial
 from itertools import pairwise
 
 from memlint import paths
 from memlint.fixes.entry_style import Model, line_after
 from memlint.fixes.entry_text import plain_line, summary_of
 from memlint.graph import Entry, Note, Tree, entries_in_line, heads_its_holder
+from memlint.graph.entries import is_among_entries
 from memlint.model import Edit, Span
 
 Likeness = tuple[str, ...]
@@ -22,7 +24,10 @@ class NewLines:
         # The last example of each likeness, in each index.
         self._models: dict[tuple[str, Likeness], Model] = {}
         self._empty_sections: dict[str, dict[str, int]] = {}
-        for entry in tree.index.all_entries():
+        # Entries among rules come first, so that any in a real list replace them.
+        for entry in sorted(
+            tree.index.all_entries(), key=lambda entry: is_among_entries(tree, entry.index_note, entry.holder)
+        ):
             self._learn(entry)
 
     def _learn(self, entry: Entry) -> None:
@@ -36,15 +41,28 @@ class NewLines:
         elif (holder := host.document.layout.holder(link.uses[-1].start) if link.uses else entry.holder).kind == "item":
             self._models[host.path, _MENTION] = Model(holder, None)
 
+    def _place(self, note: Note, host: Note) -> tuple[Model | None, int | None]:
+        """The line to follow, else the end of an empty section for its type."""
+        close, section_end = _likenesses(note), self._empty_section_for(note, host)
+        likenesses = close[:2] if section_end else (*close, _NOTE, _ANY, _MENTION)
+        models = list(filter(None, (self._models.get((host.path, likeness)) for likeness in likenesses)))
+        return next(filter(partial(self._is_in_a_list, host), models), models[0] if models else None), section_end
+
+    def _is_in_a_list(self, host: Note, model: Model) -> bool:
+        return is_among_entries(self._tree, host, model.holder)
+
+    def has_place(self, note: Note, host: Note) -> bool:
+        """Whether its line would stand among entries, or where no other item does."""
+        model, section_end = self._place(note, host)
+        is_empty = bool(section_end) or not host.document.layout.listings or self._tree.index.is_closet(host)
+        return self._is_in_a_list(host, model) if model else is_empty
+
     def line(self, note: Note, host: Note, position: int) -> Edit:
         """The line for `note` in the index `host`, as number `position` of those added at its place."""
         tree = self._tree
         if tree.index.is_closet(host):
             return _closet_entry(tree, host, note)
-        close = _likenesses(note)
-        section_end = self._empty_section_for(note, host)
-        likenesses = close[:2] if section_end else (*close, _NOTE, _ANY, _MENTION)
-        model = next(filter(None, (self._models.get((host.path, likeness)) for likeness in likenesses)), None)
+        model, section_end = self._place(note, host)
         if not model and tree.profile.has_hubs and host.document.outline.header_rows:
             return _first_hub_row(tree, host, note)
         offset = model.holder.end if model else section_end or _end_of_text(host)

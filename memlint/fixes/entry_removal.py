@@ -5,13 +5,16 @@ from bisect import bisect_left
 from memlint import paths
 from memlint.fixes.rewrite import as_label, unlink, whole_lines
 from memlint.graph import Entry, Tree, heads_its_holder
-from memlint.graph.entries import line_of
+from memlint.graph.entries import TOKEN_COUNT, are_adjacent, line_of
 from memlint.model import Edit, Span
+from memlint.parse.mentions import SEPARATOR
 from memlint.patterns import regex
 
-_TOKEN_COUNT = r"[`*]{0,2}(?: ?\(\d+\))?"
-_MEMBER_END = regex(_TOKEN_COUNT)
-_TO_NEXT_MEMBER = regex(rf"{_TOKEN_COUNT}[ \t]*+([,;·•/|、，])[ \t]*+[`*]{{0,2}}")
+_MEMBER_END = regex(TOKEN_COUNT)
+# In `a: words · b: words`, what runs from one link to the next.
+_OWN_WORDS = r"[`*]{0,2}(?:[:：]|\s[—–(-])[^\n]*?"
+_WORDS_TO_NEXT = regex(rf"{_OWN_WORDS}(\s?[·•;|]\s+[`*]{{0,2}})")
+_WORDS_TO_END = regex(_OWN_WORDS)
 
 
 def remove_entry(tree: Tree, entry: Entry) -> list[Edit] | None:
@@ -41,20 +44,23 @@ def _closet_section(entry: Entry) -> Span:
 
 
 def _list_member(entry: Entry, before: Entry | None, after: Entry | None) -> Span | None:
-    """In `a (9), b (80)`: the entry, its count and one separator."""
-    span = entry.reference.link.span
-    if after and _are_adjacent(entry, after):
+    """Where a line lists several notes: this entry, with its own count or words, and one separator."""
+    span, text, path = entry.reference.link.span, entry.index_note.document.text, entry.reference.path
+    before, after = (each if each and each.reference.path != path else None for each in (before, after))
+    if after and are_adjacent(entry, after):
         return Span(span.start, after.reference.link.span.start)
-    if before and _are_adjacent(before, entry):
+    if before and are_adjacent(before, entry):
         return Span(_member_end(before), _member_end(entry))
+    if entry.holder.kind not in ("item", "line"):
+        return None
+    gap = before and _WORDS_TO_NEXT.fullmatch(text, before.reference.link.span.end, span.start)
+    if after and (gap or heads_its_holder(entry)):
+        end = after.reference.link.span.start
+        is_peer = SEPARATOR.match(text, after.reference.link.span.end) and _WORDS_TO_NEXT.fullmatch(text, span.end, end)
+        return Span(span.start, end) if is_peer else None
+    if gap and not after and _WORDS_TO_END.fullmatch(text, span.end, entry.holder.span.end):
+        return Span(gap.start(1), entry.holder.span.end)
     return None
-
-
-def _are_adjacent(one: Entry, other: Entry) -> bool:
-    text = one.index_note.document.text
-    gap = _TO_NEXT_MEMBER.fullmatch(text, one.reference.link.span.end, other.reference.link.span.start)
-    is_cell_border = bool(gap and gap[1] == "|") and one.holder.kind in ("row", "pipe-row")
-    return bool(gap) and not is_cell_border and one.reference.path != other.reference.path
 
 
 def _member_end(entry: Entry) -> int:

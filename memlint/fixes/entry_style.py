@@ -9,6 +9,7 @@ from memlint.fixes.entry_text import plain_line, plain_link, summary_of, title_o
 from memlint.fixes.rewrite import BARE_NAME, escape_label, spelling, url_path
 from memlint.graph import Entry, Note, Tree
 from memlint.parse.document import Document
+from memlint.parse.markdown import plain_text
 from memlint.parse.mentions import BULLET, Holder
 from memlint.parse.spans import spliced
 from memlint.patterns import regex
@@ -32,15 +33,18 @@ class Model(NamedTuple):
 def line_after(tree: Tree, host: Note, model: Model, note: Note, position: int) -> str:
     """What to insert at the end of `model`, for the new line at `position` below it, from 1."""
     document, (holder, entry) = host.document, model
+    link, summary = _link_like(tree, entry, note) if entry else "", summary_of(note)
+    if f"[{escape_label(plain_text(summary))}]" in link.replace("`", "").replace("*", ""):
+        summary = ""
     if entry is None:
         line = plain_line(note, host.folder, _marker(document, holder, position))
     elif holder.kind in ("item", "line"):
-        line = _line_like(entry, _marker(document, holder, position), _link_like(tree, entry, note), summary_of(note))
+        line = _line_like(entry, _marker(document, holder, position), link, summary)
     elif holder.kind == "row" or len(document.layout.cells(holder)) > 1:
-        line = _row_like(entry, _link_like(tree, entry, note), summary_of(note))
+        line = _row_like(entry, link, summary)
     else:
         keywords = summary_of(note) or re.sub("[-_]", " ", note.stem)
-        line = f"|{re.sub('[|:]', '', keywords)}: {_link_like(tree, entry, note)}"
+        line = f"|{re.sub('[|:]', '', keywords)}: {link}"
     return ("\n\n" if _is_spaced(document, holder) else "\n") + line
 
 
@@ -114,8 +118,7 @@ def _line_like(model: Entry, marker: str, link: str, summary: str) -> str:
         opener, closer, separator = "", "", re.sub("[*_]", "", separator)
     if link.startswith("["):
         opener, closer = opener.replace("`", ""), closer.replace("`", "")
-    is_last = after.end() == holder.span.end
-    if not summary or (is_last and f"[{summary}]" in link):
+    if not summary:
         return f"{marker}{opener}{link}{opener[::-1]}"
     if document.text.startswith("\n", after.end()) and not separator.endswith((" ", "(")):
         separator += " "

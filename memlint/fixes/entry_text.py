@@ -58,4 +58,4 @@ def plain_link(note: Note, folder: str) -> str:
 def plain_line(note: Note, folder: str, marker: str = "- ") -> str:
     """The form that Claude Code writes, for an index with no entry to copy."""
     link, summary = plain_link(note, folder), summary_of(note)
-    return f"{marker}{link} — {summary}" if summary and summary != title_of(note) else f"{marker}{link}"
+    return f"{marker}{link} — {summary}" if summary and plain_text(summary) != title_of(note) else f"{marker}{link}"

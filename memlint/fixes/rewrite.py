@@ -29,7 +29,7 @@ def spelling(tree: Tree, note: Note, link: Link, target: str, via: Via | None = 
     if link.is_path:
         return _path_spelling(note, link, target)
     target_note = tree.files.get(target)
-    for option in _options(tree, note, link, target_note, via) if target_note else ():
+    for option in _options(tree, note, link, target_note, via) if target_note else [paths.stem_of(target)]:
         if option and _fits(note, link, option):
             reference = tree.resolve(note, link._replace(target=option, longer_target=""))
             if reference.status is Status.FOUND and reference.path == target:

@@ -6,7 +6,7 @@ from functools import partial
 
 from memlint.fixes.entry_place import NewLines
 from memlint.graph import Note, Tree
-from memlint.graph.index_size import IndexSize, root_size
+from memlint.graph.index_size import IndexSize, is_over_budget, root_size
 from memlint.model import Edit, Fix, Offer, Span, Withheld
 
 _FULL = Withheld("the index has no room for another line; move some sections into sub-indexes first")
@@ -16,8 +16,8 @@ def with_index_line(tree: Tree, fix: Fix, note: Note, host: Note) -> Fix | Withh
     """`fix`, with a line for `note` in the index `host`."""
     nth_line = partial(tree.derived(NewLines).line, note, host)
     edit = nth_line(1)
-    return (
-        fix._replace(edits=(edit,), nth_line=nth_line) if _fits(_grown(tree, tree.derived(root_size), edit)) else _FULL
+    return _as_room_allows(
+        tree, fix._replace(edits=(edit,), nth_line=nth_line), _grown(tree, tree.derived(root_size), edit)
     )
 
 
@@ -36,11 +36,13 @@ def shared_out(offers: Iterable[tuple[Tree, Offer]]) -> list[Offer]:
         grown = {
             safe: _grown(tree, sizes.get((tree, safe), tree.derived(root_size)), edit) for safe in {fix.safe, False}
         }
-        if not _fits(grown[fix.safe]):
-            return _FULL
-        sizes.update({(tree, safe): size for safe, size in grown.items() if size})
-        added[place] += 1
-        return fix._replace(edits=(edit,))
+        shared = _as_room_allows(tree, fix._replace(edits=(edit,)), grown[fix.safe])
+        if isinstance(shared, Fix) and not shared.safe:
+            shared = _as_room_allows(tree, shared, grown[False])
+        if isinstance(shared, Fix):
+            sizes.update({(tree, safe): grown[safe] for safe in {shared.safe, False} if grown[safe]})
+            added[place] += 1
+        return shared
 
     return [share(tree, offer) for tree, offer in offers]
 
@@ -50,5 +52,9 @@ def _grown(tree: Tree, size: IndexSize | None, edit: Edit) -> IndexSize | None:
     return size.plus(edit.text) if size and tree.files[edit.path] is tree.index.root else None
 
 
-def _fits(size: IndexSize | None) -> bool:
-    return size is None or not size.over
+def _as_room_allows(tree: Tree, fix: Fix, size: IndexSize | None) -> Fix | Withheld:
+    if size and size.over:
+        return _FULL
+    if size and fix.safe and is_over_budget(size, tree.limits):
+        return fix._replace(safe=False, evidence="the index is past its budget, so choose which notes earn a line")
+    return fix

@@ -1,6 +1,7 @@
 """Reads a tree's files out of a snapshot and gives each its role."""
 
 from collections.abc import Collection
+from functools import cache, partial
 
 from memlint import paths
 from memlint.errors import MemlintError
@@ -8,13 +9,18 @@ from memlint.graph.facts import Facts
 from memlint.graph.note import Note, Role, is_archived
 from memlint.graph.tree import Tree
 from memlint.parse.document import Documents
+from memlint.patterns import regex
 from memlint.settings.effective import Settings
-from memlint.settings.limits import exceeds
+from memlint.settings.limits import Limits, exceeds
 from memlint.source.snapshot import Budget, Snapshot, Unreadable
+from memlint.systems.locations import project_of
 from memlint.systems.members import Member, is_editor_file, members
 from memlint.systems.own_settings import serena_ignored_patterns
 
 _BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text, or give it its real extension.", is_binary=True)
+
+
+_BACKUP_FOLDER = regex(r"(?i)(?:[._]?archive[ds]?|(?:.*[-_.])?(?:backups?|bak))(?:[-_. ]?\d.*)?")
 
 
 def build_tree(
@@ -27,6 +33,8 @@ def build_tree(
     invisible = serena_ignored_patterns(snapshot, root) if settings.profile.judges_mem_references else []
     own_paths = {member.path for member in found if member.source == member.path}
 
+    is_backup = any(map(_BACKUP_FOLDER.fullmatch, root.split("/")[:-1]))
+
     def role_of(member: Member) -> Role:
         inner_path = paths.below(member.path, root)
         if settings.excludes(member.path):
@@ -37,7 +45,7 @@ def build_tree(
             return Role.ATTACHMENT
         if any(pattern.fullmatch(paths.without_md(inner_path)) for pattern in invisible):
             return Role.INVISIBLE
-        return Role.ARCHIVED if is_archived(inner_path) else Role.LIVE
+        return Role.ARCHIVED if is_backup or is_archived(inner_path) else Role.LIVE
 
     roles = {member: role_of(member) for member in found}
     roles = {
@@ -57,4 +65,23 @@ def build_tree(
         if unreadable and is_editor_file(member.path):
             continue
         notes.append(Note(member, root, role, document, unreadable))
-    return Tree(root, notes, snapshot, settings, facts)
+    return Tree(
+        root, notes, snapshot, settings, facts, cache(partial(_outer_notes, root, all_roots, snapshot, documents))
+    )
+
+
+def _outer_notes(root: str, all_roots: Collection[str], snapshot: Snapshot, documents: Documents) -> dict[str, str]:
+    """The notes of the trees whose projects hold this one, by stem and by `name:`. The nearest tree wins."""
+    outer = [each for each in all_roots if each != root and paths.is_within(root, project_of(each))]
+    files = [
+        path
+        for each in sorted(outer, key=lambda each: len(project_of(each)))
+        for path in snapshot.under(each)
+        if paths.is_markdown(path) and not paths.is_within(path, root)
+    ]
+    found: dict[str, str] = {}
+    for path, data in snapshot.load(files, Budget(Limits(max_total_bytes=0))).items():
+        found |= dict.fromkeys(
+            (paths.nfc(paths.stem_of(path)), documents[data].name if isinstance(data, bytes) else ""), path
+        )
+    return found

@@ -1,10 +1,19 @@
 """What a rule may ask about the change that is being judged."""
 
 from collections.abc import Collection, Mapping
+from enum import IntEnum
 
 from memlint.graph.note import Note
 from memlint.parse.document import Document
 from memlint.parse.links import Link
+
+
+class Listed(IntEnum):
+    """How an index lists a note."""
+
+    NO = 0
+    BY_PATTERN = 1
+    BY_NAME = 2
 
 
 class Change:
@@ -34,5 +43,10 @@ class Change:
         """Where a link led before, if it resolved in every base that has it."""
         return None
 
-    def was_listed(self, note: Note) -> bool:
+    def listing(self, note: Note) -> Listed | None:
+        """How the note was listed before, in the base that did least for it. None for a new note."""
+        return None
+
+    def is_certain(self, old_path: str) -> bool:
+        """Whether one of `renames` is the only reading of what happened to that file."""
         return False

@@ -2,15 +2,19 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from functools import cached_property
 
 from memlint.graph.index import Entry
-from memlint.graph.note import Role
+from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Status
 from memlint.graph.tree import Tree
 from memlint.model import Span
+from memlint.parse.mentions import SEPARATOR, Holder
 from memlint.patterns import regex
 
+TOKEN_COUNT = r"[`*]{0,2}(?: ?\(\d+\))?"
+_TO_NEXT_MEMBER = regex(rf"{TOKEN_COUNT}[ \t]*+([,;·•/|、，])[ \t]*+[`*]{{0,2}}")
 _SHORT_LABEL = regex(r"[^.!?\n]{1,60}(?::|[—–→]|\s-|->)[*_]{0,2}\s*+[`*]{0,2}")
 _ENDS_A_STEM = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→]|-++\s)|[`*]")
 _ENDS_A_TITLE = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→|,·]|-++\s)")
@@ -20,10 +24,12 @@ _NOTHING_MORE = regex(r"[`*_. ]*+")
 def heads_its_holder(entry: Entry) -> bool:
     """Whether the item, row or line exists to list this note, rather than mentioning it in passing."""
     holder, document, link = entry.holder, entry.index_note.document, entry.reference.link
-    if holder.kind not in ("item", "line"):
-        return True
     text, rest = document.text, (link.span.end, holder.span.end)
+    if holder.kind not in ("item", "line"):
+        return link.kind != "stem" or bool(SEPARATOR.match(text, *rest))
     if link.kind == "stem":
+        if not document.layout.opens(holder, link.span.start) or holder.kind == "line":
+            return False
         # One plain word may open a sentence and be a stem by chance.
         return bool(_ENDS_A_STEM.match(text, *rest) or re.search("[-_/]", link.target))
     if document.layout.opens(holder, link.span.start):
@@ -98,3 +104,31 @@ def is_listing(tree: Tree, entry: Entry) -> bool:
 def entries_in_line(tree: Tree, entry: Entry) -> list[Entry]:
     """The entries of the same item, row or line, this one included."""
     return line_of(tree, entry).entries
+
+
+def is_among_entries(tree: Tree, index_note: Note, holder: Holder) -> bool:
+    """Whether the list or table of an item or row is there to list notes, rather than to hold rules or facts."""
+    block = index_note.document.layout.block_of(holder.span.end - 1)
+    return holder.kind in ("line", "heading") or block in tree.derived(_lists_of_entries, index_note)
+
+
+def _lists_of_entries(tree: Tree, index_note: Note) -> set[Span]:
+    layout = index_note.document.layout
+    entries = tree.index.entries.get(index_note.path, ())
+    naming = {entry.holder for entry in entries if heads_its_holder(entry)}
+    naming.update(layout.holder(use.start) for entry in entries for use in entry.reference.link.uses)
+    balance: Counter[Span] = Counter()
+    for holder in layout.listings:
+        # An item with items under it is their title, or has them as its details.
+        is_nested = index_note.document.text[holder.span.start].isspace()
+        if holder in naming or not (is_nested or holder.end > holder.span.end):
+            balance[layout.block_of(holder.span.end - 1)] += 1 if holder in naming else -1
+    return {block for block, lead in balance.items() if lead > 0}
+
+
+def are_adjacent(one: Entry, other: Entry) -> bool:
+    """Whether two entries of a line are members of a list, as in `a (9), b (80)`."""
+    gap = _TO_NEXT_MEMBER.fullmatch(
+        one.index_note.document.text, one.reference.link.span.end, other.reference.link.span.start
+    )
+    return bool(gap and (gap[1] != "|" or one.holder.kind not in ("row", "pipe-row")))

@@ -30,6 +30,8 @@ class Facts(NamedTuple):
     why_unpublished: str = ""
     # Tracked files of `agent-memory-local`, which is meant to stay on one machine.
     is_local_memory: bool = False
+    # Whether Claude Code itself loads this tree's `MEMORY.md`, and so cuts it at its limit.
+    is_cut_by_loader: bool = False
     # groundwork's own paths for HABITS.md and its cases.
     habits: str | None = None
     habit_cases: str | None = None

@@ -1,6 +1,6 @@
 """The files of one tree, and the references between them in both directions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from memlint.graph.change import Change
@@ -14,7 +14,13 @@ from memlint.source.snapshot import Snapshot
 
 class Graph:
     def __init__(
-        self, root: str, files: Sequence[Note], snapshot: Snapshot, settings: Settings, change: Change
+        self,
+        root: str,
+        files: Sequence[Note],
+        snapshot: Snapshot,
+        settings: Settings,
+        change: Change,
+        outer_notes: Callable[[], Mapping[str, str]],
     ) -> None:
         self.root, self.snapshot, self.settings, self.change = root, snapshot, settings, change
         self.profile, self.limits = settings.profile, settings.limits
@@ -24,7 +30,7 @@ class Graph:
         # The files that the privacy rules look at.
         self.scanned = [note for note in files if note.role not in (Role.EXCLUDED, Role.ALIAS)]
         self.ignores = Ignores(snapshot)
-        self.resolver = Resolver(root, self.files, snapshot, self.profile, change)
+        self.resolver = Resolver(root, self.files, snapshot, self.profile, change, outer_notes)
         self._references: dict[str, list[Reference]] = {}
 
     def resolve(self, note: Note, link: Link) -> Reference:

@@ -2,7 +2,7 @@
 
 from memlint import paths
 from memlint.graph.facts import Harness
-from memlint.graph.privacy import marked_lines
+from memlint.graph.markers import marked_lines
 from memlint.graph.tree import Tree
 
 

@@ -14,11 +14,14 @@ from memlint.patterns import regex
 
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
 _SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
-# As likely to be notes about a database index or a memory leak, so these count only when they read like an index.
-_POSSIBLE_SUB_INDEX = regex(r".*_index|memory(?:[-_].+)?", re.IGNORECASE)
-_NEVER_REQUIRED = regex(r"readme|claude|agents|habits.*|memory_maintenance|\d{4}([-_.]?)\d\d(?:\1\d\d)?", re.IGNORECASE)
+_NEVER_REQUIRED = regex(r"readme|claude(?:\.local)?|agents|gemini|habits.*|memory_maintenance", re.IGNORECASE)
+_DATE = regex(r"\d{4}(?:([-_.]?)\d\d(?:\1\d\d)?)?")
+# What a line that names a note has in it.
+_NAMING_CUES = (".md", "[[", "mem:", "\n- **", "\n- `")
 _UNINDEXED_FOLDERS = frozenset(("archive", "archived", "templates", "logs", "sessions", "daily"))
-_WELL_KNOWN_FILES = frozenset(("README.md", "CLAUDE.md", "AGENTS.md", "SKILL.md", "MEMORY.md"))
+_WELL_KNOWN_FILES = frozenset(
+    ("README.md", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "SKILL.md", "MEMORY.md")
+)
 
 
 class Entry(NamedTuple):
@@ -32,7 +35,7 @@ class Index:
         self._graph, self._never_required = graph, never_required
         self._has_manifest = graph.profile.has_hubs
         self.root = self._find_root()
-        self._reads_like_index: dict[Note, bool] = {}
+        self._looks_like_index: dict[Note, bool] = {}
 
     @cached_property
     def entries(self) -> dict[str, list[Entry]]:
@@ -66,7 +69,7 @@ class Index:
         found = []
         for entry in entries:
             note = self._graph.files.get(entry.reference.path) if entry.reference.resolves else None
-            if note and not note.is_archived and (self.is_named_like_index(note) or self._is_hub_line(entry)):
+            if note and not note.is_archived and (self.looks_like_index(note) or self._is_hub_line(entry)):
                 found.append(note)
         if self._has_manifest:
             folders = {paths.join(self._graph.root, "memory"), *(hub.folder for hub in found)}
@@ -82,25 +85,41 @@ class Index:
 
     def may_be_index(self, note: Note) -> bool:
         """Whether it is an index, or would be if one listed it."""
-        return note is self.root or self.is_named_like_index(note) or (self._has_manifest and note.path in self.entries)
+        return note is self.root or self.looks_like_index(note) or (self._has_manifest and note.path in self.entries)
 
     def is_index(self, note: Note) -> bool:
         """Whether it is the root index or a sub-index. For most notes, the answer needs no index to be read."""
         return self.may_be_index(note) and note.path in self.entries
 
-    def is_named_like_index(self, note: Note) -> bool:
+    def looks_like_index(self, note: Note) -> bool:
+        """Whether it is named like a sub-index, or is no memory of its own and half of its lines are entries."""
         if _SUB_INDEX.fullmatch(note.stem) or self.is_closet(note):
             return True
-        if not _POSSIBLE_SUB_INDEX.fullmatch(note.stem) or note.stem == "memory_maintenance":
+        if not self.may_list(note) or note.stem == "memory_maintenance":
             return False
-        if note not in self._reads_like_index:
-            lines = _text_lines(note)
-            # Counting what could name a note spares most of them the full reading.
-            could = sum(map(note.document.text.count, (".md", "[[", "mem:", "\n- **")))
-            self._reads_like_index[note] = self._is_most(could, lines) and self._is_most(
-                len({entry.holder for entry in self.read(note)}), lines
+        if note not in self._looks_like_index:
+            layout, entries = note.document.layout, self.read(note)
+            opening = {
+                each.holder
+                for each in entries
+                if each.holder.kind != "line"
+                and (each.holder.kind != "item" or layout.opens(each.holder, each.reference.link.span.start))
+            }
+            is_memory = note.document.description and not re.search("(?i)index|hub", note.stem)
+            self._looks_like_index[note] = (
+                not is_memory and any(each.reference.resolves for each in entries) and self.fills(note, len(opening))
             )
-        return self._reads_like_index[note]
+        return self._looks_like_index[note]
+
+    def may_list(self, note: Note) -> bool:
+        """Whether half of its lines could name a note. Counting cues spares most notes the full reading."""
+        return self.fills(note, sum(map(note.document.body.count, _NAMING_CUES)))
+
+    def fills(self, note: Note, naming_lines: int) -> bool:
+        """Whether so many lines, and more than one, are half of the note's."""
+        return (
+            naming_lines > 1 and note.document.text_lines > 1 and self.is_most(naming_lines, note.document.text_lines)
+        )
 
     def _is_hub_line(self, entry: Entry) -> bool:
         if not self._has_manifest or entry.index_note is not self.root:
@@ -149,7 +168,7 @@ class Index:
         if link.kind == "file":
             return self._would_be_in_tree(note, reference)
         if not link.is_path:
-            return not link.tentative and not re.search(r"\.(?:png|jpe?g|gif|svg|pdf)$", link.target)
+            return not link.tentative and not re.search(r"\.(?:png|jpe?g|gif|svg|pdf)$|/$", link.target)
         looks_like_note = paths.is_markdown(link.target) or not re.search(r"[./]$|\.\w+$", link.target)
         is_meant = not link.tentative or bool(re.fullmatch(r"[^{}$*<>|]* [^{}$*<>|]*\.md", link.target))
         is_image = note.document.text[link.span.start] == "!"
@@ -188,10 +207,14 @@ class Index:
 
     def _is_required(self, note: Note) -> bool:
         *folders, _ = note.inner_path.lower().split("/")
-        if _NEVER_REQUIRED.fullmatch(note.stem) or note.path in self._never_required:
+        if (
+            _NEVER_REQUIRED.fullmatch(note.stem)
+            or note.path in self._never_required
+            or (len(note.stem) > 4 and _DATE.fullmatch(note.stem))
+        ):
             return False
         if note.stem.startswith(".") or any(
-            folder.startswith(".") or folder in _UNINDEXED_FOLDERS for folder in folders
+            folder.startswith(".") or folder in _UNINDEXED_FOLDERS or _DATE.fullmatch(folder) for folder in folders
         ):
             return False
         if self._has_manifest:
@@ -200,31 +223,7 @@ class Index:
             )
         return True
 
-    @cached_property
-    def acts_as_index(self) -> bool:
-        """False when there is none, or it is a prose notebook."""
-        if self.root is None or self.root.unreadable:
-            return False
-        listed = sum(note.path in self.listed for note in self.required)
-        if self._has_manifest or not self.required or self._is_most(listed, len(self.required)):
-            return True
-        outline = self.root.document.outline
-        only_headings = all(
-            block.kind == "Heading" or self.root.document[block.span].lstrip().startswith("<!--")
-            for block in outline.blocks
-        )
-        return only_headings or self._mostly_names_notes(self.root)
-
-    def _mostly_names_notes(self, note: Note) -> bool:
-        layout, entries = note.document.layout, self.entries[note.path]
-        if not layout.listings:
-            # One entry a line, with no bullets.
-            opening = sum(layout.opens(entry.holder, entry.reference.link.span.start) for entry in entries)
-            return self._is_most(opening, _text_lines(note))
-        naming = {entry.holder for entry in entries}
-        return self._is_most(sum(holder in naming for holder in layout.listings), len(layout.listings))
-
-    def _is_most(self, part: int, whole: int) -> bool:
+    def is_most(self, part: int, whole: int) -> bool:
         return whole > 0 and part * 100 >= whole * self._graph.limits.index_coverage_percent
 
     @cached_property
@@ -237,7 +236,3 @@ class Index:
     def all_entries(self) -> list[Entry]:
         """Entries of the indexes that are linted."""
         return [entry for entries in self.entries.values() for entry in entries if entry.index_note.role is Role.LIVE]
-
-
-def _text_lines(note: Note) -> int:
-    return sum(bool(line.strip()) and not line.startswith("#") for line in note.document.body.split("\n"))

@@ -78,3 +78,15 @@ def root_size(tree: Tree) -> IndexSize | None:
     """None where there is no root index, or no loader cuts it."""
     root = tree.index.root
     return measure(root, tree.limits) if root and not tree.profile.has_hubs else None
+
+
+def near_limits(size: IndexSize, limits: Limits) -> dict[str, int]:
+    """The limits that it is close to. Size is taken in bytes, the cautious reading for text that is not ASCII."""
+    caps = {"lines" if name == "lines" else "bytes": limit for name, limit in size.limits.items()}
+    return {
+        name: cap for name, cap in caps.items() if exceeds(size.measures[name] * 100, cap * limits.index_budget_percent)
+    }
+
+
+def is_over_budget(size: IndexSize, limits: Limits) -> bool:
+    return bool(near_limits(size, limits)) or exceeds(size.lines, limits.index_budget_lines)

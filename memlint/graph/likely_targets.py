@@ -1,6 +1,6 @@
 """What a dead link probably meant. Strong evidence names one target; resemblance only gives hints."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -9,11 +9,15 @@ from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference
 from memlint.graph.tree import Tree
+from memlint.parse.links import Link
 from memlint.patterns import regex
+from memlint.source.renames import Rename
 
 _SEPARATORS = regex(r"[-_ ]+")
 _TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-(?=.)")
+_DIGITS = regex(r"\d+")
 _HINT_PERCENT = 65
+_CLOSE_PERCENT = 88
 
 
 class LikelyTarget(NamedTuple):
@@ -33,15 +37,37 @@ class LikelyTargets:
         self._hints: dict[str, list[str]] = {}
 
     def strong(self, note: Note, reference: Reference) -> LikelyTarget | None:
-        was = self._tree.change.led_to(note, reference.link)
+        """The target, where nothing else is a reasonable reading."""
+        change = self._tree.change
+        was = change.led_to(note, reference.link)
         if was in self._tree.files and was:
             return LikelyTarget(was, "the link led to that note before this change")
-        if meant := self._renamed(note, reference, self._pending_renames, was):
+        if meant := self._renamed(note, reference, self._pending_renames, was, only_certain=True):
             return meant
         namesakes, evidence = self.namesakes(note, reference)
-        if len(namesakes) == 1:
-            return LikelyTarget(namesakes[0], evidence)
-        return self._renamed(note, reference, self._past_renames, was)
+        if len(namesakes) == 1 and _is_in_named_folders(namesakes[0], reference.link):
+            stood_beside_it = change.had(was or reference.path) and change.had(namesakes[0])
+            if not stood_beside_it:
+                return LikelyTarget(namesakes[0], evidence)
+        return self._renamed(note, reference, self._past_renames, was, only_certain=True)
+
+    def close(self, note: Note, reference: Reference) -> LikelyTarget | None:
+        """The one target that weaker signs point to."""
+        was = self._tree.change.led_to(note, reference.link)
+        for renames in (self._pending_renames, self._past_renames):
+            if meant := self._renamed(note, reference, renames, was, only_certain=False):
+                return meant._replace(evidence=f"{meant.evidence}, but not beyond doubt")
+        found = self.namesakes(note, reference)[0]
+        name = folded(_last_segment(reference.link.target))
+        if not found and not self._names_other_place(reference):
+            # `step-2` is no misspelling of `step-3`.
+            keys = (
+                key
+                for key, _ in self._neighbours.closest(name, _CLOSE_PERCENT)
+                if _DIGITS.findall(key) == _DIGITS.findall(name)
+            )
+            found = list({path for key in keys for path in self._by_folded[key]} - {note.path})
+        return LikelyTarget(found[0], "it is the only note with nearly that name") if len(found) == 1 else None
 
     def namesakes(self, note: Note, reference: Reference) -> tuple[list[str], str]:
         """The notes that have the link's file name, or else its folded name."""
@@ -64,7 +90,10 @@ class LikelyTargets:
 
     def hints(self, note: Note, reference: Reference) -> list[str]:
         """Likely targets, the best first."""
-        meant = self.strong(note, reference)
+        was = self._tree.change.led_to(note, reference.link)
+        meant = self.strong(note, reference) or self._renamed(
+            note, reference, self._pending_renames, was, only_certain=False
+        )
         found = [meant.path] if meant else self.namesakes(note, reference)[0]
         name = _last_segment(reference.link.target)
         if not found and "." in name and name.lower() not in ("readme.md", "index.md"):
@@ -97,7 +126,9 @@ class LikelyTargets:
             if path in self._tree.files and not paths.is_markdown(path)
         ]
 
-    def _renamed(self, note: Note, reference: Reference, renames: "_Renames", was: str | None) -> LikelyTarget | None:
+    def _renamed(
+        self, note: Note, reference: Reference, renames: "_Renames", was: str | None, only_certain: bool
+    ) -> LikelyTarget | None:
         if not renames.targets:
             return None
         link, files = reference.link, self._tree.snapshot.modes
@@ -109,7 +140,7 @@ class LikelyTargets:
             from_old_place = paths.join(paths.folder_of(old), link.target)
             if (target := renames.targets.get(from_old_place, from_old_place)) in files:
                 return LikelyTarget(target, f"git shows that this note moved from `{old}`")
-        if source is None:
+        if source is None or (only_certain and not renames.is_certain(source)):
             return None
         target = self._pending_renames.targets.get(renames.targets[source], renames.targets[source])
         return LikelyTarget(target, f"git shows that `{source}` was renamed to it") if target in files else None
@@ -117,12 +148,18 @@ class LikelyTargets:
     @cached_property
     def _pending_renames(self) -> "_Renames":
         change, history = self._tree.change, self._tree.facts.history
-        return _Renames(history.staged_renames if history and not change.has_base else change.renames, self._tree.root)
+        if history and not change.has_base:
+            return self._from_git(history.staged_renames)
+        return _Renames(change.renames, change.is_certain, self._tree.root)
+
+    def _from_git(self, renames: Mapping[str, Rename]) -> "_Renames":
+        targets = {old: rename.target for old, rename in renames.items()}
+        return _Renames(targets, lambda old: renames[old].is_certain(self._tree.snapshot), self._tree.root)
 
     @cached_property
     def _past_renames(self) -> "_Renames":
         history = self._tree.facts.history
-        return _Renames(history.past_renames(self._tree.root) if history else {}, self._tree.root)
+        return self._from_git(history.past_renames(self._tree.root) if history else {})
 
     @cached_property
     def _folder_names(self) -> set[str]:
@@ -143,8 +180,8 @@ class LikelyTargets:
 
 
 class _Renames:
-    def __init__(self, targets: Mapping[str, str], root: str) -> None:
-        self.targets = targets
+    def __init__(self, targets: Mapping[str, str], is_certain: Callable[[str], bool], root: str) -> None:
+        self.targets, self.is_certain = targets, is_certain
         self.sources = {new: old for old, new in targets.items()}
         # The old paths inside the tree.
         self.by_stem: dict[str, list[str]] = {}
@@ -155,3 +192,9 @@ class _Renames:
 
 def _last_segment(target: str) -> str:
     return paths.nfc(target.replace("\\", "/").rpartition("/")[2])
+
+
+def _is_in_named_folders(path: str, link: Link) -> bool:
+    """`back/overview.md` does not mean `front/overview.md`."""
+    named = {folded(name) for name in link.target.replace("\\", "/").split("/")[:-1] if name.strip(".")}
+    return named <= {folded(name) for name in path.split("/")[:-1]}

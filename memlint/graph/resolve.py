@@ -1,6 +1,6 @@
 """Where a link leads. A target is only ever compared with the file listing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -43,9 +43,15 @@ class Reference(NamedTuple):
 
 class Resolver:
     def __init__(
-        self, root: str, files: Mapping[str, Note], snapshot: Snapshot, profile: Profile, change: Change
+        self,
+        root: str,
+        files: Mapping[str, Note],
+        snapshot: Snapshot,
+        profile: Profile,
+        change: Change,
+        outer_notes: Callable[[], Mapping[str, str]],
     ) -> None:
-        self._change = change
+        self._change, self._outer_notes = change, outer_notes
         self._root, self._files, self._snapshot, self._profile = root, files, snapshot, profile
         self.targets = [note for note in files.values() if note.role not in (Role.INVISIBLE, Role.ATTACHMENT)]
 
@@ -108,7 +114,32 @@ class Resolver:
             return _one_of(link, self._likeliest(note, bare, stems) if len(stems) > 1 else stems, "stem")
         if found := self._by_written_path(note, bare) or self._attachments(note, target):
             return _one_of(link, found, "path")
-        return dead
+        return self._fallback(note, link, target) or dead
+
+    def _fallback(self, note: Note, link: Link, target: str) -> Reference | None:
+        """What else a reader would take a wikilink for: a title or alias, a folder, an outer tree's note, a skill."""
+        if titled := self._by_other_name.get(target.casefold()):
+            return Reference(link, Status.FOUND, titled[0], "name")
+        for folder in (paths.join(base, target) for base in (self._root, note.folder, "")):
+            if folder in self._snapshot.folders and paths.is_within(folder, self._root):
+                return Reference(link, Status.FOUND, folder)
+        if outer := self._outer_notes().get(paths.without_md(target)):
+            return Reference(link, Status.FOUND, outer, "stem")
+        skill = self._skills.get(target.rpartition(":")[2].lstrip("/"))
+        return Reference(link, Status.FOUND, skill, "stem") if skill else None
+
+    @cached_property
+    def _by_other_name(self) -> dict[str, list[str]]:
+        return self._grouped([(name.casefold(), note) for note in self.targets for name in note.document.other_names])
+
+    @cached_property
+    def _skills(self) -> dict[str, str]:
+        return {
+            paths.name_of(paths.folder_of(path)): path for path in self._snapshot.modes if path.endswith("/SKILL.md")
+        }
+
+    def notes_with_stem(self, stem: str) -> list[str]:
+        return self.by_stem.get(self._cased(stem), [])
 
     def _likeliest(self, note: Note, bare: str, namesakes: list[str]) -> list[str]:
         """A Memex hub means the note of its own folder. Elsewhere the stem is also the path of a note at the root."""

@@ -1,12 +1,13 @@
 """All that a rule is given: a tree's graph, its index, and the facts around it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
 from memlint.graph.facts import Facts
 from memlint.graph.graph import Graph
 from memlint.graph.index import Index
+from memlint.graph.listing import Listing
 from memlint.graph.note import Note
 from memlint.settings.effective import Settings
 from memlint.source.snapshot import Snapshot
@@ -16,14 +17,26 @@ Ts = TypeVarTuple("Ts")
 
 
 class Tree(Graph):
-    def __init__(self, root: str, files: Sequence[Note], snapshot: Snapshot, settings: Settings, facts: Facts) -> None:
-        super().__init__(root, files, snapshot, settings, facts.change)
+    def __init__(
+        self,
+        root: str,
+        files: Sequence[Note],
+        snapshot: Snapshot,
+        settings: Settings,
+        facts: Facts,
+        outer_notes: Callable[[], Mapping[str, str]],
+    ) -> None:
+        super().__init__(root, files, snapshot, settings, facts.change, outer_notes)
         self.facts = facts
         self._derived: dict[object, Any] = {}
 
     @cached_property
     def index(self) -> Index:
         return Index(self, never_required=(self.facts.habits, self.facts.habit_cases))
+
+    @cached_property
+    def listing(self) -> Listing:
+        return Listing(self, self.index)
 
     def derived(self, compute: Callable[["Tree", *Ts], T], *arguments: *Ts) -> T:
         """`compute(self, *arguments)`, worked out once however many rules and fixes ask."""

@@ -1,5 +1,6 @@
 """A file's content, parsed on demand. One Document serves every snapshot that holds the same bytes."""
 
+import re
 from functools import cached_property
 
 from memlint import detect
@@ -13,6 +14,9 @@ from memlint.parse.mentions import Layout
 from memlint.parse.spans import Lines
 from memlint.parse.suppressions import Suppression, find_suppressions
 from memlint.paths import nfc
+from memlint.patterns import regex
+
+_TEXT_LINE = regex(r"^(?!#)[ \t]*+\S.*", re.MULTILINE)
 
 
 class Document:
@@ -42,6 +46,11 @@ class Document:
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)
+
+    @cached_property
+    def text_lines(self) -> int:
+        """How many lines of the body are neither blank nor headings."""
+        return len(_TEXT_LINE.findall(self.text, self.frontmatter.end))
 
     @cached_property
     def outline(self) -> Outline:
@@ -88,6 +97,16 @@ class Document:
     def name(self) -> str:
         field = self.frontmatter.top("name")
         return nfc(" ".join((field.value or "").split())) if field else ""
+
+    @cached_property
+    def other_names(self) -> list[str]:
+        """Its `title:`, `permalink:` and `aliases:`, by which editors let a wikilink name it."""
+        names = [self.frontmatter.value("title"), self.frontmatter.value("permalink").strip("/")]
+        if field := self.frontmatter.field("aliases") or self.frontmatter.field("alias"):
+            following = (each.key_span.start for each in self.frontmatter.fields if each.key_span > field.key_span)
+            written = self.text[field.key_span.end + 1 : next(following, self.frontmatter.inner.end)]
+            names += (name.strip("[]-\"' \t") for name in re.split("[,\n]", written))
+        return [nfc(name) for name in names if name]
 
     @property
     def description(self) -> str:

@@ -24,6 +24,8 @@ _PATTERN = regex(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
 _SEE = regex(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
 _AFTER_STEM = r"[*_]{0,2}(?:[ \t]{0,40}+(?:$|[—–(→])|[:：]|[ \t]{1,40}+-{1,9}+[ \t])|\*"
 _STEM = regex(rf"`([^`\n]{{1,255}})`|([^\n*`|]{{1,255}}?)(?={_AFTER_STEM})", re.MULTILINE)
+# What follows a name that is an entry, rather than the subject of a sentence.
+SEPARATOR = regex(r"(?:#[\w-]*+)?[`*_]*+[ \t]*+(?:$|[:：—–(（→|,;·]|-++>?(?:\s|$)|\.$)", re.MULTILINE)
 _FIRST_WORD = regex(r"[\w./-]{0,254}\w(?![\w'’])")
 _CELL_BORDER = regex(r"(?<!\\)\|")
 _LIST_MEMBER = regex(r"[^,]+")
@@ -115,7 +117,8 @@ class Layout:
             return not is_known and start not in self._not_names
 
         openers = (link for holder in self.listings for link in self._openers(holder))
-        return sorted([*names.values(), *filter(is_new, openers)], key=lambda link: link.span)
+        others = dict.fromkeys(filter(is_new, (*openers, *self._quoted_stems())))
+        return sorted([*names.values(), *others], key=lambda link: link.span)
 
     def _file_names(self) -> Iterator[Link]:
         text = self._text
@@ -154,12 +157,25 @@ class Layout:
         if _SEE.search(self._text, max(0, start - 20), start):
             return True
         holder = self.holder(start)
-        if not self.opens(holder, start):
+        if not self.opens(holder, start) or not SEPARATOR.match(self._text, end):
             return False
         # A wrapped sentence can put any word first on a line.
         previous = self._text[slice(*self._lines.around(max(0, holder.span.start - 1)))]
         is_wrapped = holder.kind == "line" and holder.span.start > 0 and previous[-1:].isalnum() and previous[0] != "#"
         return not is_wrapped or bool(re.match(r"[`*_]*(?:\s*[—–:]|\s+-|[ \t]*(?:\n|$))", self._text[end : end + 12]))
+
+    def _quoted_stems(self) -> Iterator[Link]:
+        for code in self._outline.code_spans:
+            content = self._text[slice(*code)].strip("` ")
+            if content and len(content) < 256:
+                start = self._text.index(content, code.start)
+                yield _mention("stem", self._text, start, start + len(content), tentative=True)
+
+    def block_of(self, offset: int) -> Span:
+        """The top-level list, table or paragraph around an offset."""
+        blocks = self._outline.blocks
+        at = bisect_right(blocks, offset, key=lambda block: block.span.start) - 1
+        return blocks[at].span if at >= 0 else Span(offset, offset)
 
     def _openers(self, holder: Holder) -> Iterator[Link]:
         """Names that open an item or fill a cell."""

@@ -35,6 +35,7 @@ def read_tree(
         why_unpublished=_why_unpublished(project, root, snapshot, is_local),
         is_local_memory=is_local,
         is_merging=project.is_merging and change.has_base,
+        is_cut_by_loader=_is_loaded_by_claude(project, root) or settings.profile.reads_loop_settings,
         dates_from_history=project.request.dates_from_history,
     )
     if groundwork and settings.profile.reads_loop_settings:
@@ -91,3 +92,8 @@ def _harness(project: Project, documents: Documents) -> Harness | None:
         return None
     settings, facts = combine(PROFILES["claude"], {}, [], CATALOG), Facts(project.request.today)
     return read_harness(build_tree("", [""], project.harness, settings, facts, documents))
+
+
+def _is_loaded_by_claude(project: Project, root: str) -> bool:
+    workspace = project.workspace
+    return "/.claude/" in f"/{root}/" or (workspace.is_outside and workspace.is_private(root, project.home))

@@ -31,7 +31,11 @@ def compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate]
     claims = _Claims(draft)
     admitted = [each for each in privacy_first if claims.admit(each.fix)]
     fixes = shared_out((each.answers[0].tree, each.fix) for each in admitted)
-    return [Candidate(fix, each.answers) for each, fix in zip(admitted, fixes, strict=True) if isinstance(fix, Fix)]
+    return [
+        Candidate(fix, each.answers)
+        for each, fix in zip(admitted, fixes, strict=True)
+        if isinstance(fix, Fix) and fix.safe == each.fix.safe
+    ]
 
 
 class _Claims:

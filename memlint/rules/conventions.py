@@ -30,7 +30,7 @@ def _required(tree: Tree) -> list[Note]:
 
 def _is_memory(tree: Tree, note: Note) -> bool:
     """Whether a note should have the shape. An index has none, and a private note has a finding of its own."""
-    return not tree.index.is_named_like_index(note) and not is_private(tree, note)
+    return not tree.index.looks_like_index(note) and not is_private(tree, note)
 
 
 @CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)

@@ -50,7 +50,7 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
 
 
 def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
-    """The fix when strong evidence names the target."""
+    """The fix when evidence names the target. It is safe when that is strong."""
     link, meant = reference.link, tree.derived(LikelyTargets).strong(note, reference)
     by_name_only = tree.profile.wikilinks == "name" and link.kind == "wiki"
     bare = paths.without_md(link.target)
@@ -59,24 +59,27 @@ def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
         return Withheld(_NAME_IS_SHARED)
     if by_name_only and named and bare not in tree.resolver.by_stem:
         meant = LikelyTarget(named[0], "it is that note's `name:` with an extension added")
-    if meant is None:
+    is_safe = meant is not None
+    if (meant := meant or tree.derived(LikelyTargets).close(note, reference)) is None:
         return None
     target = tree.files.get(meant.path)
     cautions = carried_anchor(tree, note, link, meant.path)
     if by_name_only and target:
         if target is tree.index.root:
-            return Withheld("the index has no `name:`, and must not be given one")
+            return Withheld("the index has no `name:`, and must not be given one") if is_safe else None
         if not target.document.name:
-            return _naming(tree, note, reference, target, meant.evidence)
+            return _naming(tree, note, reference, target, meant.evidence) if is_safe else None
         if target.document.name != target.stem == paths.without_md(link.target):
             cautions += (
                 "Obsidian resolves wikilinks by file name: if this folder is also a vault, the new link breaks there",
             )
     edits = repoint(tree, note, link, meant.path)
+    if edits is None and not is_safe:
+        return None
     if edits is None:
         is_shared = target and len(tree.resolver.by_name.get(target.document.name, ())) > 1
         return Withheld(_NAME_IS_SHARED if is_shared else f"this kind of link cannot name {meant.path}")
-    return Fix(f"Point `{link.target}` at `{edits[0].text}`", meant.evidence, True, tuple(edits), cautions=cautions)
+    return Fix(f"Point `{link.target}` at `{edits[0].text}`", meant.evidence, is_safe, tuple(edits), cautions=cautions)
 
 
 def _naming(tree: Tree, note: Note, reference: Reference, target: Note, evidence: str) -> Fix | Withheld:

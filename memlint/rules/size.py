@@ -4,8 +4,8 @@ from functools import partial
 
 from memlint.fixes.index_split import split_index
 from memlint.graph import Note, Role, Tree
-from memlint.graph.index_size import IndexSize, first_unloaded_line, root_size
-from memlint.model import WHOLE_FILE, Growth, Problem
+from memlint.graph.index_size import IndexSize, first_unloaded_line, near_limits, root_size
+from memlint.model import WHOLE_FILE, Growth, Problem, Severity
 from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
 from memlint.wording import against_limits, listing
@@ -25,7 +25,8 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
 
     Claude Code loads the first 200 lines or 25,000 UTF-16 units of `MEMORY.md`, not counting frontmatter and block
     comments, and drops the rest. Other root indexes may have 200 lines and 25,600 bytes. With `--since`, this is new
-    only when the index grew in a measure that is over its limit.
+    only when the index grew in a measure that is over its limit. A prose notebook gets a warning, unless it is where
+    Claude Code is known to cut it.
 
     Fix: Unsafe: moves whole sections, verbatim, into sub-indexes.
 
@@ -56,8 +57,18 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     what = f"The index has {excess}, so nothing from here on is loaded"
     what += f", including {listing(lost, 5)}." if lost else "."
     step = "Shorten it, or move sections into sub-indexes."
+    severity: Severity | None = None
+    if tree.listing.is_notebook and not tree.facts.is_cut_by_loader:
+        what, severity = f"This notebook has {excess}. An agent that loads only that much misses the rest.", "warning"
     yield Problem(
-        root.path, line, "", what, step, partial(split_index, tree, root), growth=Growth(size.measures, size.over)
+        root.path,
+        line,
+        "",
+        what,
+        step,
+        partial(split_index, tree, root),
+        severity=severity,
+        growth=Growth(size.measures, size.over),
     )
 
 
@@ -80,9 +91,7 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
     if not found or found[1].over:
         return
     root, size = found
-    limits = {"lines" if name == "lines" else "bytes": limit for name, limit in size.limits.items()}
-    percent = tree.limits.index_budget_percent
-    near = {name: limit for name, limit in limits.items() if exceeds(size.measures[name] * 100, limit * percent)}
+    near = near_limits(size, tree.limits)
     step = "Shorten it, or move sections into sub-indexes."
     if near:
         what = f"The index is nearly full, at {against_limits(size.measures, near)}."

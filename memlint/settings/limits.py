@@ -13,6 +13,7 @@ class Limits(NamedTuple):
     index_budget_lines: int = 0
     index_entry_characters: int = 150
     index_coverage_percent: int = 50
+    listing_habit_percent: int = 66
     note_bytes: int = 32_768
     note_characters: int = 10_000
     note_sections: int = 15

@@ -1,5 +1,6 @@
 """What git's history says of files: renames, removals, and when each file and line was written."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.source.git import Git, GitFailure
+from memlint.source.renames import Rename
 
 # A link that broke longer ago than this many commits to its tree is not traced to a rename.
 RENAME_SEARCH_COMMITS = 500
@@ -24,11 +26,13 @@ class PathChange(NamedTuple):
     path: str
     # The path before a rename.
     source: str
+    # The id of the new content; zeros for a file that is only on the disk.
+    blob: str
 
 
 class Removal(NamedTuple):
     commit: Commit
-    renamed_to: str | None
+    rename: Rename | None
 
 
 class History:
@@ -47,18 +51,18 @@ class History:
 
     def _with_renames(self, command: str, *arguments: str) -> str:
         try:
-            return self._git.text(command, "-M", "--name-status", "-z", *arguments)
+            return self._git.text(command, "-M", "--raw", "--no-abbrev", "-z", *arguments)
         except GitFailure:
             # A partial clone lacks the blobs to compare, but exact renames need none.
-            return self._git.text(command, "-M100%", "--name-status", "-z", *arguments)
+            return self._git.text(command, "-M100%", "--raw", "--no-abbrev", "-z", *arguments)
 
-    def renames_since(self, commit: str, staged: bool) -> dict[str, str]:
-        """Old path to new, between a commit and the index or the working tree."""
-        listed = self._with_renames("diff-index", "--diff-filter=R", *(["--cached"] if staged else []), commit, "--")
-        return {change.source: change.path for change in _changes(listed.split("\0"))}
+    def renames_since(self, commit: str, staged: bool) -> dict[str, Rename]:
+        """By old path, between a commit and the index or the working tree."""
+        listed = self._with_renames("diff-index", "--diff-filter=AR", *(["--cached"] if staged else []), commit, "--")
+        return _renames(list(_changes(listed.split("\0"))))
 
     @cached_property
-    def staged_renames(self) -> dict[str, str]:
+    def staged_renames(self) -> dict[str, Rename]:
         """Old path to new, for what is staged and not committed."""
         if self.head is None:
             return {}
@@ -86,7 +90,7 @@ class History:
         found: dict[str, Commit] = {}
         current_name: dict[str, str] = {}
         for commit, changes in self._tree_log(root):
-            for status, path, source in changes:
+            for status, path, source, _ in changes:
                 if status == "R100":
                     current_name[source] = current_name.get(path, path)
                 elif status != "D":
@@ -97,17 +101,17 @@ class History:
         changes = next((changes for each, changes in self._tree_log(root) if each.id == commit.id), [])
         return sum(paths.is_markdown(change.path) for change in changes)
 
-    def past_renames(self, root: str) -> dict[str, str]:
+    def past_renames(self, root: str) -> dict[str, Rename]:
         """Old path to new, for recent commits."""
         if self._git.commit("HEAD^") is None:
             return {}
         log = self._log(f"--max-count={RENAME_SEARCH_COMMITS}", "--no-follow", "--", root or ".")
-        return {path: removal.renamed_to for path, removal in _removals(log).items() if removal.renamed_to}
+        return {path: removal.rename for path, removal in _removals(log).items() if removal.rename}
 
     @cached_property
     def removals(self) -> dict[str, Removal]:
         """Every path that a commit deleted or renamed."""
-        return _removals(self._log("--diff-filter=DR"))
+        return _removals(self._log("--diff-filter=ADR"))
 
     def is_before(self, first: Commit, second: Commit) -> bool:
         if first.time != second.time or first.id == second.id:
@@ -133,21 +137,39 @@ class History:
 def _changes(fields: Sequence[str]) -> Iterator[PathChange]:
     rest = iter(fields)
     for field in rest:
-        if status := field.strip():
+        if field.strip():
+            *_, blob, status = field.split()
             source = next(rest) if status[0] in "RC" else ""
-            yield PathChange(status, next(rest), source)
+            yield PathChange(status, next(rest), source, blob)
+
+
+def _renames(changes: Sequence[PathChange]) -> dict[str, Rename]:
+    """The renames among one commit's changes. Git names one successor even where there are two."""
+    added = [change for change in changes if change.status == "A"]
+    blobs = {change.blob for change in added if change.blob.strip("0")}
+    stems = {(paths.folder_of(change.path), _bare_name(change.path)) for change in added}
+    return {
+        source: Rename(path, int(status[1:]), blob in blobs or (paths.folder_of(source), _bare_name(source)) in stems)
+        for status, path, source, blob in changes
+        if status[0] == "R"
+    }
+
+
+def _bare_name(path: str) -> str:
+    """A file name without its extension, case or separators."""
+    return re.sub(r"\.[^.]*$|[-_]", "", paths.name_of(path)).lower()
 
 
 def _removals(log: list[tuple[Commit, list[PathChange]]]) -> dict[str, Removal]:
+    """The last removal of each path. A chain of renames is followed to its end, and is as sure as its weakest link."""
     found: dict[str, Removal] = {}
     for commit, changes in log:
-        later = {}
-        for status, path, source in changes:
-            if status == "D":
-                later[path] = Removal(commit, None)
-            elif status[0] == "R":
-                later[source] = Removal(commit, found[path].renamed_to if path in found else path)
-        for path, removal in later.items():
+        removed = {change.path: Removal(commit, None) for change in changes if change.status == "D"}
+        for source, rename in _renames(changes).items():
+            removed[source] = Removal(
+                commit, rename.then(found[rename.target].rename) if rename.target in found else rename
+            )
+        for path, removal in removed.items():
             found.setdefault(path, removal)
     return found
 

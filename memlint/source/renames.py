@@ -2,15 +2,36 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from memlint import paths
 from memlint.parse.document import Document
+from memlint.source.snapshot import Snapshot
 
 # A line that more notes share than this is boilerplate, and pairing them all would be quadratic.
 _MOST_HOLDERS = 20
 
 
-def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) -> dict[str, str]:
+_CERTAIN_PERCENT = 90
+
+
+class Rename(NamedTuple):
+    target: str
+    # How much of the content is the same.
+    percent: int
+    # Whether another new file is as likely a successor.
+    has_rival: bool = False
+
+    def then(self, later: "Rename | None") -> "Rename | None":
+        return later and Rename(later.target, min(self.percent, later.percent), self.has_rival or later.has_rival)
+
+    def is_certain(self, snapshot: Snapshot) -> bool:
+        if self.has_rival or self.percent < _CERTAIN_PERCENT:
+            return False
+        return self.percent == 100 or len(snapshot.by_name.get(paths.nfc(paths.name_of(self.target)), ())) == 1
+
+
+def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) -> dict[str, Rename]:
     """Old path to new, where each is the other's one best match and they share half their text, as git asks."""
     new_lines = {path: _lines(document) for path, document in added.items()}
     new_sizes = {path: sum(map(len, lines)) for path, lines in new_lines.items()}
@@ -31,7 +52,11 @@ def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) 
                 # Of equal matches, an untouched copy is the likelier.
                 scores[old, new] = score + (document.text == added[new].text)
     sources = _sole_best({(new, old): score for (old, new), score in scores.items()})
-    return {old: new for old, new in _sole_best(scores).items() if sources.get(new) == old}
+    return {
+        old: Rename(new, 100 if scores[old, new] > 1 else min(99, int(100 * scores[old, new])))
+        for old, new in _sole_best(scores).items()
+        if sources.get(new) == old
+    }
 
 
 def moved_with_folder(renames: Mapping[str, str], gone: Collection[str], added: Collection[str]) -> dict[str, str]:

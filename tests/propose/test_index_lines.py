@@ -27,7 +27,6 @@ WAX = {"wax.md": note("wax", description="Resist")}
         ("- [Title]({}.md) —\n  wrapped", "- [glaze](glaze.md) — Thin coats"),
         ("- [Title]({}.md) <!-- remark -->", "- [glaze](glaze.md) — Thin coats"),
         ("> - [Title]({}.md) — x", "> - [glaze](glaze.md) — Thin coats"),
-        ("* For firing, see {}.md", "* [glaze](glaze.md) — Thin coats"),
         ("{}.md", "glaze.md — Thin coats"),
         ("|hot fire: [{0}]({0}.md) (90)", "|Thin coats: [glaze](glaze.md)"),
     ],
@@ -74,13 +73,15 @@ def test_new_lines_keep_the_layout(patched, index, added):
 )
 def test_an_empty_index_gets_a_list(patched, index, expected):
     lines = "- [glaze](glaze.md) — Thin coats\n- [wax](wax.md) — Resist"
-    assert patched({"MEMORY.md": index, **GLAZE, **WAX}) == {"MEMORY.md": expected.replace("@", lines)}
+    assert patched({"MEMORY.md": index, **GLAZE, **WAX}, "--unsafe-fixes") == {
+        "MEMORY.md": expected.replace("@", lines)
+    }
 
 
 @pytest.mark.parametrize(
     ("name", "text", "line"),
     [
-        ("x.md", "# Slip [casting]\n\nPour.\n", "- [Slip \\[casting\\]](x.md) — Slip [casting]"),
+        ("x.md", "# Slip [casting]\n\nPour.\n", "- [Slip \\[casting\\]](x.md)"),
         ("x.md", "# Slip\n\nPour.\n", "- [Slip](x.md)"),
         ("x.md", "Pour.\n", "- [x](x.md)"),
         ("a (b) #1.md", "Pour.\n", "- [a (b) #1](a%20%28b%29%20%231.md)"),
@@ -127,7 +128,8 @@ def test_a_missing_index_is_created_without_private_notes(patched):
 def test_new_lines_stop_at_the_size_limit(repo, patched):
     repo.write({".memlint.toml": "[limits]\nindex-lines = 3\n"})
     index = "- kiln: x\n- clay: x\n"
-    assert patched({"MEMORY.md": index, **LISTED, **GLAZE, **WAX}) == {"MEMORY.md": f"{index}- glaze: Thin coats\n"}
+    assert patched({"MEMORY.md": index, **LISTED, **GLAZE, **WAX}) == {}
+    assert patched({}, "--unsafe-fixes") == {"MEMORY.md": f"{index}- glaze: Thin coats\n"}
     assert ".memory/wax.md:1 [unindexed-note]" in (error := repo.run("--propose").error) and "no room" in error
 
 
@@ -140,7 +142,7 @@ def test_new_lines_stop_at_the_size_limit(repo, patched):
         ("- Old: [G](gone.md)\n", ""),
         ("- [G](gone.md), [W](wax.md)\n", "- [W](wax.md)\n"),
         ("- [W](wax.md) | [G](gone.md) | [H](lost.md)\n", "- [W](wax.md)\n"),
-        ("- [G](gone.md) and [W](wax.md)\n", "- G and [W](wax.md)\n"),
+        ("- [G](gone.md) and [W](wax.md)\n", "- [G](gone.md) and [W](wax.md)\n"),
         ("- [G](gone.md) — x\n  - [W](wax.md)\n", "- G — x\n  - [W](wax.md)\n"),
         ("- Once we had [a guide](gone.md) too\n", "- Once we had a guide too\n"),
         ("- For more, see gone.md\n", "- For more, see gone.md\n"),

@@ -35,7 +35,7 @@ def test_a_long_list_of_leftovers_is_cut(repo):
     ("files", "reason"),
     [
         ({"c.md": note("c", description="語"), "MEMORY.md": index_of("a", "b").encode("cp1252")}, "in its encoding"),
-        ({"c.md": note("c"), "MEMORY.md": "See a.md and b.md.\n\n```\nopen\n"}, "would not settle"),
+        ({"c.md": note("c"), "MEMORY.md": "See a.md and b.md.\n\n<!--\nopen\n"}, "would not settle"),
         ({f"{github_token()}.md": note("c")}, "copy a secret"),
         (
             {"b.md": note("b", keys=EXPIRED), "archived/b.md": "Ignored.\n", ".gitignore": "archived\n"},
@@ -70,11 +70,11 @@ def test_an_ignored_index_is_not_created_again(repo):
 
 def test_failing_fixes_do_not_each_cost_a_lint(repo):
     stems = [f"n{at}" for at in range(160)]
-    index = f"See {', '.join(f'{stem}.md' for stem in stems[:80])}.\n\n```\nopen\n"
+    index = f"See {', '.join(f'{stem}.md' for stem in stems[:110])}.\n\n<!--\nopen\n"
     repo.write({".memory/MEMORY.md": index, **{f".memory/{stem}.md": f"{stem}\n" for stem in stems}})
     with mock.patch.object(converge, "attempt", wraps=converge.attempt) as attempt:
         assert repo.run("--propose", "--select", "unindexed-note").output == b""
-    assert 0 < attempt.call_count < 80
+    assert 0 < attempt.call_count < 50 + 25
 
 
 def test_a_password_in_a_heading_does_not_leak_as_an_anchor(repo):

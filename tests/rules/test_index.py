@@ -43,7 +43,8 @@ def test_every_way_to_list_a_note(repo, line):
         "- Read the-note first",
         "- `the-note/` — a folder",
         "<!-- the-note.md -->",
-        "\n```\nthe-note.md\n```",
+        "\n```\nnot-the-note.md\n```",
+        "See `*.md`, and all of `.memory/`.",
         "- [Leak](memory-leak.md)",
     ],
 )

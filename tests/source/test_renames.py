@@ -23,4 +23,4 @@ TEXT = "The kiln fires on Mondays.\nGlaze on Tuesdays.\nPack on Fridays.\n"
 )
 def test_likely_renames(gone, added, renames):
     old, new = ({path: Document(text.encode()) for path, text in files.items()} for files in (gone, added))
-    assert likely_renames(old, new) == renames
+    assert {source: each.target for source, each in likely_renames(old, new).items()} == renames

@@ -38,7 +38,7 @@ class _Pairs:
         notes = [
             note
             for note in in_focus(tree.live, focus)
-            if not tree.index.is_named_like_index(note) and note is not tree.index.root
+            if not tree.index.looks_like_index(note) and note is not tree.index.root
         ]
         bodies = likeness.Bodies()
         ranked = bodies.richest_first(notes)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 
 from memlint.graph import Note, Tree
+from memlint.graph.note import is_stray_copy
 from memlint.patterns import regex
 from memlint.rules.duplicates.likeness import Bodies, Likeness
 
 # The shorter body's share of the longer, from which the two are near equals. Links are the weakest sign.
 _NEAR = 0.75
 _NEAR_FOR_LINKS = 0.9
-_CONFLICT_COPY = regex(r"sync-conflict|conflicted copy", re.IGNORECASE)
 # What a copy's path has that its original's lacks.
 _COPY_MARK = regex(r"[\W_]*+(?:(?:copy(?: of)?|backups?|bak|orig|old|conflict)[\W\d_]*+|\d\))| \d", re.IGNORECASE)
 _RETIRED = regex(r"[\W_]*+(?:status\W++)?(?:deprecated|superseded|obsolete|outdated)\b", re.IGNORECASE)
@@ -43,7 +43,7 @@ def _is_copy(note: Note, original: Note) -> bool:
     """Judged beside the original, since `db-backup` alone may be a topic."""
     before, found, after = note.stem.partition(original.stem)
     is_marked = found and _COPY_MARK.fullmatch(before + after or note.folder.rpartition("/")[2])
-    return bool(is_marked or _CONFLICT_COPY.search(note.stem))
+    return bool(is_marked or is_stray_copy(note.path))
 
 
 def _is_deprecated(note: Note) -> bool:

@@ -85,7 +85,8 @@ def removed_in_history(tree: Tree, notes: list[Note]) -> Iterator[Citation]:
             removal = removals[path]
             written = history.written(note.source, note.document[note.document.lines.around(span.start)])
             if written and history.is_before(written, removal.commit):
-                target = removal.renamed_to if removal.renamed_to in tree.snapshot.modes else None
+                rename = removal.rename
+                target = rename.target if rename and rename.target in tree.snapshot.modes else None
                 yield Citation(note, span, path, _as_written_from(folder, target), f"on {removal.commit.day}")
 
 

@@ -4,7 +4,9 @@ from functools import partial
 
 from memlint.fixes.entry_removal import remove_entry
 from memlint.graph import Entry, LikelyTargets, Note, Privacy, Status, Tree, heads_its_holder
+from memlint.graph.entries import is_among_entries
 from memlint.model import Fix, Offer, Problem, Withheld
+from memlint.parse.mentions import SEPARATOR
 from memlint.rules.dead_links import DEAD_LINK, advice, repointing, subject_of, verdict
 from memlint.rules.registry import INDEX, Focus, Results
 
@@ -15,7 +17,8 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
 
     The agent reads the index at the start of a session, and is sent to a file that is not there.
 
-    Fix: Repoints the entry on strong evidence, unless the note was archived. Otherwise removes that entry alone.
+    Fix: Repoints the entry on strong evidence, unless the note was archived. Otherwise removes that entry alone,
+    with its own words. Unsafe where the line may say more, or one note has nearly that name.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -37,11 +40,27 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
             continue
         is_reported, severity = verdict(tree, note, reference)
         if is_reported or strays:
+            if (
+                not severity
+                and link.is_bare
+                and heads_its_holder(entry)
+                and not is_among_entries(tree, entry.index_note, entry.holder)
+            ):
+                # Among rules, a file name may be one that is yet to be written.
+                severity = "warning"
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
             step = partial(_entry_advice, tree, entry)
             fix = partial(_repair_entry, tree, entry)
             yield Problem(
-                note.path, link.span, subject_of(reference), what, step, fix, severity=severity, cause=reference.path
+                note.path,
+                link.span,
+                subject_of(reference),
+                what,
+                step,
+                fix,
+                severity=severity,
+                cause=reference.path,
+                place=(reference.path, ""),
             )
 
 
@@ -71,8 +90,12 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
         return repointing(tree, note, reference)
     elif reference.status is not Status.DEAD:
         evidence, safe = "its target is outside the tree, and may exist", False
-    elif likely.namesakes(note, reference)[0]:
+    elif (close := likely.close(note, reference)) and close.path not in tree.index.listed:
+        return repointing(tree, note, reference)
+    elif not close and likely.namesakes(note, reference)[0]:
         evidence, safe = "several notes have that name, and none is the clear target", False
+    elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
+        evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
     edits = remove_entry(tree, entry)
     if edits is None:
         return Withheld("the entry is part of a line that says more; reword the line")
@@ -81,3 +104,10 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
 
 def _is_own_line(entry: Entry, index_note: Note) -> bool:
     return entry.index_note is index_note and heads_its_holder(entry)
+
+
+def _is_only_an_entry(tree: Tree, entry: Entry) -> bool:
+    """Whether the words beside the link sum its note up, rather than go on as a sentence or stand among rules."""
+    link, holder = entry.reference.link, entry.holder
+    is_summed_up = SEPARATOR.match(entry.index_note.document.text, link.span.end) or holder.kind != "item"
+    return bool(is_summed_up) and (not link.is_bare or is_among_entries(tree, entry.index_note, entry.holder))

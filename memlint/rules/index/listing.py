@@ -1,11 +1,14 @@
 """Notes that the index lists never, or twice."""
 
+from collections.abc import Hashable
 from functools import partial
 
 from memlint.fixes.entry_addition import Additions, new_index
 from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
-from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related
+from memlint.graph.entries import are_adjacent, line_of
+from memlint.graph.note import is_stray_copy
+from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related, Severity
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 from memlint.wording import counted
 
@@ -15,20 +18,23 @@ def _unlisted(tree: Tree, focus: Focus) -> list[Note]:
     if index.root and index.root.unreadable:
         return []
     unlisted = [
-        note for note in in_focus(index.required, focus) if note.path not in index.listed and not is_private(tree, note)
+        note for note in in_focus(index.required, focus) if not tree.listing.of(note) and not is_private(tree, note)
     ]
-    return unlisted if index.acts_as_index else [note for note in unlisted if tree.change.was_listed(note)]
+    if unlisted and (index.root is None or tree.listing.is_notebook):
+        return [note for note in unlisted if tree.change.listing(note)]
+    return unlisted
 
 
 @INDEX.tree_rule("error", "reference", is_reminder=True)
 def unindexed_note(tree: Tree, focus: Focus) -> Results:
     """No index lists this note.
 
-    The agent sees only the index, so it will never open the note. A link, a wikilink, a `mem:` reference or a bare file
-    name lists a note, in the index or in a sub-index that the index leads to.
+    The agent sees only the index, so it will never open the note. Whatever a reader would follow lists a note, in the
+    index or a sub-index: a link, its name, a glob, a template or its folder. This is an error where two thirds of the
+    other notes in its folder are listed, and a warning where listing is not the habit.
 
     Fix: Adds a line in the index's own style, from the note's description or first heading, while the index has room.
-    Unsafe when the right sub-index is a guess.
+    Unsafe for a warning, for a stray copy, past the index's budget, or when the right place is a guess.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -52,11 +58,14 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
     for note in _unlisted(tree, focus):
         what = "No index lists this note, so the agent will not find it."
         step, fix = partial(_listing_advice, tree, note), partial(_addition, tree, note)
-        yield Problem(note.path, WHOLE_FILE, "", what, step, fix, cause=tree.root)
+        severity: Severity | None = None if tree.listing.is_habit(note) else "warning"
+        yield Problem(note.path, WHOLE_FILE, "", what, step, fix, severity=severity, cause=tree.root)
 
 
 def _listing_advice(tree: Tree, note: Note) -> str:
     root = tree.index.root
+    if is_stray_copy(note.path):
+        return "It is named like a stray copy: merge what is new in it into the original, and delete it."
     if root is None:
         return "Restore the index that listed it."
     if entry := tree.derived(Additions).meant_by.get(note.path):
@@ -72,9 +81,9 @@ def _addition(tree: Tree, note: Note) -> Offer:
 
 @INDEX.tree_rule("warning", "reference")
 def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
-    """One index lists a note twice.
+    """One line, list or table of an index has two entries for a note, or two of its lines are the same.
 
-    The second line spends room that the agent's loader limits. A mention in another entry's summary does not count.
+    The second line spends room that the agent's loader limits. A mention in a summary or another list is fine.
 
     Fix: Drops the later line when the two are identical.
 
@@ -92,14 +101,21 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
         Five tries.
     """
     for path, entries in tree.index.listed.items():
-        firsts: dict[tuple[str, str], Entry] = {}
+        firsts: dict[Hashable, Entry] = {}
         for entry in entries if len(entries) > 1 else ():
             note, link = entry.index_note, entry.reference.link
             may_repeat = note is tree.index.root and tree.profile.has_hubs and path in tree.index.entries
-            if may_repeat or not is_listing(tree, entry):
+            before = line_of(tree, entry).neighbours(entry)[0]
+            is_echo = (
+                before is not None
+                and (before.reference.path, before.reference.link.anchor) == (path, link.anchor)
+                and are_adjacent(before, entry)
+            )
+            if may_repeat or not (is_echo or is_listing(tree, entry)):
                 continue
-            first = firsts.setdefault((note.path, link.anchor), entry)
-            if first.holder != entry.holder:
+            places = note.document[entry.holder.span].strip(), note.document.layout.block_of(link.span.start)
+            earlier = [firsts.setdefault((note.path, link.anchor, place), entry) for place in places]
+            if first := before if is_echo else next((each for each in earlier if each.holder != entry.holder), None):
                 line = note.document.lines.number(first.holder.span.start)
                 yield Problem(
                     note.path,
@@ -119,6 +135,7 @@ def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
         document[first.holder.span].strip() != document[holder.span].strip()
         or holder.end != holder.span.end
         or holder.kind == "heading"
+        or first.holder == holder
     ):
         return None
     edit = Edit(repeat.index_note.path, whole_lines(document, holder.span), "")
@@ -170,8 +187,8 @@ def _is_claude_style(note: Note) -> bool:
 def partial_index(tree: Tree, focus: Focus) -> Results:
     """The index is a prose notebook, so `unindexed-note` did not run.
 
-    A file acts as an index when it lists half of the notes, or half of its list items and table rows name a note, or it
-    holds nothing but headings.
+    A file acts as an index when it lists half of the notes, or half of its list items and table rows name a note, its
+    title says "index" and it lists a note, or it holds nothing but headings.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -187,7 +204,13 @@ def partial_index(tree: Tree, focus: Focus) -> Results:
         Five tries.
     """
     index = tree.index
-    if index.root and index.root.role is Role.LIVE and not index.root.unreadable and not index.acts_as_index:
-        listed = sum(note.path in index.listed for note in index.required)
+    if (
+        index.root
+        and index.root.role is Role.LIVE
+        and not index.root.unreadable
+        and index.required
+        and tree.listing.is_notebook
+    ):
+        listed = tree.listing.listed_count
         what = f"This file lists {listed} of {counted(len(index.required), 'note')}, so it is read as a notebook."
         yield Problem(index.root.path, WHOLE_FILE, "", what, "List the notes in it to have unindexed ones reported.")

@@ -4,6 +4,7 @@ from functools import partial
 
 from memlint import paths
 from memlint.graph import Entry, Tree, entries_in_line
+from memlint.graph.entries import heads_its_holder
 from memlint.model import Problem, Span
 from memlint.patterns import regex
 from memlint.rules.registry import INDEX, Focus, Results
@@ -16,7 +17,11 @@ _TIMELINE = regex(
 
 
 def _entry_lines(tree: Tree) -> list[Entry]:
-    return [entry for entry in tree.index.all_entries() if entries_in_line(tree, entry)[0] == entry]
+    return [
+        entry
+        for entry in tree.index.all_entries()
+        if entries_in_line(tree, entry)[0] == entry and (entry.reference.link.kind != "stem" or heads_its_holder(entry))
+    ]
 
 
 @INDEX.tree_rule("info", "reference", on_by_default=False)
@@ -42,7 +47,15 @@ def index_entry_too_long(tree: Tree, focus: Focus) -> Results:
         span, path = entry.holder.span, entry.index_note.path
         if exceeds(span.end - span.start, limit):
             what = f"This entry is {span.end - span.start} characters long, over {limit}."
-            yield Problem(path, span, entry.reference.link.target, what, "Move the detail into the note.", cause=path)
+            yield Problem(
+                path,
+                span,
+                entry.reference.link.target,
+                what,
+                "Move the detail into the note.",
+                cause=path,
+                place=(entry.reference.path, ""),
+            )
 
 
 @INDEX.tree_rule("info", "reference", on_by_default=False)

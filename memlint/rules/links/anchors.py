@@ -56,6 +56,7 @@ def dangling_anchor(tree: Tree, note: Note) -> Results:
             partial(_heading_advice, tree, reference, target),
             partial(_nearest_heading, tree, note, reference, target),
             cause=f"{target.path}#{link.anchor}",
+            place=(target.path, slug(link.anchor)),
         )
 
 

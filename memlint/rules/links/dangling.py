@@ -42,6 +42,7 @@ def _dangling(
                 partial(repair, tree, note, reference),
                 severity=severity,
                 cause=reference.path,
+                place=(reference.path, ""),
             )
 
 

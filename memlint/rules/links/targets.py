@@ -51,7 +51,16 @@ def inexact_link(tree: Tree, note: Note) -> Results:
         )
         fix = Fix(f"Point `{link.target}` at `{exact}`", f"that is the file that it finds {how}", True, tuple(edits))
         what = f"`{link.target}` resolves only {how}."
-        yield Problem(note.path, link.span, subject_of(reference), what, f"Write `{exact}`.", fix, cause=reference.path)
+        yield Problem(
+            note.path,
+            link.span,
+            subject_of(reference),
+            what,
+            f"Write `{exact}`.",
+            fix,
+            cause=reference.path,
+            place=(reference.path, ""),
+        )
 
 
 @LINKS.note_rule("warning", "reference", where=has_links)
@@ -190,4 +199,12 @@ def archived_link(tree: Tree, note: Note) -> Results:
         target = tree.files.get(reference.path)
         if target and target.role is Role.ARCHIVED and reference.resolves and not tree.index.is_entry(note, reference):
             what, step = f"`{target.inner_path}` is archived.", "Link to what replaced it, if anything did."
-            yield Problem(note.path, reference.link.span, subject_of(reference), what, step, cause=target.path)
+            yield Problem(
+                note.path,
+                reference.link.span,
+                subject_of(reference),
+                what,
+                step,
+                cause=target.path,
+                place=(target.path, ""),
+            )

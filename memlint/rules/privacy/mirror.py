@@ -9,7 +9,7 @@ from memlint.fixes.room import with_index_line
 from memlint.graph import Note, Privacy, Role, Tree, is_private
 from memlint.graph.facts import Harness
 from memlint.graph.index import ROOT_NAMES
-from memlint.graph.privacy import private_marker
+from memlint.graph.markers import private_marker
 from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Span, Withheld
 from memlint.parse.document import Document
 from memlint.report import Skipped

@@ -1,0 +1,63 @@
+"""What an index names in ways that excuse a note and accuse none: globs, templates, folders and directory maps."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from memlint import paths
+from memlint.graph.graph import Graph
+from memlint.graph.note import Note
+from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
+
+# A run of what a path, a glob or a template is written with.
+_WORD = regex(r"[\w./*@+-]*+(?:(?:\{[^{}\n]{1,60}\}|<[\w -]{1,40}>)[\w./*@+-]*+)*+")
+_WILDCARD = regex(r"(\*\*/?|\*|\{[^{}]*\}|<[^<>]*>|YYYY|(?<=-)(?:MM|DD)|N{3,}|X{3,})")
+# `step1-*` … `step9-*` stands for the whole series.
+_RANGE = regex(r"(?<![\w-])([A-Za-z][A-Za-z_-]{0,40}+)\d[\w.*-]{0,80}?`? ?(?:…|\.\.\.?|–|~| to | through ) ?`?\1\d")
+_MOST_WILDCARDS = 4
+_MOST_PATTERNS = 300
+
+
+def mapped_notes(graph: Graph, index_note: Note) -> Iterator[str]:
+    """The notes whose file names stand in its code blocks."""
+    document = index_note.document
+    for block in document.outline.code_blocks:
+        for word in _WORD.findall(document.text, *block):
+            ending = f"/{paths.nfc(word).removeprefix('./')}"
+            if paths.is_markdown(word):
+                namesakes = graph.resolver.notes_with_stem(paths.stem_of(ending))
+                yield from (path for path in namesakes if paths.nfc(f"/{path}").endswith(ending))
+
+
+def covered_groups(graph: Graph, index_note: Note, notes: Sequence[Note]) -> Iterator[list[Note]]:
+    """For each of its globs, templates and folders, those of `notes` that it covers."""
+    for written in list(dict.fromkeys(_patterns(graph, index_note)))[:_MOST_PATTERNS]:
+        parts = _WILDCARD.split(written)
+        if len(parts) > 2 * _MOST_WILDCARDS + 1 or not re.search(r"\w", paths.without_md("".join(parts[::2]))):
+            continue
+        source = "".join(_wildcard(part) if at % 2 else re.escape(part) for at, part in enumerate(parts))
+        fits = re.compile(rf"/{source}" + ("" if written.endswith("/") else r"(?i:\.md)?$")).search
+        # A pattern with no folder in it means the index's own.
+        within = "" if "/" in written.rstrip("/") else index_note.folder
+        yield [note for note in notes if paths.is_within(note.path, within) and fits(f"/{note.path}")]
+
+
+def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
+    document = index_note.document
+    yield from (f"{prefix}NNN*" for prefix in _RANGE.findall(document.text))
+    comments = SpanSet(document.outline.comments)
+    for match in _WORD.finditer(document.text, document.frontmatter.end):
+        if len(match[0]) > 1 and match.start() not in comments:
+            # Outside code, stars at the ends are emphasis.
+            word = match[0] if match.start() in document.outline.verbatim else match[0].strip("*")
+            if (word := re.sub(r"^(?:\.*/)+|\.+$", "", word)).endswith("/") or _WILDCARD.search(word):
+                yield word
+    yield from (
+        f"{each.path}/"
+        for each in graph.references(index_note)
+        if each.resolves and each.path in graph.snapshot.folders
+    )
+
+
+def _wildcard(written: str) -> str:
+    return ".*" if "**" in written else r"\d+" if written[0] in "YMDN" else "[^/]*"

@@ -1,0 +1,102 @@
+"""Which notes the index lists, read as generously as a person would, and whether listing them is the tree's habit."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from memlint.graph.change import Listed
+from memlint.graph.coverage import covered_groups, mapped_notes
+from memlint.graph.graph import Graph
+from memlint.graph.index import Index
+from memlint.graph.markers import private_marker
+from memlint.graph.note import Note
+
+
+class Listing:
+    def __init__(self, graph: Graph, index: Index) -> None:
+        self._graph, self._index = graph, index
+
+    def of(self, note: Note) -> Listed:
+        if note.path in self._index.listed or note.path in self._named:
+            return Listed.BY_NAME
+        return Listed.BY_PATTERN if note.path in self._covered else Listed.NO
+
+    @cached_property
+    def _named(self) -> set[str]:
+        """The notes that are named one by one: by an entry, in a directory map, or in a listed note that is a hub."""
+        graph, index = self._graph, self._index
+        named = {*index.listed, *(path for each in index.entries for path in mapped_notes(graph, graph.files[each]))}
+        pending = [path for path in named if path not in index.entries]
+        for note in map(graph.files.__getitem__, pending):
+            entries = index.read(note) if not note.is_archived and index.may_list(note) else []
+            if index.fills(note, len({note.document.lines.number(each.reference.link.span.start) for each in entries})):
+                more = {each.reference.path for each in entries if each.reference.resolves} - named
+                named |= more
+                pending += more
+        return named
+
+    @cached_property
+    def _covered(self) -> set[str]:
+        """A pattern for the whole tree says nothing, and one for notes that have their own lines says where they go."""
+        graph, required = self._graph, self._index.required
+        found: set[str] = set()
+        for path in self._index.entries:
+            for group in covered_groups(graph, graph.files[path], required):
+                listings = self._before(group) or [Listed.BY_NAME * (note.path in self._named) for note in group]
+                if len(group) < len(required) and 2 * listings.count(Listed.BY_NAME) <= len(listings):
+                    found.update(note.path for note in group)
+        return found
+
+    def _before(self, notes: Iterable[Note]) -> Sequence[int]:
+        return [listed for note in notes if (listed := self._graph.change.listing(note)) is not None]
+
+    def is_habit(self, note: Note) -> bool:
+        """Whether most other notes of its folder, or with none, of its tree, are listed. A base's habit comes first."""
+        for at_base in (True, False):
+            own = self._graph.change.listing(note) if at_base else self.of(note)
+            for folder in (note.folder, None):
+                counts = self._tallies[at_base].get(folder, Counter())
+                total = counts.total() - (own is not None)
+                if total > 0:
+                    listed = total - counts[Listed.NO] + (own is Listed.NO)
+                    return listed * 100 >= total * self._graph.limits.listing_habit_percent
+        return True
+
+    @cached_property
+    def _tallies(self) -> dict[bool, dict[str | None, Counter[Listed]]]:
+        """At the base and now; by folder, and under None for the whole tree."""
+        found: dict[bool, dict[str | None, Counter[Listed]]] = {True: {}, False: {}}
+        for note in self._index.required:
+            for at_base, listed in ((True, self._graph.change.listing(note)), (False, self.of(note))):
+                # A private note is rightly left out.
+                if listed or (listed is Listed.NO and not private_marker(note.document)):
+                    for folder in (note.folder, None):
+                        found[at_base].setdefault(folder, Counter())[listed] += 1
+        return found
+
+    @cached_property
+    def is_notebook(self) -> bool:
+        """Whether the root index is prose of its own, rather than a list of notes."""
+        index, root = self._index, self._index.root
+        if root is None or self._graph.profile.has_hubs:
+            return False
+        document, entries = root.document, index.entries[root.path]
+        if "index" in document.title.lower() and any(each.reference.resolves for each in entries):
+            return False
+        if all(
+            block.kind == "Heading" or document[block.span].lstrip().startswith("<!--")
+            for block in document.outline.blocks
+        ):
+            return False
+        if layout_lines := document.layout.listings:
+            naming = {entry.holder for entry in entries}
+            names_notes = index.is_most(sum(holder in naming for holder in layout_lines), len(layout_lines))
+        else:
+            # One entry a line, with no bullets.
+            opening = sum(document.layout.opens(entry.holder, entry.reference.link.span.start) for entry in entries)
+            names_notes = index.is_most(opening, document.text_lines)
+        return not names_notes and not index.is_most(self.listed_count, len(index.required))
+
+    @property
+    def listed_count(self) -> int:
+        return sum(bool(self.of(note)) for note in self._index.required)
