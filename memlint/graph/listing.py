@@ -26,11 +26,15 @@ class Listing:
         """The notes that are named one by one: by an entry, in a directory map, or in a listed note that is a hub."""
         graph, index = self._graph, self._index
         named = {*index.listed, *(path for each in index.entries for path in mapped_notes(graph, graph.files[each]))}
-        pending = [path for path in named if path not in index.entries]
+        pending = [path for path in named if path in graph.files and path not in index.entries]
         for note in map(graph.files.__getitem__, pending):
             entries = index.read(note) if not note.is_archived and index.may_list(note) else []
             if index.fills(note, len({note.document.lines.number(each.reference.link.span.start) for each in entries})):
-                more = {each.reference.path for each in entries if each.reference.resolves} - named
+                more = {
+                    each.reference.path
+                    for each in entries
+                    if each.reference.resolves and each.reference.path in graph.files
+                } - named
                 named |= more
                 pending += more
         return named

@@ -39,7 +39,7 @@ def test_a_long_list_of_leftovers_is_cut(repo):
         ({f"{github_token()}.md": note("c")}, "copy a secret"),
         (
             {"b.md": note("b", keys=EXPIRED), "archived/b.md": "Ignored.\n", ".gitignore": "archived\n"},
-            "exists already",
+            "git ignores",
         ),
         ({"b.md": note("b", keys=EXPIRED), "archived": "A file.\n"}, "exists already"),
     ],
