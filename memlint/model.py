@@ -105,6 +105,8 @@ class Problem(NamedTuple):
     cause: str = ""
     # The file that its link points at, and the anchor. However the link is spelled, that is the same problem.
     place: tuple[str, str] | None = None
+    # Earlier repeats in the note that 1.0.0 reported and that pass now. They keep their numbers in fingerprints.
+    passed_over: int = 0
 
     def next_step(self) -> str:
         return self.advice if isinstance(self.advice, str) else self.advice()

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Collection
+from functools import partial
 from typing import NoReturn
 
 from memlint import __version__
@@ -37,7 +38,8 @@ def build_parser() -> argparse.ArgumentParser:
         usage="memlint [PATH ...] [options]",
         description="Lints the Markdown memory that coding agents keep. It never edits a file.",
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Asking the terminal for its width would load three compression libraries on every run.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
         allow_abbrev=False,
     )
     parser.add_argument(

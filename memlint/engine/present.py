@@ -71,7 +71,7 @@ class Presenter:
                 subject = "" if each.rule.guards_privacy else self._masker.without_bases.subject(each.problem.subject)
                 key = "\0".join((each.rule.id, path, subject))
                 seen[key] += 1
-                digest = sha256(f"{key}\0{seen[key]}".encode(errors="surrogatepass"))
+                digest = sha256(f"{key}\0{seen[key] + each.problem.passed_over}".encode(errors="surrogatepass"))
                 self._fingerprints[id(each)] = digest.hexdigest()[:32]
         return self._fingerprints[id(found)]
 

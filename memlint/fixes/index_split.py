@@ -7,11 +7,14 @@ from memlint import paths
 from memlint.fixes.rewrite import escape_label, url_path
 from memlint.graph import Note, Tree
 from memlint.graph.index_size import IndexSize, is_loaded_by_claude, measure
+from memlint.graph.note import Role
 from memlint.model import Edit, Fix, NewFile, Span, Withheld
 from memlint.parse.anchors import slug
+from memlint.parse.document import Document
 from memlint.parse.markdown import plain_text
 from memlint.parse.spans import spliced
 from memlint.patterns import regex
+from memlint.systems.members import Member
 
 _BRACKETED_TITLE = regex(r"^\[([^\[\]\n]+)\]$", re.MULTILINE)
 
@@ -68,7 +71,16 @@ def _less(size: IndexSize, text: str) -> IndexSize:
 def _size_after(tree: Tree, index_note: Note, edits: list[Edit]) -> IndexSize:
     text = index_note.document.text
     edited = spliced(text, Span(0, len(text)), [(edit.span, edit.text) for edit in edits])
-    return measure(index_note.with_text(edited), tree.limits)
+    return measure(
+        Note(
+            Member(index_note.path, index_note.source),
+            tree.root,
+            Role.LIVE,
+            Document(edited.encode(errors="replace")),
+            None,
+        ),
+        tree.limits,
+    )
 
 
 def _is_comfortable(size: IndexSize, percent: int) -> bool:

@@ -8,7 +8,10 @@ from memlint.fixes.entry_place import NewLines
 from memlint.graph import Note, Tree
 from memlint.graph.index_size import IndexSize, is_over_budget, root_size
 from memlint.model import Edit, Fix, Offer, Span, Withheld
+from memlint.patterns import regex
 
+# A numbered item, or the first of a new list.
+_DEPENDS_ON_PLACE = regex(r"\n\n|\n[\s>]*\d")
 _FULL = Withheld("the index has no room for another line; move some sections into sub-indexes first")
 
 
@@ -32,7 +35,7 @@ def shared_out(offers: Iterable[tuple[Tree, Offer]]) -> list[Offer]:
             return fix
         edit = fix.edits[0]
         place = edit.path, edit.span
-        edit = fix.nth_line(added[place] + 1) if added[place] else edit
+        edit = fix.nth_line(added[place] + 1) if added[place] and _DEPENDS_ON_PLACE.match(edit.text) else edit
         grown = {
             safe: _grown(tree, sizes.get((tree, safe), tree.derived(root_size)), edit) for safe in {fix.safe, False}
         }

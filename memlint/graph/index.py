@@ -35,6 +35,7 @@ class Index:
         self._graph, self._never_required = graph, never_required
         self._has_manifest = graph.profile.has_hubs
         self.root = self._find_root()
+        self._may_list: dict[Note, bool] = {}
         self._looks_like_index: dict[Note, bool] = {}
 
     @cached_property
@@ -113,7 +114,14 @@ class Index:
 
     def may_list(self, note: Note) -> bool:
         """Whether half of its lines could name a note. Counting cues spares most notes the full reading."""
-        return self.fills(note, sum(map(note.document.body.count, _NAMING_CUES)))
+        if note not in self._may_list:
+            count = note.document.body.count
+            cues, fewest_lines = (
+                sum(map(count, _NAMING_CUES)),
+                count("\n") - 2 * count("\n\n") - count("\n#") - count("\n "),
+            )
+            self._may_list[note] = cues > 1 and self.is_most(cues, max(1, fewest_lines)) and self.fills(note, cues)
+        return self._may_list[note]
 
     def fills(self, note: Note, naming_lines: int) -> bool:
         """Whether so many lines, and more than one, are half of the note's."""

@@ -36,6 +36,8 @@ def private_marker(document: Document) -> Marker | None:
 
 def marked_lines(document: Document) -> list[Span]:
     """The harness-only markers of an index."""
+    if not ("arness" in document.text or "ARNESS" in document.text) or not HARNESS_ONLY.search(document.text):
+        return []
     found = (Span(*match.span()) for match in HARNESS_ONLY.finditer(document.text, document.frontmatter.end))
     return [
         span for span in found if span.start not in document.outline.verbatim_blocks and not _is_quoted(document, span)
@@ -46,7 +48,3 @@ def _is_quoted(document: Document, span: Span) -> bool:
     """A line that explains the marker puts it in backticks, in mid-sentence."""
     code = document.outline.verbatim.at(span.start)
     return bool(code and document.text[code.end : document.lines.around(code.end).end].strip(" .|"))
-
-
-def may_hold_marker(document: Document) -> bool:
-    return "arness" in document.text or "ARNESS" in document.text

@@ -1,6 +1,5 @@
 """A file in its tree."""
 
-from copy import copy
 from enum import Enum, auto
 
 from memlint import paths
@@ -38,12 +37,6 @@ class Note:
         self.folder = paths.folder_of(self.path)
         self.stem = paths.nfc(paths.stem_of(self.path))
         self.role, self.document, self.unreadable = role, document, unreadable
-
-    def with_text(self, text: str) -> "Note":
-        """This note as it would be with other content."""
-        changed = copy(self)
-        changed.document = Document(text.encode(errors="replace"))
-        return changed
 
     @property
     def file_name(self) -> str:

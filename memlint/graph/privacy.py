@@ -5,7 +5,7 @@ from functools import cached_property
 from memlint import detect, paths
 from memlint.detect.hit import SENSITIVE_RULES
 from memlint.graph.entries import entries_in_line
-from memlint.graph.markers import Marker, marked_lines, may_hold_marker, private_marker
+from memlint.graph.markers import Marker, marked_lines, private_marker
 from memlint.graph.note import Note, Role
 from memlint.graph.tree import Tree
 from memlint.model import WHOLE_FILE, Span
@@ -60,8 +60,8 @@ class Privacy:
         tree = self._tree
         if tree.facts.why_unpublished:
             return {}
-        indexes = [each for each in tree.live if may_hold_marker(each.document) and tree.index.may_be_index(each)]
-        return {note.path: spans for note in indexes if (spans := marked_lines(note.document))}
+        marked = {note: marked_lines(note.document) for note in tree.live}
+        return {note.path: spans for note, spans in marked.items() if spans and tree.index.may_be_index(note)}
 
     def is_on_private_line(self, note: Note, offset: int) -> bool:
         return note.path in self._private_holders and offset in self._private_holders[note.path]

@@ -1,6 +1,7 @@
 """Dates as notes write them: exact ones, and phrases that depend on the day of writing."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -55,6 +56,8 @@ class RelativeDate(NamedTuple):
     span: Span
     # The `[YYYY-MM-DD]` stamp of the entry that it stands in.
     stamp: date | None
+    # How often the same phrase stands before it without dating anything.
+    passed_over: int
 
 
 def read_date(text: str) -> date | None:
@@ -78,14 +81,13 @@ def relative_dates(document: Document) -> Iterator[RelativeDate]:
     text = document.text
     phrases = _phrases(text, document.frontmatter.end)
     links, dates_itself = None, bool(phrases and _LAST_UPDATED.search(text))
+    passed_over: Counter[str] = Counter()
     for match in phrases:
         start, end = match.span()
         phrase = match[0].lower()
         if text[start - 1 : start] in tuple("\"“'‘/_-.") or _ALREADY_PINNED.match(text, end):
             continue
         if phrase.startswith(("last", "next")) and _NOT_A_DATE_AFTER.search(text, max(0, start - 8), start):
-            continue
-        if not _dates_an_event(text, match):
             continue
         if _needs_stamp(phrase, dates_itself) and not _STAMP.search(text, max(0, start - _STAMP_REACH), start):
             continue
@@ -97,7 +99,10 @@ def relative_dates(document: Document) -> Iterator[RelativeDate]:
         if stamp or not (
             _needs_stamp(phrase, dates_itself) or _LOG_ENTRY.match(text, document.lines.around(start).start)
         ):
-            yield RelativeDate(Span(start, end), stamp)
+            if _dates_an_event(text, match):
+                yield RelativeDate(Span(start, end), stamp, passed_over[phrase])
+            elif stamp or not text.startswith(("tomorrow's", "tomorrow’s"), start):
+                passed_over[phrase] += 1
 
 
 def _dates_an_event(text: str, match: re.Match[str]) -> bool:

@@ -31,9 +31,9 @@ def _common_ancestor(git: Git, first: str, second: str) -> str | None:
     os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = git_program()
     from git import GitCommandError, Repo
 
-    with Repo(git.folder(), expand_vars=False) as repository:
+    with Repo(git.folder, expand_vars=False) as repository:
         # GitPython adds to this process's variables, among which a hook's may describe another repository.
-        repository.git.update_environment(**git.environment | {"GIT_DIR": git.folder()})
+        repository.git.update_environment(**git.environment | {"GIT_DIR": git.folder})
         try:
             return next((commit.hexsha for commit in repository.merge_base(first, second)), None)
         except GitCommandError as error:

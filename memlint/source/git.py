@@ -28,6 +28,8 @@ class Git:
     def __init__(self, root: str, inherit_location: bool = True) -> None:
         """A hook's variables describe the repository being committed to, so any other must not inherit them."""
         self.root = root
+        # Where git keeps its own files; `open_repository` finds it.
+        self.folder = ""
         self.environment = {**os.environ, **_QUIET}
         for name in _LOCATION_VARIABLES:
             if not inherit_location:
@@ -76,9 +78,6 @@ class Git:
     def _locate(self, *question: str) -> str:
         return os.path.join(self.root, os.fsdecode(self.run("rev-parse", *question)).removesuffix("\n"))
 
-    def folder(self) -> str:
-        return self._locate("--absolute-git-dir")
-
     def main_checkout(self) -> str:
         """The working tree that this one is linked to, or else this one."""
         common = os.path.realpath(self._locate("--git-common-dir"))
@@ -88,7 +87,7 @@ class Git:
         """The other parents of the commit being made."""
         announced = [name.removeprefix("GITHEAD_") for name in self.environment if name.startswith("GITHEAD_")]
         try:
-            with open(self._locate("--git-path", "MERGE_HEAD")) as file:
+            with open(os.path.join(self.folder, "MERGE_HEAD")) as file:
                 announced += file.read().split()
         except FileNotFoundError:
             pass
@@ -126,8 +125,12 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
         return None
     # With GIT_DIR inherited, git takes whichever folder it runs in for the top.
     git = Git(marked or folder, inherit_location)
-    status, output, complaint = git.attempt("rev-parse", "--show-toplevel")
+    status, output, complaint = git.attempt(
+        "rev-parse", "--show-toplevel", "--is-bare-repository", "--absolute-git-dir"
+    )
     if status:
         raise GitFailure(f"git refuses the repository at {git.root}: {complaint}")
-    git.root = os.path.realpath(os.fsdecode(output).removesuffix("\n"))
+    # A path may hold a line end, so a known answer stands between the two.
+    top, _, git.folder = os.fsdecode(output).removesuffix("\n").partition("\nfalse\n")
+    git.root = os.path.realpath(top)
     return git

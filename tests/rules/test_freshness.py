@@ -178,3 +178,11 @@ def test_a_package_tree_cites_paths_from_its_own_folder(repo):
     repo.commit(tree("pkg/.memory", a=note("a", "See `src/io.py`.")) | {"pkg/src/io.py": "x = 1\n"})
     repo.stage({"pkg/src/io.py": None, "pkg/src/files.py": "x = 1\n"}).fix("--staged", "--since", "HEAD")
     assert repo.read("pkg/.memory/a.md").endswith("See `src/files.py`.\n")
+
+
+def test_a_phrase_that_dates_nothing_keeps_its_number_in_fingerprints(repo):
+    def last_fingerprint(first):
+        repo.commit({".memory/a.md": f"{first}\n\nThe van broke down yesterday.\n"})
+        return repo.report()["findings"][-1]["fingerprint"]
+
+    assert last_fingerprint("The report defaults to yesterday.") == last_fingerprint("It rained yesterday.")

@@ -35,7 +35,15 @@ def relative_date(tree: Tree, note: Note) -> Results:
     for found in relative_dates(note.document):
         phrase = note.document[found.span]
         what = f"`{phrase}` depends on the day that it was written."
-        yield Problem(note.path, found.span, phrase.lower(), what, "Write the date.", partial(_pin, tree, note, found))
+        yield Problem(
+            note.path,
+            found.span,
+            phrase.lower(),
+            what,
+            "Write the date.",
+            partial(_pin, tree, note, found),
+            passed_over=found.passed_over,
+        )
 
 
 def _pin(tree: Tree, note: Note, found: RelativeDate) -> Fix:
