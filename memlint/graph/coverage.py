@@ -10,10 +10,13 @@ from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 
 # A run of what a path, a glob or a template is written with.
-_WORD = regex(r"[\w./*@+-]*+(?:(?:\{[^{}\n]{1,60}\}|<[\w -]{1,40}>)[\w./*@+-]*+)*+")
+_WORD = regex(r"(?:[\w./*@+-]++|\{[^{}\n]{1,60}\}|<[\w -]{1,40}>)++")
+# What a line with a pattern has, and a line of plain entries lacks.
+_PATTERN_CUE = regex(r"[*{</YNX](?:(?<=\*)(?<!\*\*)(?!\*[^/])|(?<=[{<])|(?<=/)(?![\w.])|(?<=Y)YYY|(?<=N)NN|(?<=X)XX)")
 _WILDCARD = regex(r"(\*\*/?|\*|\{[^{}]*\}|<[^<>]*>|YYYY|(?<=-)(?:MM|DD)|N{3,}|X{3,})")
 # `step1-*` … `step9-*` stands for the whole series.
 _RANGE = regex(r"(?<![\w-])([A-Za-z][A-Za-z_-]{0,40}+)\d[\w.*-]{0,80}?`? ?(?:…|\.\.\.?|–|~| to | through ) ?`?\1\d")
+_RANGE_CUE = regex(r"[…–~.oh] ?`?[A-Za-z][A-Za-z_-]{0,40}+\d")
 _MOST_WILDCARDS = 4
 _MOST_PATTERNS = 300
 
@@ -44,9 +47,13 @@ def covered_groups(graph: Graph, index_note: Note, notes: Sequence[Note]) -> Ite
 
 def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
     document = index_note.document
-    yield from (f"{prefix}NNN*" for prefix in _RANGE.findall(document.text))
+    if _RANGE_CUE.search(document.text):
+        yield from (f"{prefix}NNN*" for prefix in _RANGE.findall(document.text))
     comments = SpanSet(document.outline.comments)
-    for match in _WORD.finditer(document.text, document.frontmatter.end):
+    lines = dict.fromkeys(
+        document.lines.around(cue.start()) for cue in _PATTERN_CUE.finditer(document.text, document.frontmatter.end)
+    )
+    for match in (match for line in lines for match in _WORD.finditer(document.text, *line)):
         if len(match[0]) > 1 and match.start() not in comments:
             # Outside code, stars at the ends are emphasis.
             word = match[0] if match.start() in document.outline.verbatim else match[0].strip("*")

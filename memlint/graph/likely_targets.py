@@ -34,7 +34,7 @@ def folded(name: str) -> str:
 class LikelyTargets:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._hints: dict[str, list[str]] = {}
+        self._hints: dict[str, list[tuple[str, float]]] = {}
 
     def strong(self, note: Note, reference: Reference) -> LikelyTarget | None:
         """The target, where nothing else is a reasonable reading."""
@@ -63,8 +63,8 @@ class LikelyTargets:
             # `step-2` is no misspelling of `step-3`.
             keys = (
                 key
-                for key, _ in self._neighbours.closest(name, _CLOSE_PERCENT)
-                if _DIGITS.findall(key) == _DIGITS.findall(name)
+                for key, percent in self._closest(name)
+                if percent >= _CLOSE_PERCENT and _DIGITS.findall(key) == _DIGITS.findall(name)
             )
             found = list({path for key in keys for path in self._by_folded[key]} - {note.path})
         return LikelyTarget(found[0], "it is the only note with nearly that name") if len(found) == 1 else None
@@ -103,9 +103,11 @@ class LikelyTargets:
         return found[: self._tree.limits.suggestions]
 
     def _resembling(self, name: str) -> list[str]:
+        return list(dict.fromkeys(path for key, _ in self._closest(name) for path in self._by_folded[key][:4]))
+
+    def _closest(self, name: str) -> list[tuple[str, float]]:
         if name not in self._hints:
-            closest = self._neighbours.closest(name, _HINT_PERCENT, self._tree.limits.suggestions + 1)
-            self._hints[name] = list(dict.fromkeys(path for key, _ in closest for path in self._by_folded[key][:4]))
+            self._hints[name] = self._neighbours.closest(name, _HINT_PERCENT, max(2, self._tree.limits.suggestions + 1))
         return self._hints[name]
 
     def _names_other_place(self, reference: Reference) -> bool:
