@@ -27,6 +27,7 @@ _ROLES = words("""
 _STAND_INS = words("""
     user username name email you your yourname youremail me my someone somebody test tester testing demo example sample
     foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe octocat
+    customer buyer seller trader vendor merchant student teacher patient member guest viewer manager employee
 """)
 _EXAMPLE_DOMAINS = words("""
     example domain mydomain yourdomain company mycompany yourcompany your-company your-domain yoursite mysite myapp
@@ -52,10 +53,13 @@ _GENERIC_ENDINGS = words("""
 """)
 # An account or phone number as a mailbox, unless it counts upwards or repeats one digit.
 _NUMBERED = r"[a-z]?(?!0?12345|([0-9])\1{4})[0-9]{5,11}(?:\+.*)?"
+# A script makes an address unique with the Unix time, in seconds or milliseconds.
+_TIME_STAMPED = r"[a-z][-_]1[6-9][0-9]{8}(?:[0-9]{3})?$"
 _FILE_ENDINGS = words("md py js ts sh rb go so cs hs kt gz xz db mo el pm")
 _NOT_AN_ADDRESS_AFTER = (
     r"(?:://[^\s/@?]*|@"  # the user of a URL, or a fediverse handle
     r"|\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id)(?: -\S+(?: [^\s-]\S*)?)* ['\"]?"
+    r"|[`(>}\]*]\+"  # only the tag of a plus address
     r"|(?i:message-id|in-reply-to): *<?)$"
 )
 
@@ -90,6 +94,7 @@ def _is_personal_mailbox(local: str) -> bool:
     return not (
         (len(mailbox) < 2 and not compiled(_NUMBERED).fullmatch(local))
         or mailbox in _STAND_INS
+        or compiled(_TIME_STAMPED).search(local.partition("+")[0])
         or parts[-1] in _ROLES
         or parts[0] in ("your", "test", "bug", "support", "info", "help")
         or compiled(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|^[0-9]{12}|[0-9a-f]{24}").search(local)

@@ -13,6 +13,7 @@ from memlint.graph.index_size import IndexSize
 from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import is_stray_copy
 from memlint.model import Fix, NewFile, Offer, Withheld
+from memlint.parse.dates import dates_in
 
 
 class Home(NamedTuple):
@@ -73,6 +74,11 @@ class Additions:
         """Why an owner might not want this line, if one might not."""
         if is_stray_copy(note.path):
             return "it is named like a stray copy, which may be better deleted"
+        document = note.document
+        if not document.description and (top := document.first_heading) and top.level > 1 and dates_in(top.text):
+            return "it opens with a dated section, as a log does, and nothing sums it up"
+        if self._tree.listing.pointed_at_by(note):
+            return "a listed note already leads to it"
         if not self._tree.listing.is_habit(note):
             return "many notes beside it are not listed either"
         return "" if self._tree.derived(NewLines).has_place(note, host) else "the index has no list of entries to join"

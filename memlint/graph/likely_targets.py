@@ -102,6 +102,17 @@ class LikelyTargets:
             found = [path for path in self._resembling(folded(name)) if path != note.path]
         return found[: self._tree.limits.suggestions]
 
+    def elsewhere(self, reference: Reference) -> list[str]:
+        """Files outside the tree that the link would reach from another folder, unless they stood beside its target."""
+        tree, name = self._tree, _last_segment(reference.link.target)
+        if name.lower() in ("readme.md", "index.md") or tree.change.had(reference.path):
+            return []
+        return [
+            path
+            for path in tree.snapshot.by_name.get(name, ())
+            if path not in tree.files and _is_in_named_folders(path, reference.link)
+        ]
+
     def _resembling(self, name: str) -> list[str]:
         return list(dict.fromkeys(path for key, _ in self._closest(name) for path in self._by_folded[key][:4]))
 

@@ -10,6 +10,9 @@ from memlint.graph.graph import Graph
 from memlint.graph.index import Index
 from memlint.graph.markers import private_marker
 from memlint.graph.note import Note
+from memlint.patterns import regex
+
+_POINTER = regex(r"(?m)^[-*] (?:See )?\[[^\[\]\n]{1,200}+\]\([^()\n]{1,300}+\)(?= [—–-] \S)")
 
 
 class Listing:
@@ -53,6 +56,20 @@ class Listing:
 
     def _before(self, notes: Iterable[Note]) -> Sequence[int]:
         return [listed for note in notes if (listed := self._graph.change.listing(note)) is not None]
+
+    def pointed_at_by(self, note: Note) -> Note | None:
+        """A listed note that has a line for this one, as an index would: an item with its link and a summary."""
+        return self._pointers.get(note.path)
+
+    @cached_property
+    def _pointers(self) -> dict[str, Note]:
+        found = {}
+        for host in self._graph.live:
+            if host.path in self._named and (ends := {each.end() for each in _POINTER.finditer(host.document.text)}):
+                for each in self._graph.references(host):
+                    if each.resolves and each.link.span.end in ends:
+                        found[each.path] = host
+        return found
 
     def is_habit(self, note: Note) -> bool:
         """Whether most other notes of its folder, or with none, of its tree, are listed. A base's habit comes first."""

@@ -45,11 +45,18 @@ def test_email_addresses(template, address, found):
         "noreply@kiln.dev 41+mira@users.noreply.github.com support@kiln.dev kiln-dev@kiln.org",
         "git@github.com:o/r pkg@1.2.3 icon@2x.png actions/checkout@v4.x left@right.transpose() getty@tty1.service",
         "ssh -i key.pem mira@kiln.dev; scp a mira@kiln.dev:/srv; ssh://mira@kiln.dev",
+        "Append `+label@kiln.dev`, as in <inbox>+run7@kiln.dev or {login}+retry@kiln.dev",
+        "probe_1700000421@kiln.dev load-1700000421337@kiln.dev buyer@kiln.dev student2@kiln.dev",
         "@mira@mastodon.social and ledger@kiln.iam.gserviceaccount.com",
     ],
 )
 def test_addresses_that_are_not_a_persons(text):
     assert scan(text) == []
+
+
+@pytest.mark.parametrize("address", ["mira@kiln.dev", "mira+run_1700000421@kiln.dev", "mira_1987@kiln.dev"])
+def test_a_persons_address_on_an_added_line_of_a_diff(address, found):
+    assert found(f"@@\n+{address}") == [("email-address", address)]
 
 
 @pytest.mark.parametrize(

@@ -112,3 +112,28 @@ def test_a_long_notebook_blocks_only_where_it_is_cut(repo, root, severity):
 def test_a_tree_in_a_backup_gets_only_the_privacy_rules(repo, folder):
     repo.commit(tree(f"{folder}/.memory", a=note("a", "[[gone]]", keys="type: user")) | {f"{folder}/.memory/b.md": ""})
     assert repo.findings() == [f"private-note {folder}/.memory/a.md:4"]
+
+
+@pytest.mark.parametrize(
+    ("line", "level"),
+    [
+        ("- See [Tyres](tyres.md) — pressures by axle", ("warning", False)),
+        ("- [Tyres](tyres.md) - pressures by axle", ("warning", False)),
+        ("Related: [Tyres](tyres.md)", ("error", True)),
+    ],
+)
+def test_a_line_of_its_own_in_a_listed_note_leaves_only_a_warning(repo, line, level):
+    repo.commit(THREE | notes("tyres") | {".memory/a.md": note("a", f"Vans leave at six.\n\n{line}")})
+    assert levels(repo) == [("unindexed-note", *level)]
+
+
+@pytest.mark.parametrize(("heading", "safe"), [("## Run 2026-01-05", False), ("# Outage of 2026-01-05", True)])
+def test_a_log_is_not_safely_listed_by_its_first_section(repo, heading, safe):
+    repo.commit(THREE | {".memory/runs.md": f"{heading}\nNine parcels were late.\n"})
+    assert levels(repo) == [("unindexed-note", "error", safe)]
+
+
+@pytest.mark.parametrize(("other", "safe"), [("depot/ops/tyres.md", False), ("depot/shop/tyres.md", True)])
+def test_an_entry_whose_note_may_be_outside_the_tree_is_not_safely_removed(repo, other, safe):
+    repo.commit(THREE | {INDEX: index_of("a", "b", "c", "ops/tyres"), other: "Check them weekly.\n"})
+    assert levels(repo) == [("dead-index-entry", "error", safe)]

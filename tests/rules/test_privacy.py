@@ -66,6 +66,12 @@ def test_a_tilde_is_written_only_where_a_shell_expands_it(repo, before, safe, un
     assert repo.read(A) == note("a", unsafe or safe)
 
 
+def test_a_path_that_explains_a_slug_is_not_safely_shortened(repo):
+    text = note("a", f"`{HOME}/app` is stored as `{HOME.replace('/', '-')}-app`.")
+    repo.commit(tree(a=text))
+    assert [each["fix"]["safe"] for each in repo.report()["findings"]] == [False, False]
+
+
 def test_archived_notes_and_other_text_files_get_the_privacy_rules_alone(repo):
     leak = f"[[gone]] {github_token()}\npassword: {password()}\n"
     repo.commit(

@@ -18,7 +18,8 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
     The agent reads the index at the start of a session, and is sent to a file that is not there.
 
     Fix: Repoints the entry on strong evidence, unless the note was archived. Otherwise removes that entry alone,
-    with its own words. Unsafe where the line may say more, or one note has nearly that name.
+    with its own words. Unsafe where the line may say more, one note has nearly that name, or a file outside
+    the tree has it.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -94,6 +95,8 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
         return repointing(tree, note, reference)
     elif not close and likely.namesakes(note, reference)[0]:
         evidence, safe = "several notes have that name, and none is the clear target", False
+    elif likely.elsewhere(reference):
+        evidence, safe = "a file of that name is outside the tree, and may be the one meant", False
     elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
         evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
     edits = remove_entry(tree, entry)

@@ -31,10 +31,11 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
 
     The agent sees only the index, so it will never open the note. Whatever a reader would follow lists a note, in the
     index or a sub-index: a link, its name, a glob, a template or its folder. This is an error where two thirds of the
-    other notes in its folder are listed, and a warning where listing is not the habit.
+    other notes in its folder are listed, and a warning where listing is not the habit, or a listed note has an
+    index-style line for it.
 
     Fix: Adds a line in the index's own style, from the note's description or first heading, while the index has room.
-    Unsafe for a warning, for a stray copy, past the index's budget, or when the right place is a guess.
+    Unsafe for a warning, a stray copy or a log, past the index's budget, or when the right place is a guess.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -59,6 +60,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
         what = "No index lists this note, so the agent will not find it."
         step, fix = partial(_listing_advice, tree, note), partial(_addition, tree, note)
         severity: Severity | None = None if tree.listing.is_habit(note) else "warning"
+        if not severity and (host := tree.listing.pointed_at_by(note)):
+            what, severity = f"No index lists this note; only `{host.inner_path}` leads to it.", "warning"
         yield Problem(note.path, WHOLE_FILE, "", what, step, fix, severity=severity, cause=tree.root)
 
 

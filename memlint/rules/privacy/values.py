@@ -186,10 +186,19 @@ def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
     if re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value) and _stands_alone(note, span):
         safe = bool(_DESKTOP_HOME.match(value))
         evidence = "it means the same to its owner" if safe else "it may be the writer's own, or a server's"
+        if safe and _has_slug_beside(note, span):
+            safe, evidence = False, "the line also spells this path as a slug, which would no longer match"
         return Fix("Write `~` for the home folder", evidence, safe, (Edit(note.path, span, "~"),))
     start, end = detect.home_account(value)
     edit = Edit(note.path, Span(hit.start + start, hit.start + end), "user")
     return Fix("Replace the account name with `user`", "`~` may mean something else here", False, (edit,))
+
+
+def _has_slug_beside(note: Note, span: Span) -> bool:
+    document = note.document
+    line = document.lines.around(span.start)
+    near = Span(max(line.start, span.start - _QUOTE_REACH), min(line.end, span.end + _QUOTE_REACH))
+    return re.sub(r"\W", "-", document[span]) in document[near]
 
 
 def _stands_alone(note: Note, span: Span) -> bool:
