@@ -13,7 +13,7 @@ _NEEDS_ESCAPE = regex(r"""[\s()<>#?%\\|`"&:\[\]{}$*^\x00-\x1f\x7f\ud800-\udfff]"
 _BREAK_QUOTES = {'"': '"\\', "'": "'"}
 _FITS_MEM = regex(r"\w[\w./-]*(?<!\.)")
 # A name that is still read as one when it stands bare in an index.
-BARE_NAME = regex(r"(?:\.\./)*\w[\w./-]*")
+BARE_NAME = regex(r"(?:\.\./)*\.?\w[\w./-]*")
 
 
 def url_path(path: str) -> str:

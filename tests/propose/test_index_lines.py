@@ -28,6 +28,7 @@ WAX = {"wax.md": note("wax", description="Resist")}
         ("- [Title]({}.md) <!-- remark -->", "- [glaze](glaze.md) — Thin coats"),
         ("> - [Title]({}.md) — x", "> - [glaze](glaze.md) — Thin coats"),
         ("{}.md", "glaze.md — Thin coats"),
+        (".memory/{}.md", ".memory/glaze.md — Thin coats"),
         ("|hot fire: [{0}]({0}.md) (90)", "|Thin coats: [glaze](glaze.md)"),
     ],
 )
