@@ -8,7 +8,8 @@ import os
 from memlint.errors import MemlintError
 from memlint.source.git import Git, decode_paths
 from memlint.source.native import from_native
-from memlint.systems.locations import CONFIG_FILES, FREE_MARKERS, GROUNDWORK_FILE, locations_at, may_be_memory
+from memlint.systems.instructions import is_instruction_file
+from memlint.systems.locations import CONFIG_FILES, CUE, FREE_MARKERS, GROUNDWORK_FILE, locations_at, may_be_memory
 
 # The hook's own arguments are in the last, and only a full run checks them.
 _SETTINGS_FILES = (*CONFIG_FILES, GROUNDWORK_FILE, ".gitignore", "project.yml", ".pre-commit-config.yaml")
@@ -35,7 +36,9 @@ def commit_is_harmless(arguments: list[str]) -> bool:
             return False
         if config_file and from_native(os.path.relpath(config_file)) in changed:
             return False
-        return not _reaches_unconventional_tree(git, changed, config_file)
+        return not _mentions_memory(
+            git, list(filter(is_instruction_file, changed))
+        ) and not _reaches_unconventional_tree(git, changed, config_file)
     except (_Unsure, MemlintError):
         return False
 
@@ -68,6 +71,12 @@ def _could_matter(path: str) -> bool:
     return may_be_memory(path) or path.endswith(_SETTINGS_FILES)
 
 
+def _mentions_memory(git: Git, files: list[str]) -> bool:
+    """Whether any of these files may point into a tree, as it is staged or as it was."""
+    searches = (("grep", "--quiet", "-i", "-e", CUE, "-e", "mem:", side, "--", *files) for side in ("--cached", "HEAD"))
+    return bool(files) and any(git.attempt(*search)[0] != 1 for search in searches)
+
+
 def _is_tree_itself(folder: str) -> bool:
     """A memory folder can be a repository of its own."""
     return any(each.folder for each in locations_at(from_native(folder), lambda name: True))
@@ -87,10 +96,13 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
         if "Path" in settings or "Dirs" in settings or "\0" in settings:
             return True
     roots = [path.removesuffix(name) for name in FREE_MARKERS for path in _files_named(index, name)]
-    configured = _configured_roots(_config(git, index, config_file))
+    config = _config(git, index, config_file)
+    configured = _configured_roots(config)
     if any(f"\t{root}" not in index for root in configured):
         return True
     roots += configured
+    if (roots and any(map(is_instruction_file, changed))) or "instruction-files" in config:
+        return True
     if any(link.startswith(root) or root.startswith(link + "/") for root in roots for link in links):
         return True
     return any(path.startswith(root) for root in roots for path in changed)

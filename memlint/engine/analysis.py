@@ -37,7 +37,13 @@ class Analysis:
         project = self.project
         change = ChangeSince(self.bases, snapshot) if self.bases else Change()
         wanted = filter(project.is_wanted, sorted(project.roots))
-        return [read_tree(project, root, project.roots, snapshot, self.documents, change) for root in wanted]
+        trees = [read_tree(project, root, project.roots, snapshot, self.documents, change) for root in wanted]
+        # A tree that the change deletes stays for what still points into it.
+        return [
+            tree
+            for tree in trees
+            if tree.root in project.snapshot.folders or tree.files or any(map(tree.references, tree.instructions))
+        ]
 
     @cached_property
     def everything(self) -> Checked:
@@ -68,7 +74,10 @@ class Analysis:
 
     def is_asked_for(self, found: RawFinding) -> bool:
         settings, path = found.tree.settings, found.problem.path
-        return found.rule.id in settings.enabled and self.project.is_named(path) and not settings.excludes(path)
+        is_named = self.project.is_named(path) or (
+            path not in found.tree.files and self.project.is_named(found.tree.root)
+        )
+        return found.rule.id in settings.enabled and is_named and not settings.excludes(path)
 
     @property
     def notices(self) -> list[str]:

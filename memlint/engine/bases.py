@@ -7,16 +7,17 @@ from memlint import paths
 from memlint.errors import MemlintError
 from memlint.graph import Change, Note, Reference, Status, Tree
 from memlint.graph.change import Listed
+from memlint.graph.note import Role
 from memlint.parse.document import Document, Documents
 from memlint.parse.links import Link
 from memlint.project.project import BaseState, Project
-from memlint.project.roots import owner_of
 from memlint.project.trees import read_tree
 from memlint.settings.limits import Limits
 from memlint.source.blobs import NOT_FETCHED
 from memlint.source.git import GitFailure
 from memlint.source.renames import Rename, likely_renames, moved_with_folder
 from memlint.source.snapshot import Budget, Snapshot
+from memlint.systems.discovery import owner_of
 
 
 class Base:
@@ -92,6 +93,10 @@ class Base:
         """A note as it was, following a rename."""
         return self._notes.get(self.old_path(path))
 
+    def instruction_before(self, note: Note) -> list[tuple[Tree, Note]]:
+        """An instruction file as it was, for each tree that it pointed into."""
+        return [(tree, old) for tree in self.trees if (old := tree.file(self.old_path(note.path)))]
+
 
 class ChangeSince(Change):
     """The change from one base, or in a merge from several, to the current snapshot."""
@@ -102,6 +107,8 @@ class ChangeSince(Change):
         self._bases, self._current = bases, current
 
     def _befores(self, note: Note) -> list[tuple[Tree, Note]]:
+        if note.role is Role.INSTRUCTION:
+            return [before for base in self._bases for before in base.instruction_before(note)]
         return [before for base in self._bases if (before := base.before(note.path))]
 
     @property

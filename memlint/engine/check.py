@@ -36,7 +36,7 @@ class RawFinding(NamedTuple):
 
     @property
     def line_text(self) -> str:
-        note = self.tree.files.get(self.problem.path)
+        note = self.tree.file(self.problem.path)
         if note is None:
             return ""
         line, start = note.document.lines.around(self.problem.span.start), self.problem.span.start

@@ -79,7 +79,7 @@ class Masker:
         found = []
         for tree in self._trees:
             privacy = tree.derived(Privacy)
-            for note in tree.files.values():
+            for note in (*tree.files.values(), *filter(tree.references, tree.instructions)):
                 found += [(note.document.text, *span) for span in sensitive_spans(privacy.hits(note))]
             found += [(path, hit.start, hit.end) for path, hits in privacy.name_hits.items() for hit in hits]
         return found

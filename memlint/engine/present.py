@@ -41,9 +41,9 @@ class Presenter:
 
     def _finding(self, found: RawFinding, fix: Offer) -> Finding:
         tree, problem = found.tree, found.problem
-        note = tree.files.get(problem.path)
+        note = tree.file(problem.path)
         related = (
-            RelatedLocation(self.path(path), _region(tree.files.get(path), Span(offset, offset)).line, message)
+            RelatedLocation(self.path(path), _region(tree.file(path), Span(offset, offset)).line, message)
             for path, offset, message in problem.related
         )
         return Finding(
@@ -90,7 +90,8 @@ class Presenter:
             return summary
         replacements = []
         for edit in fix.edits:
-            note = tree.files[edit.path]
+            note = tree.file(edit.path)
+            assert note
             is_sensitive = self._masker.spans(tree, note) or self._masker.found_in(f"{edit.text}\n{edit.path}")
             if is_sensitive or note.source != note.path:
                 return summary

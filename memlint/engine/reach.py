@@ -54,6 +54,8 @@ def _reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
     }
     if tree.files.keys() != old.files.keys() or not tree.snapshot.has_same_layout(old.snapshot):
         return Reach(edited)
+    if not tree.surroundings.has_same_instructions(old.surroundings):
+        return Reach(edited)
     relinked = set()
     for path in edited:
         before, now = old.files[path], tree.files[path]

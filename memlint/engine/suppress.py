@@ -14,7 +14,7 @@ class Suppressor:
         self._by_line: dict[str, dict[int, list[Suppression]]] = {}
 
     def silences(self, rule: Rule, problem: Problem) -> bool:
-        note = self._tree.files.get(problem.path)
+        note = self._tree.file(problem.path)
         if note is None or not note.document.suppressions:
             return False
         lines = (0, note.document.lines.number(problem.span.start))

@@ -16,10 +16,18 @@ def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool) -> Offer:
         if not guards_privacy and has_conflict(tree, path):
             return Withheld(f"{path} has a merge conflict; resolve that first")
     if tree.profile.requires_tiers and not guards_privacy:
-        touched = [tree.files[edit.path] for edit in fix.edits if _is_protected(tree, tree.files[edit.path], edit)]
+        touched = [
+            tree.files[edit.path]
+            for edit in fix.edits
+            if edit.path in tree.files and _is_protected(tree, tree.files[edit.path], edit)
+        ]
         for move in fix.moves:
             linking = links_left(tree, move.source, list(fix.edits))
-            touched += [note for note, each in linking if each.via == "path" and _is_protected(tree, note, None)]
+            touched += [
+                note
+                for note, each in linking
+                if each.via == "path" and note.path in tree.files and _is_protected(tree, note, None)
+            ]
         if touched:
             return Withheld(
                 f"groundwork leaves {touched[0].inner_path} to a person: it is untiered, or the record of cases"

@@ -26,6 +26,8 @@ def url_path(path: str) -> str:
 
 def spelling(tree: Tree, note: Note, link: Link, target: str, via: Via | None = None) -> str | None:
     """How a link of this syntax, in this note, names `target`; None if it cannot."""
+    if link.kind == "citation":
+        return paths.relative(target, link.key)
     if link.is_path:
         return _path_spelling(note, link, target)
     target_note = tree.files.get(target)
@@ -53,6 +55,8 @@ def _path_spelling(note: Note, link: Link, target: str) -> str:
     if written.startswith("./") and not path.startswith(".."):
         path = f"./{path}"
     path += "/" if written.endswith("/") and not path.endswith("/") else ""
+    if link.kind == "import":
+        return path.replace(" ", "\\ ")
     is_bracketed = note.document.text[link.target_span.start - 1] == "<"
     return url_path(path).replace("%20", " ") if is_bracketed else url_path(path)
 
@@ -102,6 +106,11 @@ def carried_anchor(tree: Tree, note: Note, link: Link, target: str) -> tuple[str
 def unlink(note: Note, reference: Reference) -> list[Edit]:
     """Leaves the text that a reader saw."""
     link = reference.link
+    if (
+        link.kind == "import"
+        and note.document[note.document.lines.around(link.span.start)].strip(" \t-*") == note.document[link.span]
+    ):
+        return [Edit(note.path, whole_lines(note.document, link.span), "")]
     if link.kind != "definition":
         return _all_but(note, link.span, link.label_span)
     uses = [edit for use in link.uses for edit in as_label(note, use)]

@@ -1,19 +1,17 @@
 """Reads a tree's files out of a snapshot and gives each its role."""
 
-from collections.abc import Collection
-from functools import cache, partial
-
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.graph.facts import Facts
 from memlint.graph.note import Note, Role, is_archived
+from memlint.graph.surroundings import Surroundings
 from memlint.graph.tree import Tree
 from memlint.parse.document import Documents
 from memlint.patterns import regex
 from memlint.settings.effective import Settings
-from memlint.settings.limits import Limits, exceeds
+from memlint.settings.limits import exceeds
 from memlint.source.snapshot import Budget, Snapshot, Unreadable
-from memlint.systems.locations import project_of
+from memlint.systems.discovery import Roots
 from memlint.systems.members import Member, is_editor_file, members
 from memlint.systems.own_settings import serena_ignored_patterns
 
@@ -24,7 +22,7 @@ _BACKUP_FOLDER = regex(r"(?i)(?:[._]?archive[ds]?|(?:.*[-_.])?(?:backups?|bak))(
 
 
 def build_tree(
-    root: str, all_roots: Collection[str], snapshot: Snapshot, settings: Settings, facts: Facts, documents: Documents
+    root: str, all_roots: Roots, snapshot: Snapshot, settings: Settings, facts: Facts, documents: Documents
 ) -> Tree:
     found = members(snapshot, root, all_roots, settings.profile.is_whole_project)
     for extra in (facts.habits, facts.habit_cases):
@@ -65,23 +63,4 @@ def build_tree(
         if unreadable and is_editor_file(member.path):
             continue
         notes.append(Note(member, root, role, document, unreadable))
-    return Tree(
-        root, notes, snapshot, settings, facts, cache(partial(_outer_notes, root, all_roots, snapshot, documents))
-    )
-
-
-def _outer_notes(root: str, all_roots: Collection[str], snapshot: Snapshot, documents: Documents) -> dict[str, str]:
-    """The notes of the trees whose projects hold this one, by stem and by `name:`. The nearest tree wins."""
-    outer = [each for each in all_roots if each != root and paths.is_within(root, project_of(each))]
-    files = [
-        path
-        for each in sorted(outer, key=lambda each: len(project_of(each)))
-        for path in snapshot.under(each)
-        if paths.is_markdown(path) and not paths.is_within(path, root)
-    ]
-    found: dict[str, str] = {}
-    for path, data in snapshot.load(files, Budget(Limits(max_total_bytes=0))).items():
-        found |= dict.fromkeys(
-            (paths.nfc(paths.stem_of(path)), documents[data].name if isinstance(data, bytes) else ""), path
-        )
-    return found
+    return Tree(root, notes, snapshot, settings, facts, Surroundings(root, all_roots, snapshot, settings, documents))

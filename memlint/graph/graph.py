@@ -1,11 +1,12 @@
 """The files of one tree, and the references between them in both directions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from memlint.graph.change import Change
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Resolver, Status
+from memlint.graph.surroundings import Surroundings
 from memlint.parse.links import Link
 from memlint.settings.effective import Settings
 from memlint.source.ignore import Ignores
@@ -20,7 +21,7 @@ class Graph:
         snapshot: Snapshot,
         settings: Settings,
         change: Change,
-        outer_notes: Callable[[], Mapping[str, str]],
+        surroundings: Surroundings,
     ) -> None:
         self.root, self.snapshot, self.settings, self.change = root, snapshot, settings, change
         self.profile, self.limits = settings.profile, settings.limits
@@ -30,26 +31,38 @@ class Graph:
         # The files that the privacy rules look at.
         self.scanned = [note for note in files if note.role not in (Role.EXCLUDED, Role.ALIAS)]
         self.ignores = Ignores(snapshot)
-        self.resolver = Resolver(root, self.files, snapshot, self.profile, change, outer_notes)
+        self.resolver = Resolver(root, self.files, snapshot, self.profile, change, lambda: surroundings.outer_notes)
+        self.surroundings = surroundings
         self._references: dict[str, list[Reference]] = {}
+
+    @property
+    def instructions(self) -> list[Note]:
+        """The instruction files that may point into the tree."""
+        return list(self.surroundings.instructions.values())
+
+    def file(self, path: str) -> Note | None:
+        """A file of the tree, or one of its instruction files."""
+        return self.files.get(path) or self.surroundings.instructions.get(path)
 
     def resolve(self, note: Note, link: Link) -> Reference:
         return self.resolver.resolve(note, link)
 
     def references(self, note: Note) -> list[Reference]:
         """The note's links, each with where it leads."""
+        if note.role is Role.INSTRUCTION and note.path not in self._references:
+            self._references[note.path] = self.surroundings.references_into(note, self.resolver)
         if note.path not in self._references:
             self._references[note.path] = [self.resolver.resolve(note, link) for link in note.document.links]
         return self._references[note.path]
 
     def inbound(self, path: str) -> list[tuple[Note, Reference]]:
-        """The links from other notes that lead to this file alone."""
+        """The links from other notes and instruction files that lead to this file alone."""
         return self._inbound.get(path, [])
 
     @cached_property
     def _inbound(self) -> dict[str, list[tuple[Note, Reference]]]:
         found: dict[str, list[tuple[Note, Reference]]] = {}
-        for note in self.resolver.targets:
+        for note in (*self.resolver.targets, *self.instructions):
             for reference in self.references(note) if note.role is not Role.ALIAS else ():
                 if reference.status in (Status.FOUND, Status.INEXACT) and reference.path != note.path:
                     found.setdefault(reference.path, []).append((note, reference))

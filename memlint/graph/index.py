@@ -86,7 +86,9 @@ class Index:
 
     def may_be_index(self, note: Note) -> bool:
         """Whether it is an index, or would be if one listed it."""
-        return note is self.root or self.looks_like_index(note) or (self._has_manifest and note.path in self.entries)
+        return note.role is not Role.INSTRUCTION and (
+            note is self.root or self.looks_like_index(note) or (self._has_manifest and note.path in self.entries)
+        )
 
     def is_index(self, note: Note) -> bool:
         """Whether it is the root index or a sub-index. For most notes, the answer needs no index to be read."""

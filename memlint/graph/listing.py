@@ -26,9 +26,11 @@ class Listing:
 
     @cached_property
     def _named(self) -> set[str]:
-        """The notes that are named one by one: by an entry, in a directory map, or in a listed note that is a hub."""
+        """The notes named one by one: by an entry, an instruction file, a directory map or a listed hub."""
         graph, index = self._graph, self._index
         named = {*index.listed, *(path for each in index.entries for path in mapped_notes(graph, graph.files[each]))}
+        loaded = (each for note in graph.instructions for each in graph.references(note))
+        named.update(each.path for each in loaded if each.resolves and each.link.kind != "citation")
         pending = [path for path in named if path in graph.files and path not in index.entries]
         for note in map(graph.files.__getitem__, pending):
             entries = index.read(note) if not note.is_archived and index.may_list(note) else []

@@ -24,6 +24,8 @@ class Role(Enum):
     # These two are link targets and nothing else.
     EXCLUDED = auto()
     ALIAS = auto()  # a symlink to another note of the tree
+    # Outside the tree. Only its references into the tree are judged.
+    INSTRUCTION = auto()
 
 
 class Note:

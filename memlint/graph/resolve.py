@@ -95,6 +95,9 @@ class Resolver:
             return self._wikilink(note, link)
         if link.kind == "mem":
             return self._mem_reference(link)
+        if link.kind == "citation":
+            path = paths.join(link.key, link.target)
+            return self._at(link, path) or Reference(link, Status.DEAD, path)
         if link.is_bare:
             return self._mention(note, link)
         return self._path_link(note, link)

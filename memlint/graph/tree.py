@@ -1,6 +1,6 @@
 """All that a rule is given: a tree's graph, its index, and the facts around it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -9,6 +9,7 @@ from memlint.graph.graph import Graph
 from memlint.graph.index import Index
 from memlint.graph.listing import Listing
 from memlint.graph.note import Note
+from memlint.graph.surroundings import Surroundings
 from memlint.settings.effective import Settings
 from memlint.source.snapshot import Snapshot
 
@@ -24,9 +25,9 @@ class Tree(Graph):
         snapshot: Snapshot,
         settings: Settings,
         facts: Facts,
-        outer_notes: Callable[[], Mapping[str, str]],
+        surroundings: Surroundings,
     ) -> None:
-        super().__init__(root, files, snapshot, settings, facts.change, outer_notes)
+        super().__init__(root, files, snapshot, settings, facts.change, surroundings)
         self.facts = facts
         self._derived: dict[object, Any] = {}
 

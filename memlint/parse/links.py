@@ -11,8 +11,8 @@ from memlint.parse.spans import SpanSet
 from memlint.paths import without_md
 from memlint.patterns import regex
 
-# "file" and "stem" are names that stand bare in an index; see mentions.py.
-Kind = Literal["wiki", "markdown", "definition", "mem", "file", "stem"]
+# "file" and "stem" are names that stand bare in an index; see mentions.py. For the last two, see imports.py.
+Kind = Literal["wiki", "markdown", "definition", "mem", "file", "stem", "import", "citation"]
 
 _WIKILINK = regex(r"\[\[([^\[\]]{1,1000})\]\]")
 _WIKI_TARGET = regex(r"\s*+([^|#]*+)(?:#([^|]*+))?(?:\|(.*))?", re.DOTALL)
@@ -64,7 +64,7 @@ class Link(NamedTuple):
     anchor_span: Span = Span(0, 0)
     # It may not be meant as a link, so it counts only if it resolves.
     tentative: bool = False
-    # The frontmatter key that holds it.
+    # The frontmatter key that holds it; for a citation, the folder that its path starts from.
     key: str = ""
     # Where a definition is used.
     uses: tuple[Span, ...] = ()
@@ -73,7 +73,7 @@ class Link(NamedTuple):
 
     @property
     def is_path(self) -> bool:
-        return self.kind in ("markdown", "definition")
+        return self.kind in ("markdown", "definition", "import")
 
     @property
     def is_bare(self) -> bool:
@@ -247,6 +247,10 @@ def _mem_references(text: str, frontmatter: Frontmatter, outline: Outline) -> It
             target,
             target_span,
             target_span,
-            tentative=is_pattern or match.start() < frontmatter.end or bool(_MEM_PLACEHOLDER.fullmatch(target)),
+            tentative=is_pattern or match.start() < frontmatter.end or is_placeholder_name(target),
             longer_target=longer if longer != target else "",
         )
+
+
+def is_placeholder_name(name: str) -> bool:
+    return bool(_MEM_PLACEHOLDER.fullmatch(name))

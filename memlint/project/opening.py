@@ -5,15 +5,7 @@ import os
 from memlint.errors import MemlintError
 from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
-from memlint.project.roots import (
-    find_roots,
-    holds_markdown,
-    missing_trees,
-    owner_of,
-    unlisted_trees,
-    with_earlier,
-    with_named,
-)
+from memlint.project.roots import find_roots, holds_markdown, missing_trees, unlisted_trees, with_earlier, with_named
 from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
 from memlint.project.workspace import Workspace, find_workspaces
 from memlint.rules import RULE_NAMES
@@ -25,6 +17,7 @@ from memlint.source.git import Git
 from memlint.source.history import History
 from memlint.source.snapshot import Snapshot
 from memlint.source.stored import commit_snapshot, index_snapshot
+from memlint.systems.discovery import owner_of
 from memlint.systems.private import find_harness
 
 
@@ -45,7 +38,7 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
     notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier.values()], workspace.root))
     roots = find_roots(snapshot, workspace, config, notices)
     for base in bases:
-        roots = with_earlier(roots, base.roots, snapshot)
+        roots = with_earlier(roots, base.roots)
     if request.adopts_folders:
         roots = with_named(roots, snapshot, workspace, home)
     if git and isinstance(snapshot, DiskSnapshot):

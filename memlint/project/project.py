@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.project.request import Request
-from memlint.project.roots import owner_of
 from memlint.project.workspace import Workspace
 from memlint.settings.config import Config
 from memlint.source.history import History
 from memlint.source.snapshot import Snapshot
-from memlint.systems.discovery import Roots
+from memlint.systems.discovery import Roots, owner_of
+from memlint.systems.instructions import is_instruction_file
 
 
 class BaseState(NamedTuple):
@@ -49,4 +49,8 @@ class Project(NamedTuple):
 
     def is_wanted(self, root: str) -> bool:
         """Whether the PATHs touch this tree."""
-        return self.is_named(root) or any(owner_of(self.roots, named) == root for named in self.workspace.named)
+        return self.is_named(root) or any(
+            owner == root or (owner is None and is_instruction_file(named))
+            for named in self.workspace.named
+            for owner in [owner_of(self.roots, named)]
+        )

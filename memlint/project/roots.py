@@ -9,7 +9,8 @@ from memlint.project.workspace import Workspace
 from memlint.settings.config import Config
 from memlint.source.native import on_disk
 from memlint.source.snapshot import Snapshot
-from memlint.systems.discovery import Roots, covers, find_trees
+from memlint.systems.discovery import Roots, find_trees, owner_of
+from memlint.systems.instructions import is_instruction_file
 from memlint.systems.locations import LOCATIONS
 
 
@@ -26,12 +27,7 @@ def listed_folder(snapshot: Snapshot, path: str) -> str | None:
     return folder if folder in snapshot.folders else None
 
 
-def owner_of(roots: Roots, path: str) -> str | None:
-    """The innermost tree that holds a path."""
-    return max((root for root, profile in roots.items() if covers(root, profile, path)), key=len, default=None)
-
-
-def with_earlier(roots: Roots, earlier: Roots, snapshot: Snapshot) -> Roots:
+def with_earlier(roots: Roots, earlier: Roots) -> Roots:
     """Adds the trees of a base, so that deleting the file that marks a tree does not take it out of the check."""
     roots = dict(roots)
     for root, profile in earlier.items():
@@ -40,7 +36,7 @@ def with_earlier(roots: Roots, earlier: Roots, snapshot: Snapshot) -> Roots:
             for each in LOCATIONS
         )
         is_lost = root not in roots or profile == "serena-indexed"
-        if is_lost and root in snapshot.folders and not is_absorbed:
+        if is_lost and not is_absorbed:
             roots[root] = profile
     return roots
 
@@ -50,7 +46,7 @@ def with_named(known: Roots, snapshot: Snapshot, workspace: Workspace, home: str
     roots = dict(known)
     for path in sorted(workspace.named, key=lambda path: len(workspace.root_around(path, home))):
         is_known = owner_of(roots, path) is not None or any(paths.is_within(root, path) for root in known)
-        if not is_known and holds_markdown(snapshot, path):
+        if not is_known and not (known and is_instruction_file(path)) and holds_markdown(snapshot, path):
             root = workspace.root_around(path, home)
             if root in roots:  # a Memex workspace, which does not take this PATH for its own
                 root = path if path in snapshot.folders else paths.folder_of(path)

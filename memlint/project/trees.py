@@ -91,7 +91,7 @@ def _harness(project: Project, documents: Documents) -> Harness | None:
     if project.harness is None:
         return None
     settings, facts = combine(PROFILES["claude"], {}, [], CATALOG), Facts(project.request.today)
-    return read_harness(build_tree("", [""], project.harness, settings, facts, documents))
+    return read_harness(build_tree("", {"": "claude"}, project.harness, settings, facts, documents))
 
 
 def _is_loaded_by_claude(project: Project, root: str) -> bool:

@@ -64,7 +64,7 @@ class Draft:
 
     @cached_property
     def notes(self) -> dict[str, Note]:
-        return {path: note for tree in self.trees for path, note in tree.files.items()}
+        return {note.path: note for tree in self.trees for note in (*tree.instructions, *tree.files.values())}
 
     def original_path(self, path: str) -> str:
         change = self.changed.get(path)

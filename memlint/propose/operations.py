@@ -156,7 +156,9 @@ def _as_text(note: Note, reference: Reference) -> list[Edit]:
     """A file name that stays in an index would still be read as an entry, so it loses its extension."""
     link, edits = reference.link, unlink(note, reference)
     label = note.document[link.label_span].rstrip("`*")
-    names_the_file = link.kind != "definition" and paths.name_of(label.lstrip("`*")) == paths.name_of(link.target)
+    names_the_file = link.kind not in ("definition", "import", "citation") and paths.name_of(
+        label.lstrip("`*")
+    ) == paths.name_of(link.target)
     if names_the_file and paths.is_markdown(label):
         end = link.label_span.start + len(label)
         edits.append(Edit(note.path, Span(end - len(".md"), end), ""))

@@ -80,7 +80,7 @@ def untouched_references(draft: Draft, fixes: Sequence[Fix]) -> Iterator[tuple[T
     removed = {path for fix in fixes for path in fix.removals}
     edited = _edited_spans(edit for fix in fixes for edit in fix.edits)
     for tree in draft.trees:
-        for note in tree.files.values():
+        for note in (*tree.files.values(), *tree.instructions):
             if note.path in removed or note.role in (Role.ALIAS, Role.ATTACHMENT):
                 continue
             entries = (entry.reference for entry in tree.index.entries.get(note.path, ()))

@@ -72,7 +72,7 @@ def _urgency(leftover: Leftover) -> tuple[int, str, bool]:
 
 def _described(leftover: Leftover) -> str:
     rule, tree, problem = leftover.found
-    note = tree.files.get(problem.path)
+    note = tree.file(problem.path)
     line = note.document.lines.number(problem.span.start) if note else 1
     if leftover.reason:
         remark = f"Withheld: {leftover.reason}."

@@ -7,6 +7,7 @@ from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
 from memlint.graph import LikelyTargets, Note, Reference, Tree
 from memlint.graph.likely_targets import LikelyTarget
+from memlint.graph.note import Role
 from memlint.graph.resolve import Status
 from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
@@ -121,7 +122,7 @@ def _fills_its_bullet(document: Document, span: Span) -> bool:
 
 
 def has_links(tree: Tree, note: Note) -> bool:
-    return bool(note.document.links)
+    return bool(note.document.links) or note.role is Role.INSTRUCTION
 
 
 def _faulty(tree: Tree, note: Note) -> list[Reference]:

@@ -95,6 +95,12 @@ def in_focus(notes: list[Note], focus: Focus) -> list[Note]:
     return notes if focus is None else [note for note in notes if note.path in focus]
 
 
+def instructions_in(tree: Tree, focus: Focus) -> list[Note]:
+    """The instruction files in focus. They are not read for a focus that is all inside the tree."""
+    is_inside = focus is not None and all(path in tree.files for path in focus)
+    return [] if is_inside else in_focus(tree.instructions, focus)
+
+
 class Family:
     """Its methods are decorators. Their keywords, and the family's own, are fields of `Rule`."""
 
@@ -111,13 +117,14 @@ class Family:
         scope: Scope,
         among: Callable[[Tree], list[Note]] = live,
         where: Callable[[Tree, Note], object] | None = None,
+        reads_instructions: bool = False,
         **traits: Any,
     ) -> Callable[[NoteCheck], None]:
         """A rule that is called for each note of `among` for which `where` holds."""
 
         def register(check: NoteCheck) -> None:
             def check_each(tree: Tree, focus: Focus) -> Results:
-                for note in in_focus(among(tree), focus):
+                for note in in_focus(among(tree), focus) + (instructions_in(tree, focus) if reads_instructions else []):
                     if where is None or where(tree, note):
                         yield from check(tree, note)
 

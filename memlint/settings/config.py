@@ -21,6 +21,7 @@ _LAYER_KEYS = (
     "exclude",
     "allow",
     "denied-terms-file",
+    "instruction-files",
     "severity",
     "limits",
 )
@@ -36,6 +37,7 @@ class Layer(NamedTuple):
     exclude: tuple[str, ...] | None = None
     allow: tuple[str, ...] | None = None
     denied_terms_file: str | None = None
+    instruction_files: tuple[str, ...] | None = None
     severity: Mapping[str, Severity] = MappingProxyType({})
     limits: Mapping[str, int] = MappingProxyType({})
 
@@ -124,6 +126,7 @@ class _Reader:
             exclude=self.strings(table, "exclude"),
             allow=self.strings(table, "allow"),
             denied_terms_file=None if terms_file is None else self.string("denied-terms-file", terms_file),
+            instruction_files=self.strings(table, "instruction-files"),
             severity=self.severities(table.get("severity", {})),
             limits=self.limits(table.get("limits", {})),
         )

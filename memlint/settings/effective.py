@@ -38,12 +38,13 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...]
     allow: tuple[str, ...]
     denied_terms_file: str | None
+    instruction_files: tuple[str, ...]
 
     def allows(self, value: str) -> bool:
         return any(value == pattern or fnmatchcase(value.casefold(), pattern.casefold()) for pattern in self.allow)
 
     def excludes(self, path: str) -> bool:
-        return bool(self.exclude) and _matcher(self.exclude)(path)
+        return bool(self.exclude) and path_matcher(self.exclude)(path)
 
 
 def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence[Layer], catalog: Catalog) -> Settings:
@@ -87,6 +88,7 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
         exclude,
         allow,
         terms_file,
+        next((layer.instruction_files for layer in reversed(layers) if layer.instruction_files is not None), ()),
     )
 
 
@@ -95,10 +97,10 @@ def _rules_of(names: Sequence[str], families: bool, catalog: Catalog) -> list[st
 
 
 @cache
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     try:
         return GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns).match_file
     except ValueError as error:
-        raise MemlintError(f"`exclude` in the config: {error}") from None
+        raise MemlintError(f"`exclude` or `instruction-files` in the config: {error}") from None

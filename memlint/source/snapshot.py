@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
@@ -14,6 +14,8 @@ from memlint.settings.limits import Limits, exceeds
 SYMLINK, SUBMODULE, REGULAR = "120000", "160000", "100644"
 HEAD_BYTES = 8192
 _MOST_LINK_HOPS = 40
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class Unreadable(NamedTuple):
@@ -58,6 +60,7 @@ class Snapshot(ABC):
         self.ignored: Collection[str] = ()
         # A fault in the settings of a base must not stop the change that mends it.
         self.is_base = False
+        self._derived: dict[object, Any] = {}
 
     @abstractmethod
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]: ...
@@ -153,11 +156,18 @@ class Snapshot(ABC):
         links = [path for path, mode in self.modes.items() if mode == SYMLINK]
         ignore_files = [path for path in self.modes if path.endswith(".gitignore")]
         return all(
-            self._has_same_blob(other, path) or self.link_target(path) == other.link_target(path) for path in links
-        ) and all(self._has_same_blob(other, path) or self.read(path) == other.read(path) for path in ignore_files)
+            self.has_same_blob(other, path) or self.link_target(path) == other.link_target(path) for path in links
+        ) and all(self.has_same_blob(other, path) or self.read(path) == other.read(path) for path in ignore_files)
 
-    def _has_same_blob(self, other: "Snapshot", path: str) -> bool:
+    def has_same_blob(self, other: "Snapshot", path: str) -> bool:
         return self.blob_id(path) is not None and self.blob_id(path) == other.blob_id(path)
+
+    def derived(self, compute: Callable[["Snapshot", *Ts], T], *arguments: *Ts) -> T:
+        """`compute(self, *arguments)`, worked out once for all of its trees."""
+        if (key := (compute, arguments)) not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        result: T = self._derived[key]
+        return result
 
     def in_submodule(self, path: str) -> bool:
         return any(self.modes.get(folder) == SUBMODULE for folder in paths.ancestors(path))

@@ -96,3 +96,8 @@ def covers(root: str, profile: str, path: str) -> bool:
     return paths.is_within(path, root) and not (
         PROFILES[profile].is_whole_project and "/." in f"/{paths.below(path, root)}"
     )
+
+
+def owner_of(roots: Roots, path: str) -> str | None:
+    """The innermost tree that holds a path."""
+    return max((root for root, profile in roots.items() if covers(root, profile, path)), key=len, default=None)

@@ -82,12 +82,12 @@ def dangling_wikilink(tree: Tree, note: Note) -> Results:
     return _dangling(tree, note, wanted, what, "write that note or remove the link.", repoint_or_unlink)
 
 
-@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
+@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links, reads_instructions=True)
 def dangling_link(tree: Tree, note: Note) -> Results:
     """A Markdown link, image or definition points at nothing.
 
     The target is compared with the repository's file list. URLs, targets outside the repository and targets that its
-    `.gitignore` files cover are not judged.
+    `.gitignore` files cover are not judged. In `CLAUDE.md` and its kin, links and `@path` imports into a tree count.
 
     Fix: Repoints it on strong evidence. Unsafe: drops a bullet that holds only the link, else turns the link into text.
 
@@ -112,12 +112,13 @@ def dangling_link(tree: Tree, note: Note) -> Results:
     )
 
 
-@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
+@LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links, reads_instructions=True)
 def dangling_mem_ref(tree: Tree, note: Note) -> Results:
     """A Serena `mem:` reference matches no memory.
 
     The name is the memory's path from the root of the tree, without `.md`. References count inside code spans too.
-    `mem:global/...`, placeholders and the samples in `memory_maintenance.md` are not judged.
+    `mem:global/...`, placeholders and the samples in `memory_maintenance.md` are not judged. In instruction files,
+    `read_memory("name")` counts too.
 
     Fix: Repoints it on strong evidence.
 

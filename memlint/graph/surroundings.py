@@ -1,0 +1,129 @@
+"""What lies around a tree and takes part in its references: outer trees, and instruction files."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from memlint import paths
+from memlint.graph.note import Note, Role
+from memlint.graph.resolve import Reference, Resolver, Status
+from memlint.parse.document import Documents
+from memlint.parse.imports import find_cited_paths, find_imports, find_memory_reads
+from memlint.parse.spans import SpanSet
+from memlint.settings.effective import Settings, path_matcher
+from memlint.settings.limits import Limits
+from memlint.settings.profiles import PROFILES
+from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
+from memlint.systems.discovery import Roots, covers, owner_of
+from memlint.systems.instructions import ENDINGS, is_instruction_file
+from memlint.systems.locations import project_of
+from memlint.systems.members import Member
+
+
+class Surroundings:
+    def __init__(self, root: str, roots: Roots, snapshot: Snapshot, settings: Settings, documents: Documents) -> None:
+        self._root, self._roots, self._snapshot = root, roots, snapshot
+        self._settings, self._documents = settings, documents
+        self._project = project_of(root)
+        self._which = settings.instruction_files, tuple(roots.items())
+
+    def has_same_instructions(self, other: "Surroundings") -> bool:
+        """Whether no instruction file that may point into the tree differs. Git's ids spare reading them."""
+        files = self._snapshot.derived(_instruction_files, *self._which)
+        if all(self._snapshot.has_same_blob(other._snapshot, path) for path in files):
+            return True
+        own, others = ({path: note.document for path, note in each.instructions.items()} for each in (self, other))
+        return own == others
+
+    @cached_property
+    def outer_notes(self) -> dict[str, str]:
+        """The notes of the trees whose projects hold this one, by stem and by `name:`. The nearest tree wins."""
+        outer = [each for each in self._roots if each != self._root and paths.is_within(self._root, project_of(each))]
+        outer.sort(key=lambda each: len(project_of(each)))
+        files = [
+            path
+            for each in outer
+            for path in self._snapshot.under(each)
+            if paths.is_markdown(path) and not paths.is_within(path, self._root)
+        ]
+        return {
+            name: path
+            for path, data in _read(self._snapshot, files).items()
+            for name in (paths.nfc(paths.stem_of(path)), self._documents[data].name)
+        }
+
+    @cached_property
+    def instructions(self) -> dict[str, Note]:
+        """The instruction files that may point into the tree."""
+        cues = [
+            f"{paths.name_of(self._root)}/" if self._root else ".md",
+            *(("mem:", "read_memory") if self._settings.profile.judges_mem_references else ()),
+        ]
+        found = {}
+        for path, data in self._snapshot.derived(_instruction_texts, *self._which).items():
+            if any(cue.encode(errors="surrogateescape") in data for cue in cues) or b"\0" in data[:4]:
+                found[path] = Note(Member(path, path), self._root, Role.INSTRUCTION, self._documents[data], None)
+        return found
+
+    def references_into(self, note: Note, resolver: Resolver) -> list[Reference]:
+        """Those of an instruction file that lead into the tree, or would if their target were there."""
+        document, root = note.document, self._root
+        links = [link for link in document.links if link.is_path] + list(find_imports(document))
+        found = [each for link in links if link.target and (each := self._into_tree(resolver.resolve(note, link)))]
+        if self._answers_for_names(note.path):
+            names = (*(link for link in document.links if link.kind == "mem"), *find_memory_reads(document))
+            found += [resolver.resolve(note, link) for link in {link.target_span: link for link in names}.values()]
+        taken = SpanSet(link.span for link in links)
+        homes = dict.fromkeys(("", self._project) if paths.is_within(note.path, self._project) else ("",))
+        for home in homes if root else ():
+            for link in find_cited_paths(document, paths.below(root, home)):
+                if link.span.start not in taken:
+                    found.append(resolver.resolve(note, link._replace(key=home)))
+        return sorted(found, key=lambda each: each.link.span)
+
+    def _into_tree(self, reference: Reference) -> Reference | None:
+        """A path that is not from the file's own folder counts only if it spells the tree's folder out."""
+        from_top = paths.join("", reference.link.target)
+        if reference.status is not Status.FOUND and self._root and self._is_own(from_top):
+            return reference if reference.resolves else reference._replace(path=from_top)
+        return reference if reference.status in (Status.FOUND, Status.DEAD) and self._is_own(reference.path) else None
+
+    def _is_own(self, path: str) -> bool:
+        is_code = self._settings.profile.is_whole_project and not paths.is_markdown(path)
+        return owner_of(self._roots, path) == self._root and not is_code
+
+    def _answers_for_names(self, path: str) -> bool:
+        """Whether this is the nearest tree above a file in which a `mem:` name could be."""
+        same_kind = (each for each, profile in self._roots.items() if PROFILES[profile].judges_mem_references)
+        above = [each for each in (self._root, *same_kind) if paths.is_within(path, project_of(each))]
+        return (
+            self._settings.profile.judges_mem_references
+            and max(above, key=lambda each: len(project_of(each)), default=None) == self._root
+        )
+
+
+def _instruction_files(snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, str], ...]) -> list[str]:
+    inside = {
+        path
+        for root, profile in trees
+        for path in snapshot.under(root)
+        if not PROFILES[profile].is_whole_project or covers(root, profile, path)
+    }
+    files = [
+        path for path in snapshot.modes if path.endswith(ENDINGS) and path not in inside and is_instruction_file(path)
+    ]
+    files += filter(path_matcher(patterns), snapshot.modes.keys() - inside) if patterns else ()
+    return [path for path in sorted(set(files)) if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
+
+
+def _instruction_texts(
+    snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, str], ...]
+) -> dict[str, bytes]:
+    files = snapshot.derived(_instruction_files, patterns, trees)
+    return _read(
+        snapshot, [path for path in files if path not in snapshot.untracked or snapshot.link_target(path) is None]
+    )
+
+
+def _read(snapshot: Snapshot, files: Collection[str]) -> dict[str, bytes]:
+    contents = snapshot.load(files, Budget(Limits(max_total_bytes=0)))
+    return {path: data for path, data in contents.items() if isinstance(data, bytes)}

@@ -1,0 +1,37 @@
+"""The ways in which only an instruction file points at memory: `@path`, `read_memory("name")`, and a cited path."""
+
+import re
+from collections.abc import Iterator
+
+from memlint.model import Span
+from memlint.parse.document import Document
+from memlint.parse.links import Link, is_placeholder_name
+from memlint.patterns import regex
+
+_IMPORT = regex(r"(?<![^\s(*_>])@((?:[\w.~/+-]|\\ )*+)")
+_READ_MEMORY = regex(r"""read_memory\(\s*+(?:\w+\s*+[=:]\s*+)?(["'])(?:mem:)?([\w./-]{1,200}?)(?:\.md)?\1""")
+
+
+def find_imports(document: Document) -> Iterator[Link]:
+    for match in _IMPORT.finditer(document.text, document.frontmatter.end):
+        written = match[1].rstrip(".")
+        span = Span(match.start(1), match.start(1) + len(written))
+        is_template = document.text[match.end() : match.end() + 1] in ("{", "<", "$", "[")
+        if written and not is_template and match.start() not in document.outline.verbatim:
+            yield Link("import", Span(match.start(), span.end), written.replace("\\ ", " "), span, span)
+
+
+def find_memory_reads(document: Document) -> Iterator[Link]:
+    """One in a code block may be only an example."""
+    for match in _READ_MEMORY.finditer(document.text):
+        span = Span(*match.span(2))
+        is_example = span.start in document.outline.verbatim_blocks or is_placeholder_name(match[2])
+        yield Link("mem", span, match[2], span, span, tentative=is_example)
+
+
+def find_cited_paths(document: Document, folder: str) -> Iterator[Link]:
+    """Each path that starts with `folder`, outside code blocks."""
+    for match in re.finditer(rf"(?<![\w./~@-])(?:\./)?({re.escape(folder)}/[\w./+-]*\w)", document.text):
+        span = Span(*match.span(1))
+        if span.start not in document.outline.verbatim_blocks:
+            yield Link("citation", span, match[1], span, span, tentative=True)
