@@ -36,9 +36,7 @@ def commit_is_harmless(arguments: list[str]) -> bool:
             return False
         if config_file and from_native(os.path.relpath(config_file)) in changed:
             return False
-        return not _mentions_memory(
-            git, list(filter(is_instruction_file, changed))
-        ) and not _reaches_unconventional_tree(git, changed, config_file)
+        return not _reaches_unconventional_tree(git, changed, config_file)
     except (_Unsure, MemlintError):
         return False
 
@@ -71,9 +69,12 @@ def _could_matter(path: str) -> bool:
     return may_be_memory(path) or path.endswith(_SETTINGS_FILES)
 
 
-def _mentions_memory(git: Git, files: list[str]) -> bool:
+def _mentions_memory(git: Git, files: list[str], roots: list[str]) -> bool:
     """Whether any of these files may point into a tree, as it is staged or as it was."""
-    searches = (("grep", "--quiet", "-i", "-e", CUE, "-e", "mem:", side, "--", *files) for side in ("--cached", "HEAD"))
+    cues = [f"-e{cue}" for cue in (CUE, "mem:", *(os.path.basename(root[:-1]) + "/" for root in roots))]
+    searches = (
+        ("grep", "--quiet", "--fixed-strings", "-i", *cues, side, "--", *files) for side in ("--cached", "HEAD")
+    )
     return bool(files) and any(git.attempt(*search)[0] != 1 for search in searches)
 
 
@@ -101,7 +102,9 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
     if any(f"\t{root}" not in index for root in configured):
         return True
     roots += configured
-    if (roots and any(map(is_instruction_file, changed))) or "instruction-files" in config:
+    if _mentions_memory(
+        git, [path for path in changed if is_instruction_file(path) or "instruction-files" in config], roots
+    ):
         return True
     if any(link.startswith(root) or root.startswith(link + "/") for root in roots for link in links):
         return True

@@ -143,7 +143,9 @@ class ChangeSince(Change):
         return found
 
     def listing(self, note: Note) -> Listed | None:
-        return min((tree.listing.of(old) for tree, old in self._befores(note)), default=None)
+        return min(
+            (tree.listing.of(old) if tree.index.root else Listed.NO for tree, old in self._befores(note)), default=None
+        )
 
     def is_certain(self, old_path: str) -> bool:
         return old_path in self._bases[0].certain_renames

@@ -107,3 +107,12 @@ def test_a_name_belongs_to_the_nearest_tree(repo):
     assert (
         repo.commit(SERENA | {"web/.serena/memories/css.md": "Flat.\n", "web/CLAUDE.md": "mem:css\n"}).findings() == []
     )
+
+
+def test_a_dated_report_that_quotes_a_dead_name_does_not_block(repo):
+    assert repo.commit(SERENA | {".claude/audits/2026-02-03.md": "`mem:wheels` is dead.\n"}).run().status == 0
+
+
+def test_a_tree_without_an_index_needs_none_for_having_been_imported(repo):
+    repo.commit(SERENA | {"CLAUDE.md": "@.serena/memories/core.md\n"}).stage({"CLAUDE.md": "Be brief.\n"})
+    assert repo.findings("--since", "HEAD") == []

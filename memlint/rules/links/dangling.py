@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from memlint.graph import Note, Privacy, Reference, Status, Tree
+from memlint.graph.note import Role
 from memlint.model import Offer, Problem
+from memlint.parse.dates import dates_in
 from memlint.parse.fields import EDGE_KEYS
 from memlint.rules.dead_links import (
     DEAD_LINK,
@@ -40,7 +42,8 @@ def _dangling(
                 what.format(link.target, key=link.key) + (" It resolved before this change." if severity else ""),
                 partial(advice, tree, note, reference, otherwise),
                 partial(repair, tree, note, reference),
-                severity=severity,
+                # A dated report beside the instructions may well quote a dead link.
+                severity=severity or ("warning" if note.role is Role.INSTRUCTION and dates_in(note.path) else None),
                 cause=reference.path,
                 place=(reference.path, ""),
             )
