@@ -76,26 +76,29 @@ runs:
       id: install
       shell: bash
       env:
+        MEMLINT_FOUND_PYTHON: ${{ steps.python.outputs.python-path }}
         MEMLINT_PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$MEMLINT_PYTHON" -I -B -X utf8 "$GITHUB_ACTION_PATH/action" install
+        source "$GITHUB_ACTION_PATH/action/step.sh" install
 
     - name: Find the base
       id: base
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        MEMLINT_FOUND_PYTHON: ${{ steps.python.outputs.python-path }}
         MEMLINT_PYTHON: ${{ steps.install.outputs.python }}
         MEMLINT_BASE: ${{ inputs.base }}
         MEMLINT_TOKEN: ${{ inputs.token }}
       run: |
-        "$MEMLINT_PYTHON" -I -B -X utf8 "$GITHUB_ACTION_PATH/action" base
+        source "$GITHUB_ACTION_PATH/action/step.sh" base
 
     - name: Lint
       id: lint
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        MEMLINT_FOUND_PYTHON: ${{ steps.python.outputs.python-path }}
         MEMLINT_PYTHON: ${{ steps.install.outputs.python }}
         MEMLINT_PATHS: ${{ inputs.paths }}
         MEMLINT_CONFIG: ${{ inputs.config }}
@@ -103,7 +106,7 @@ runs:
         MEMLINT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         MEMLINT_SINCE: ${{ steps.base.outputs.commit }}
       run: |
-        "$MEMLINT_PYTHON" -I -B -X utf8 "$GITHUB_ACTION_PATH/action" lint
+        source "$GITHUB_ACTION_PATH/action/step.sh" lint
 
     - name: Upload to code scanning
       id: upload
@@ -119,8 +122,9 @@ runs:
       id: verdict
       shell: bash
       env:
+        MEMLINT_FOUND_PYTHON: ${{ steps.python.outputs.python-path }}
         MEMLINT_PYTHON: ${{ steps.install.outputs.python }}
         MEMLINT_FAILING: ${{ steps.lint.outputs.failing }}
         MEMLINT_UPLOAD_OUTCOME: ${{ steps.upload.outcome }}
       run: |
-        "$MEMLINT_PYTHON" -I -B -X utf8 "$GITHUB_ACTION_PATH/action" verdict
+        source "$GITHUB_ACTION_PATH/action/step.sh" verdict

@@ -12,6 +12,11 @@ from checkout import Checkout
 def main() -> None:
     wanted = runner.setting("base") or "auto"
     checkout = Checkout(runner.setting("token"))
+    if checkout.is_refused():
+        raise runner.StepFailed(
+            "git refuses this repository because another user owns it. The Action trusts only a checkout inside the"
+            " workspace, with git 2.32 or later. Check out there, or add the folder to git's `safe.directory`."
+        )
     if wanted == "none":
         commit = ""
     elif wanted == "auto":
@@ -19,6 +24,12 @@ def main() -> None:
     elif not (commit := checkout.merge_base(wanted)):
         runner.log_untrusted(checkout.complaint)
         raise runner.StepFailed(f"The input `base` is `{wanted}`, which was not found or shares no history with HEAD.")
+    if not checkout.fetch_what_is_read(commit):
+        runner.log_untrusted(checkout.complaint)
+        raise runner.StepFailed(
+            "This is a partial clone, and the files that it lacks could not be fetched. The log has git's message."
+            " Give the job the permission `contents: read`, or check out without `filter` and `sparse-checkout`."
+        )
     print(f"Findings are compared with {commit}." if commit else "There is no base, so every finding counts.")
     runner.set_outputs({"commit": commit})
 

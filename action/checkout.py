@@ -4,21 +4,31 @@ import base64
 import os
 import re
 import subprocess
+from pathlib import Path, PurePosixPath
+
+import trust
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 # Commits to add to a shallow clone at each try. One is enough for a pull request's merge commit.
 _DEEPENING = (1, 32, 1024)
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
+# The most that memlint reads of a file, unless it is configured otherwise.
+_LARGE_BYTES = 4_000_000
 
 
 class Checkout:
     def __init__(self, token: str = "") -> None:
-        self._environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0"}
+        self._environment = trust.git_environment() | {"GIT_TERMINAL_PROMPT": "0"}
         self._token = token
         # What git said when it last failed to reach the remote.
         self.complaint = ""
 
     def root(self) -> str:
         return self._ask("rev-parse", "--show-toplevel")
+
+    def is_refused(self) -> bool:
+        """Whether git will not use the clone, because another user owns it."""
+        return "safe.directory" in self._run(("rev-parse", "--git-dir"), {}).stderr
 
     def commit(self, ref: str) -> str:
         """Empty when the clone lacks it."""
@@ -43,6 +53,39 @@ class Checkout:
                 return ""
         return self._ask("merge-base", target, "HEAD")
 
+    def fetch_what_is_read(self, base: str) -> bool:
+        """Brings what a partial clone lacks and memlint, which never fetches, will read. `base` may be empty."""
+        filters = self._ask("config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
+        # The log needs the trees of every commit.
+        if "tree:" in filters and not self._fetch_objects(self._missing("--filter=blob:none", "HEAD")):
+            return False
+        if not filters or not base:
+            return True
+        return self._fetch_objects(self._missing("--no-walk", base, "HEAD") & self._blobs_to_read(base))
+
+    def _missing(self, *arguments: str) -> set[str]:
+        listed = self._ask("rev-list", "--objects", "--no-object-names", "--missing=print", *arguments, "--")
+        return {line[1:] for line in listed.split() if line.startswith("?")}
+
+    def _fetch_objects(self, ids: set[str]) -> bool:
+        # Without negotiation, or the remote would take it that we have the files of the commits that we have.
+        fetch = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--no-write-fetch-head", "--filter=blob:none")
+        return not ids or self._remote(*fetch, "--stdin", "origin", data="\n".join(ids) + "\n") is not None
+
+    def _blobs_to_read(self, base: str) -> set[str]:
+        """Both sides of each change: any file may be an attachment, a manifest, or one end of a rename."""
+        files = self._ask("ls-tree", "-r", "-z", "--name-only", "--full-tree", base).split("\0")
+        note_folders = {PurePosixPath(file).parent for file in files if file.lower().endswith(".md")}
+        fields = self._ask("diff-tree", "-r", "-z", "--no-renames", base, "HEAD", "--").split("\0")
+        root, blobs = self.root(), set()
+        for header, path in zip(fields[:-1:2], fields[1::2], strict=True):
+            *_, old, new, status = header.split()
+            # A size is known only of what is here, so a removed file is always fetched.
+            is_large = status == "M" and os.path.isfile(file := Path(root, path)) and file.stat().st_size > _LARGE_BYTES
+            if not is_large or path.lower().endswith(".md") or note_folders & set(PurePosixPath(path).parents[:-1]):
+                blobs |= {old, new}
+        return blobs
+
     def _is_settled(self, target: str) -> bool:
         """Whether more history could not change the merge base."""
         found = self._ask("merge-base", target, "HEAD")
@@ -62,7 +105,7 @@ class Checkout:
         if options and self._ask("rev-parse", "--is-shallow-repository") != "true":
             return False  # the last try brought all there is
         # memlint never fetches, so a partial clone must get the base's files now.
-        fetch = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-filter", *options, "origin"]
+        fetch = [*_FETCH, "--no-filter", *options, "origin"]
         head = self.commit("HEAD")
         # The remote does not know a commit that the job made itself.
         for ours in dict.fromkeys([head, self.commit(os.environ.get("GITHUB_SHA", head)) or head]):
@@ -77,8 +120,8 @@ class Checkout:
         found = {ref: commit for commit, _, ref in (line.partition("\t") for line in listed.split("\n"))}
         return next((found[ref] for ref in candidates if ref in found), "")
 
-    def _remote(self, *arguments: str) -> str | None:
-        done = self._run(arguments, self._credentials())
+    def _remote(self, *arguments: str, data: str = "") -> str | None:
+        done = self._run(arguments, self._credentials(), data)
         self.complaint = done.stderr if done.returncode else ""
         return None if done.returncode else done.stdout
 
@@ -103,11 +146,15 @@ class Checkout:
         done = self._run(arguments, {"GIT_NO_LAZY_FETCH": "1"})
         return "" if done.returncode else done.stdout.removesuffix("\n")
 
-    def _run(self, arguments: tuple[str, ...], variables: dict[str, str]) -> "subprocess.CompletedProcess[str]":
+    def _run(
+        self, arguments: tuple[str, ...], variables: dict[str, str], data: str = ""
+    ) -> "subprocess.CompletedProcess[str]":
         command = ["git", "-c", "gc.auto=0", "-c", "maintenance.auto=false", *arguments]
         environment = self._environment | variables
         try:
-            return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", errors="replace")
+            done = subprocess.run(command, env=environment, input=data.encode(), capture_output=True)
         except OSError as error:
             # Without git, actions/checkout downloads an archive, which can still be linted.
             return subprocess.CompletedProcess(command, 1, "", f"git cannot be run: {error.strerror}")
+        output, complaint = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+        return subprocess.CompletedProcess(command, done.returncode, output, complaint)

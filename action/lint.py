@@ -9,6 +9,7 @@ from pathlib import Path
 
 import runner
 import summary
+import trust
 from checkout import Checkout
 
 _SEVERITIES = ("error", "warning", "info")
@@ -52,7 +53,7 @@ def _run_memlint(reports: dict[str, Path], patch: Path) -> None:
     command += [f"--{name}={value}" for name in ("config", "fail-on", "since") if (value := runner.setting(name))]
     if paths := [line.strip() for line in runner.setting("paths").split("\n") if line.strip()]:
         command += ["--", *paths]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(command, env=trust.git_environment(), capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise runner.StepFailed(done.stderr.strip() or f"memlint stopped with exit status {done.returncode}.")
     runner.log_untrusted(done.stderr)

@@ -1,9 +1,11 @@
 """Small helpers for messages."""
 
+import os
 from collections.abc import Iterable, Sequence
 
 from memlint.patterns import regex
 
+ON_WINDOWS = os.name == "nt"
 # Controls, invisible formatting, line separators and lone surrogates.
 _UNPRINTABLE = regex(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
@@ -44,3 +46,8 @@ def shell_word(word: str) -> str:
     from shlex import quote
 
     return quote(f"./{word}" if word.startswith("-") else word)
+
+
+def saved_as(file: str) -> str:
+    """The end of a command that saves its patch. Windows PowerShell's `>` writes UTF-16, which git cannot apply."""
+    return f"--output {file}" if ON_WINDOWS else f"> {file}"

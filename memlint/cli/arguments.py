@@ -12,14 +12,14 @@ from memlint.errors import MemlintError
 from memlint.output import FORMATS
 from memlint.settings.config import FAIL_ON, unknown
 from memlint.settings.profiles import PROFILES
-from memlint.wording import nearest
+from memlint.wording import nearest, saved_as
 
 OPERATIONS = ("rename", "merge", "archive", "delete")
 _EPILOG = """\
 examples:
   memlint                          lint every memory tree of this repository
   memlint --since origin/main      only what this branch broke
-  memlint --propose > fix.patch    write fixes to review, then: git apply fix.patch
+  {propose:31}  write fixes to review, then: git apply fix.patch
 
 exit status: 0 nothing at or above --fail-on, 1 findings, 2 memlint could not do its job"""
 
@@ -37,7 +37,7 @@ def build_parser() -> argparse.ArgumentParser:
         prog="memlint",
         usage="memlint [PATH ...] [options]",
         description="Lints the Markdown memory that coding agents keep. It never edits a file.",
-        epilog=_EPILOG,
+        epilog=_EPILOG.format(propose=f"memlint --propose {saved_as('fix.patch')}"),
         # Asking the terminal for its width would load three compression libraries on every run.
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
         allow_abbrev=False,

@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from typing import NamedTuple
 
+from memlint import wording
 from memlint.engine.analysis import Analysis
 from memlint.engine.reporting import no_tree_notice
 from memlint.errors import MemlintError
@@ -51,15 +52,18 @@ def _plan(analysis: Analysis, options: Namespace) -> Plan:
 def _apply_command(analysis: Analysis, output: str | None) -> str:
     """Run from a subfolder, `git apply` silently skips the files outside it, so the command names the root."""
     root, cwd = analysis.project.workspace.root, os.path.realpath(analysis.project.request.cwd)
-    file = shell_word(output) if output and output != "-" else "fix.patch"
+    file = output if output and output != "-" else "fix.patch"
     top = marked_root(root) or root
     flags = " --index" * (analysis.project.request.source == "staged")
     if top != root:
         flags += f" --directory={shell_word(os.path.relpath(root, top).replace(os.sep, '/'))}"
     if top == cwd:
-        return f"git apply{flags} {file}"
+        return f"git apply{flags} {shell_word(file)}"
     folder = top if analysis.project.workspace.is_outside else os.path.relpath(top, cwd)
-    return f"git -C {shell_word(folder)} apply{flags} < {file}"
+    command = f"git -C {shell_word(folder)} apply{flags}"
+    if wording.ON_WINDOWS:  # PowerShell has no `<`
+        return f"{command} {shell_word(os.path.join(cwd, file).replace(os.sep, '/'))}"
+    return f"{command} < {shell_word(file)}"
 
 
 def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlint.model import SEVERITIES
 from memlint.report import Excerpt, Finding, Report
-from memlint.wording import counted, printable
+from memlint.wording import counted, printable, saved_as
 
 _MOST_IN_FULL = 10
 # With more causes than this, a sample and a table say more than a list.
@@ -177,6 +177,6 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     )
     if safe:
         more = f", and {unsafe:,} more with --unsafe-fixes" if unsafe else ""
-        yield f"`{style.propose} > fix.patch` can fix {safe:,}{more}."
+        yield f"`{style.propose} {saved_as('fix.patch')}` can fix {safe:,}{more}."
     elif unsafe:
-        yield f"`{style.propose} --unsafe-fixes > fix.patch` can fix {unsafe:,}."
+        yield f"`{style.propose} --unsafe-fixes {saved_as('fix.patch')}` can fix {unsafe:,}."

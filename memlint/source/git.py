@@ -128,6 +128,11 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
     status, output, complaint = git.attempt(
         "rev-parse", "--show-toplevel", "--is-bare-repository", "--absolute-git-dir"
     )
+    if status and (remedy := complaint.partition("git config --global --add safe.directory ")[2]):
+        raise GitFailure(
+            f"git refuses the repository at {git.root} because another user owns it (dubious ownership). "
+            f"Run memlint as that user or, if you trust them, run `git config --global --add safe.directory {remedy}`."
+        )
     if status:
         raise GitFailure(f"git refuses the repository at {git.root}: {complaint}")
     # A path may hold a line end, so a known answer stands between the two.

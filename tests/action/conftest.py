@@ -75,6 +75,7 @@ class GitHub:
         self.author = Repository(folder / "author")
         self.first = self.author.commit(HEALTHY)
         self.workspace = folder / "the workspace"
+        self.python = sys.executable
         self.variables = {"GITHUB_SERVER_URL": folder.as_uri()}
 
     def check_out(self, commit="HEAD", *, depth=1, path="", options=()):
@@ -120,7 +121,7 @@ class GitHub:
         for step in ACTION["runs"]["steps"]:
             outputs = {}
             if step["id"] == "python":
-                outputs = {"python-path": sys.executable}
+                outputs = {"python-path": self.python}
             elif step["id"] == "install" and not install:
                 outputs = {"python": sys.executable}
             elif step["id"] == "upload":

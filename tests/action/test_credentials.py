@@ -77,3 +77,14 @@ def test_a_remote_outside_this_github_gets_no_token(github, server):
     assert server.authorizations == [[]]
     assert job.outputs["base"] == ""
     assert "old findings count too" in job.commands("warning")[0]
+
+
+def test_the_token_fetches_the_files_that_a_partial_clone_lacks(github, server):
+    before = github.author.git("rev-parse", "HEAD")
+    github.author.commit({".memory/deploy.md": "# Deploy\n\nPush the tag.\n"})
+    github.check_out(depth=0, path="partial", options=["--filter=blob:none"])
+    github.clone.git("remote", "set-url", "origin", f"{server.url}/remote.git")
+    run = {"event_name": "push", "event": github.push_event(before), "working_directory": "partial"}
+    refused = github.run(**run, token="expired")
+    assert (refused.failed_step, "partial clone" in refused.commands("error")[0]) == ("base", True)
+    assert github.run(**run).failed_step is None

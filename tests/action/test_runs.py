@@ -24,7 +24,7 @@ def results(job):
 
 
 def test_a_pull_request_from_installing_to_failing(github):
-    """The only test that runs the real install step, which needs a package index."""
+    """The real install step needs a package index."""
     trap = "raise SystemExit('a file of the checkout was run')\n"
     github.author.commit(OLD_FAULT | {f"{name}.py": trap for name in ("memlint", "venv", "pip", "runner", "json")})
     event = github.open_pull_request(NEW_FAULT)

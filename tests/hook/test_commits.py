@@ -1,11 +1,17 @@
 """Real commits, through real hooks."""
 
+import os
+import re
 import shlex
+import shutil
+import subprocess
 import sys
+import sysconfig
 
 import pytest
+import yaml
 
-from support import Repo, index_of, note, tree
+from support import PROJECT, Repo, index_of, note, tree
 
 A, B, INDEX = ".memory/a.md", ".memory/b.md", ".memory/MEMORY.md"
 HEALTHY = tree(a=note("a", "See [[b]] and [m](../src/m.py)."), b=note("b")) | {"src/m.py": "x\n"}
@@ -147,3 +153,55 @@ def test_a_plain_git_hook(repo):
 def test_prek(repo, install):
     install("prek")
     assert_guards(repo)
+
+
+def snippet(page, holding):
+    """The first code block of a page that has this text."""
+    blocks = re.findall(r"(?s)```\w+\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"))
+    return next(block for block in blocks if holding in block)
+
+
+def assert_guards_merges(repo):
+    repo.commit(HEALTHY)
+    assert_blocked(diverge(repo, {B: note("b", "[[a]]")}, {A: None, INDEX: index_of("b")}), "merge", "topic")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/hook.md"])
+def test_the_manuals_config_guards_merges(repo, install, page):
+    runner = install()
+    runner.run("uninstall", "--hook-type=pre-commit", "--hook-type=pre-merge-commit")
+    here = yaml.safe_load(repo.read(".pre-commit-config.yaml"))
+    repo.stage({".pre-commit-config.yaml": yaml.safe_dump(yaml.safe_load(snippet(page, "repos:")) | here)})
+    runner.run("install")
+    assert_guards_merges(repo)
+
+
+@pytest.mark.parametrize("check", [assert_guards, assert_guards_merges])
+@pytest.mark.parametrize("manager", ["git", "husky", "lefthook"])
+def test_the_manuals_recipes(repo, monkeypatch, manager, check):
+    if not shutil.which(manager):
+        pytest.skip(f"{manager} is not on PATH")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    if manager == "lefthook":
+        repo.write({"lefthook.yml": snippet("docs/hook.md", "commands:")})
+        script = "lefthook install"
+    elif manager == "husky":
+        script = "husky\n" + snippet("docs/hook.md", ".husky/")
+    else:
+        script = snippet("docs/hook.md", ".git/hooks/")
+    subprocess.run(["sh", "-ec", script], cwd=repo.root, check=True)
+    check(repo)
+
+
+def test_a_rebase_runs_no_hook_and_since_finds_what_it_broke(hooked):
+    diverge(hooked, {A: None, INDEX: index_of("b")}, {B: note("b", "[[a]]")}).git("rebase", "main", "topic")
+    assert hooked.findings("--since", "main") == [f"dangling-wikilink {B}:7"]
+
+
+def test_a_commit_that_only_deletes_under_lefthook(repo, monkeypatch):
+    if not shutil.which("lefthook"):
+        pytest.skip("lefthook is not on PATH")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    repo.commit(HEALTHY | {"lefthook.yml": snippet("docs/hook.md", "commands:")})
+    subprocess.run(["lefthook", "install"], cwd=repo.root, check=True)
+    assert_blocked(repo.stage({B: None}), "commit", at=f"{A}:7:5: error")

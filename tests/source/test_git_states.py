@@ -186,3 +186,9 @@ def test_a_merge_base_in_a_folder_named_like_a_variable(tmp_path):
     assert repo.commit({".memory/a.md": note("a", "[[gone]]")}).findings("--since", "side") == [
         "dangling-wikilink .memory/a.md:7"
     ]
+
+
+def test_a_repository_of_another_user_gets_the_cause_and_the_remedy(repo):
+    done = repo.commit(BASE).run(env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
+    assert "another user owns it" in done.error
+    assert f"`git config --global --add safe.directory {repo.root}`" in done.error

@@ -7,7 +7,7 @@ from memlint.rules.duplicates import likeness
 from memlint.rules.duplicates.likeness import Likeness, may_pair
 from memlint.rules.duplicates.standing import keepers
 from memlint.rules.registry import DUPLICATES, Focus, Results, in_focus
-from memlint.wording import shell_word
+from memlint.wording import saved_as, shell_word
 
 _EVIDENCE = {
     "description": "Its description is {percent:.0f}% like that of `{other}`.",
@@ -72,7 +72,8 @@ def _problem(tree: Tree, pair: Likeness, keeper: Note, step: str) -> Problem:
     def advice() -> str:
         if private := next((note for note in (poorer, other, keeper) if is_private(tree, note)), None):
             return _PRIVATE_STEP.format(private.inner_path)
-        return step.format(f"memlint --propose --merge {shell_word(poorer.path)} {shell_word(keeper.path)}")
+        notes = f"{shell_word(poorer.path)} {shell_word(keeper.path)}"
+        return step.format(f"memlint --propose --merge {notes} {saved_as('merge.patch')}")
 
     return Problem(
         poorer.path,
@@ -115,7 +116,7 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
     """
     for pair, keeper in tree.derived(_Pairs).among(focus):
         if _is_duplicate(tree, pair):
-            yield _problem(tree, pair, keeper, "Merge them: `{} > merge.patch`.")
+            yield _problem(tree, pair, keeper, "Merge them: `{}`.")
 
 
 @DUPLICATES.tree_rule("info", "tree", may_pair=may_pair)
@@ -146,4 +147,4 @@ def similar_note(tree: Tree, focus: Focus) -> Results:
     """
     for pair, keeper in tree.derived(_Pairs).among(focus):
         if not _is_duplicate(tree, pair):
-            yield _problem(tree, pair, keeper, "Read both. If they are one topic: `{} > merge.patch`.")
+            yield _problem(tree, pair, keeper, "Read both. If they are one topic: `{}`.")
