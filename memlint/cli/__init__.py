@@ -21,6 +21,10 @@ def main(arguments: list[str] | None = None) -> int:
 
             if commit_is_harmless(arguments):
                 return 0
+        if arguments == ["--agent-hook"]:
+            from memlint.cli.agent_hook import run_agent_hook
+
+            return run_agent_hook()
         from memlint.cli.commands import run
 
         return run(arguments)

@@ -50,7 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--staged", action="store_true", help="read files and config from git's index")
     add("--since", metavar="REF", help="report only what the merge base of REF and HEAD does not have")
     add("--pre-commit", action="store_true", help="choose --staged and --since from a git hook's environment")
-    add("--agent-hook", action="store_true", help="run as a Claude Code PostToolUse hook")
+    add("--agent-hook", action="store_true", help="run as a hook of Claude Code, Codex, Gemini CLI or Cursor")
     add("--harness", metavar="DIR|auto", help="compare .memory/ with the agent's private copy")
 
     add = parser.add_argument_group("rules").add_argument

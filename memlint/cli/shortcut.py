@@ -31,10 +31,17 @@ def commit_is_harmless(arguments: list[str]) -> bool:
     git = Git(os.getcwd())
     try:
         config_file = _named_config(arguments)
-        changed = _added_or_edited(git)
+        return edits_are_harmless(git, _added_or_edited(git), config_file)
+    except (_Unsure, MemlintError):
+        return False
+
+
+def edits_are_harmless(git: Git, changed: list[str], config_file: str | None) -> bool:
+    """Whether adding or editing these files is sure to give no finding."""
+    try:
         if any(map(_could_matter, changed)) or _is_tree_itself(git.root):
             return False
-        if config_file and from_native(os.path.relpath(config_file)) in changed:
+        if config_file and from_native(os.path.relpath(config_file, git.root)) in changed:
             return False
         return not _reaches_unconventional_tree(git, changed, config_file)
     except (_Unsure, MemlintError):

@@ -24,7 +24,7 @@ class Base:
     """One earlier snapshot, under the current config, with the current trees as well as its own."""
 
     def __init__(self, project: Project, earlier: BaseState, documents: Documents) -> None:
-        snapshot, commit, roots = earlier
+        snapshot, commit, roots, self._moves = earlier
         self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
         self.trees: list[Tree] = []
         self.notices: list[str] = []
@@ -64,6 +64,8 @@ class Base:
     @cached_property
     def _renames(self) -> dict[str, Rename]:
         """The renames that git shows, and notes that moved to a file which it does not track yet."""
+        if self._moves:
+            return {old: Rename(new, 100) for old, new in self._moves.items()}
         project, before = self._project, self.snapshot.modes.keys()
         gone, added = before - project.snapshot.modes.keys(), project.snapshot.modes.keys() - before
         if not gone or not added or not project.history or not self._commit:

@@ -19,6 +19,8 @@ class BaseState(NamedTuple):
     snapshot: Snapshot
     commit: str | None
     roots: Roots
+    # Old path to new, where the caller knows what moved and there is no commit to ask git about.
+    moves: Mapping[str, str] | None = None
 
 
 class Project(NamedTuple):

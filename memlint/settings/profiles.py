@@ -29,6 +29,8 @@ class Profile(NamedTuple):
     expects_harness: bool = False
     adds: tuple[str, ...] = ()
     severities: Mapping[str, Severity] = MappingProxyType({})
+    # Rules whose warnings are about what the agent's own prompt allows, so its hook only mentions them.
+    reminders: tuple[str, ...] = ()
     limits: Mapping[str, int] = MappingProxyType({})
     budget_severity: Severity | None = None
 
@@ -45,7 +47,7 @@ PROFILES = {
             entries_stay_in_tree=True,
             adds=("index-entry-too-long", "note-not-atomic", "tree-too-large"),
         ),
-        Profile("claude", severities={"dangling-wikilink": "warning"}),
+        Profile("claude", severities={"dangling-wikilink": "warning"}, reminders=("dangling-wikilink",)),
         Profile(
             "memex",
             wikilinks="stem",

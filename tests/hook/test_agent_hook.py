@@ -65,7 +65,38 @@ def test_an_edit_answers_only_for_what_it_broke(project):
     text = note("bee", "[[old]] Added.")
     assert write(project, B, text, original=OLD_FAULT[B]).status == 0
     assert write(project, B, text, edit=("]]", "]] Added.")).status == 0
-    assert write(project, B, text).status == 2
+    assert write(project, B, text).status == 0
+
+
+def test_a_file_that_neither_the_event_nor_head_had_is_new(repo):
+    repo.write(OLD_FAULT)
+    text = note("bee", "[[old]] Added.")
+    assert write(repo, B, text, edit=("]]", "]] Added.")).status == 0
+    assert write(repo, B, text).status == 2
+
+
+def test_the_first_index_does_not_answer_for_notes_that_it_lacks(repo):
+    repo.write({A: note("a"), B: note("b")})
+    assert write(repo, INDEX, index_of("a")) == (0, b"", "")
+
+
+def test_a_link_ahead_is_stated_but_a_link_that_broke_is_a_fault(repo):
+    root = ".claude/agent-memory/critic"
+    repo.commit(tree(root, a=note("a", "[[bee]]"), b=note("bee")))
+    done = write(repo, f"{root}/b.md", note("bee", "[[soon]]"))
+    assert done.status == 0
+    assert json.loads(done.output)["hookSpecificOutput"]["additionalContext"].endswith("`[[soon]]` matches no note.\n")
+    assert write(repo, f"{root}/b.md", note("wasp")).status == 2
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", ".cursor/rules/team.mdc", "prompts/start.txt"])
+def test_an_instruction_file_answers_for_its_references_into_memory(project, path):
+    old = "Read [this](/.memory/lost.md).\n"
+    config = {".memlint.toml": 'instruction-files = ["prompts/*"]'} if path.endswith(".txt") else {}
+    project.commit({path: old} | config)
+    assert write(project, path, f"{old}And [that](/docs/gone.md).\n") == (0, b"", "")
+    done = write(project, path, f"{old}And [that](/.memory/gone.md).\n")
+    assert (done.status, f"{path}:2" in done.error, "lost.md" in done.error) == (2, True, False)
 
 
 @pytest.mark.parametrize(

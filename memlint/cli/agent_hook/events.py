@@ -1,0 +1,61 @@
+"""Reads any host's event into one form."""
+
+import json
+import os
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from memlint.cli.agent_hook.tools import Write, writes_of
+from memlint.errors import MemlintError
+
+# Codex speaks as Claude Code does.
+Host = Literal["claude", "gemini", "cursor"]
+
+_AFTER_TOOL = ("PostToolUse", "AfterTool", "postToolUse", "afterMCPExecution")
+_END_OF_TURN = ("Stop", "SubagentStop", "AfterAgent", "stop", "subagentStop")
+
+
+class Event(NamedTuple):
+    host: Host
+    # Where the agent works; relative paths start from the first. Cursor can have several folders open.
+    folders: list[str]
+    writes: list[Write]
+    # The agent is about to finish, and has not been sent back yet.
+    ends_turn: bool
+
+
+def read_event(data: bytes) -> Event:
+    event = _decoded(data)
+    if not isinstance(event, dict):
+        raise MemlintError("--agent-hook expects the hook's JSON object on standard input")
+    name, folders = str(event.get("hook_event_name") or "PostToolUse"), _folders(event)
+    writes = []
+    if name == "afterFileEdit":
+        writes = writes_of("", event, None, folders[0])
+    elif name in _AFTER_TOOL:
+        given = event.get("tool_input")
+        if isinstance(given, str):
+            given = _decoded(given) or {"input": given}
+        if isinstance(given, dict):
+            writes = writes_of(str(event.get("tool_name") or ""), given, event.get("tool_response"), folders[0])
+    was_sent_back = event.get("stop_hook_active") or event.get("loop_count")
+    was_cut_short = event.get("status") in ("aborted", "error")
+    return Event(_host(name, event), folders, writes, name in _END_OF_TURN and not (was_sent_back or was_cut_short))
+
+
+def _decoded(text: str | bytes) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None
+
+
+def _host(name: str, event: dict[str, Any]) -> Host:
+    if name[0].islower() or "cursor_version" in event:
+        return "cursor"
+    return "gemini" if name.startswith("After") else "claude"
+
+
+def _folders(event: dict[str, Any]) -> list[str]:
+    roots = event.get("workspace_roots")
+    named = [event.get("cwd"), *(roots if isinstance(roots, list) else ())]
+    return [os.path.abspath(each) for each in named if isinstance(each, str) and os.path.isdir(each)] or [os.getcwd()]

@@ -1,0 +1,122 @@
+"""What a tool call or a whole turn broke. Each is judged like a commit, against the state before it."""
+
+import os
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from memlint.cli.agent_hook.places import Place
+from memlint.cli.agent_hook.tools import Write
+from memlint.engine.analysis import Analysis, analyse
+from memlint.engine.check import RawFinding
+from memlint.engine.present import Presenter
+from memlint.project.opening import open_projects
+from memlint.project.project import BaseState, Project
+from memlint.project.request import Request
+from memlint.project.roots import find_roots, with_earlier
+from memlint.report import Finding
+from memlint.source.native import from_native, is_inside
+from memlint.source.snapshot import Overlay
+
+
+class Remark(NamedTuple):
+    finding: Finding
+    # It is about work that the agent may simply not have come to yet.
+    is_reminder: bool
+    # How long its tree lets an answer be.
+    limit: int
+
+
+def judge_turn(request: Request, repository: str) -> list[Remark]:
+    """The errors that the working tree has and HEAD does not, nor the other side of a merge."""
+    analysis = analyse(request._replace(cwd=repository, paths=(), since="HEAD", is_commit=True))[0]
+    return _remarks(analysis, [found for found in analysis.new if found.severity == "error"], None)
+
+
+def judge_writes(request: Request, place: Place, writes: list[Write]) -> Iterator[Remark]:
+    """The errors and warnings that these writes brought, in any note."""
+    touched = [path for write in writes for path in (write.path, write.moved_from) if path]
+    paths = list(dict.fromkeys(map(_nearest_on_disk, touched)))
+    for project in open_projects(request._replace(cwd=place.project, paths=paths, adopts_folders=place.is_private)):
+        own = {path: write for write in writes if (path := _listed(project, write.path))}
+        if own and (analysis := _against_state_before(project, own)):
+            yield from _remarks(analysis, [found for found in analysis.new if found.severity != "info"], own)
+
+
+def _nearest_on_disk(path: str) -> str:
+    while not os.path.lexists(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    return path
+
+
+def _listed(project: Project, path: str | None) -> str | None:
+    """An absolute path as the project's snapshot spells it, if it is the project's."""
+    if path is None:
+        return None
+    real, root = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)), project.workspace.root
+    return from_native(os.path.relpath(real, root)) if is_inside(real, root) else None
+
+
+def _against_state_before(project: Project, writes: dict[str, Write]) -> Analysis | None:
+    """None if no write was to memory, or to an instruction file that points into it."""
+    moves = {old: path for path, write in writes.items() if (old := _listed(project, write.moved_from))}
+    gone = [*moves, *(path for path, write in writes.items() if write.deletes)]
+    layers = (project.config.top, *project.config.trees.values())
+    # The config can make an instruction file of any file, and for any tree.
+    is_open = any(layer.instruction_files for layer in layers)
+    now = Analysis(_narrowed(project, () if is_open else (*writes, *gone)))
+    notes = {path: note for tree in now.trees for path in writes if (note := tree.file(path))}
+    if not notes and not gone:
+        return None
+    if any(note.source != path for path, note in notes.items()):
+        # A symlink's earlier text is another file's, which may be outside the snapshot.
+        return Analysis(_narrowed(project, tuple(notes)), now.documents)
+    sources = {path: old for old, path in moves.items()}
+    changes: dict[str, bytes | None] = dict.fromkeys(sources)
+    for path, write in writes.items():
+        if path in notes or path in sources or write.deletes:
+            text = notes[path].document.text if path in notes else ""
+            before = _content_before(project, sources.get(path, path), write, text)
+            # With no index at all, no note counts as unlisted, and writing one would seem to drop them all.
+            is_index = any(path in tree.index.entries for tree in now.trees)
+            changes[sources.get(path, path)] = b"" if before is None and (is_index or write.deletes) else before
+    base = Overlay(project.snapshot, changes)
+    roots = with_earlier(project.roots, find_roots(base, project.workspace, project.config, []))
+    named = () if gone else tuple(tree.root for tree in now.trees)
+    project = _narrowed(project, named)._replace(roots=roots, bases=(BaseState(base, None, roots, moves),))
+    analysis = Analysis(project, now.documents)
+    was_memory = any(tree.file(path) for tree in analysis.bases[0].trees for path in gone)
+    return analysis if notes or was_memory else None
+
+
+def _narrowed(project: Project, named: tuple[str, ...]) -> Project:
+    return project._replace(workspace=project.workspace._replace(named=named))
+
+
+def _content_before(project: Project, path: str, write: Write, text: str) -> bytes | None:
+    """By the event, or failing that by HEAD. None for a new file."""
+    is_plain_move = text and write.moved_from and not write.edits
+    if (before := text if is_plain_move else write.text_before(text)) is not None:
+        return before.encode(errors="replace")
+    if git := project.workspace.git:
+        status, committed, _ = git.attempt("cat-file", "blob", f"HEAD:{path}")
+        if status == 0:
+            return committed
+    return text.encode(errors="replace") if write.moved_from else None
+
+
+def _remarks(analysis: Analysis, found: list[RawFinding], written: Collection[str] | None) -> list[Remark]:
+    """`written` is None at the end of a turn, when nothing is still to come."""
+    if not found:
+        return []
+    findings = Presenter(analysis.project.workspace, analysis.masker, found, False).findings(found)
+    return [
+        Remark(finding, written is not None and _is_reminder(raw, written), raw.tree.limits.agent_hook_characters)
+        for raw, finding in zip(found, findings, strict=True)
+    ]
+
+
+def _is_reminder(found: RawFinding, written: Collection[str]) -> bool:
+    """Dropping another note from the index is a fault, and so is a link that used to resolve."""
+    if found.rule.id in found.tree.profile.reminders:
+        return found.severity != "error"
+    return found.rule.is_reminder and (found.problem.path in written or found.rule.scope == "tree")

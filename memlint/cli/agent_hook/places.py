@@ -1,0 +1,80 @@
+"""Where an event may have touched memory, as far as can be told without reading a note."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.cli.agent_hook.tools import Write
+from memlint.cli.shortcut import edits_are_harmless
+from memlint.paths import is_markdown
+from memlint.project.workspace import known_tree_around, repository_of
+from memlint.source.git import Git
+from memlint.source.native import from_native, is_inside, on_disk
+from memlint.systems.instructions import is_instruction_file
+from memlint.systems.locations import CONFIG_FILES, GROUNDWORK_FILE
+from memlint.systems.private import private_root
+
+
+class Place(NamedTuple):
+    # The folder whose config applies.
+    project: str
+    is_private: bool
+
+
+def writes_by_place(writes: list[Write], cwd: str, config_file: str | None) -> dict[Place, list[Write]]:
+    """Leaves out the files that are plainly not memory, as most are."""
+    found: dict[Place, list[Write]] = {}
+    for write in _carried_out(writes):
+        places = (_place_of(path, cwd, config_file) for path in (write.path, write.moved_from) if path)
+        if place := next(filter(None, places), None):
+            found.setdefault(place, []).append(write)
+    return found
+
+
+def _carried_out(writes: list[Write]) -> Iterator[Write]:
+    """Those that the disk bears out. A host may also report a call that failed."""
+    for write in writes:
+        if "\0" not in write.path and os.path.isfile(write.path) != write.deletes and not os.path.isdir(write.path):
+            yield write._replace(moved_from=None) if os.path.lexists(write.moved_from or "") else write
+
+
+def _place_of(path: str, cwd: str, config_file: str | None) -> Place | None:
+    folder = os.path.dirname(path)
+    project = repository_of(cwd) or os.environ.get("CLAUDE_PROJECT_DIR") or cwd
+    if any(private_root(each, project) for each in (folder, os.path.realpath(folder))):
+        return Place(project, True)
+    # The agent may be writing in another checkout than the one it started in.
+    project = repository_of(path) or project
+    is_near = known_tree_around(folder, project) is not None or _may_concern_a_tree(path, project, config_file)
+    return Place(project, False) if is_near else None
+
+
+def _may_concern_a_tree(path: str, project: str, config_file: str | None) -> bool:
+    """It may point into one, or be in one that a settings file names or a symlink leads to."""
+    if not is_inside(os.path.realpath(path), os.path.realpath(project)):
+        return False
+    has_settings = any(os.path.exists(os.path.join(project, name)) for name in (*CONFIG_FILES, GROUNDWORK_FILE))
+    return _is_prose(from_native(path)) or has_settings or bool(config_file)
+
+
+def _is_prose(path: str) -> bool:
+    return is_markdown(path) or is_instruction_file(path)
+
+
+def changed_repositories(folders: list[str], config_file: str | None) -> list[str]:
+    """Those around these folders whose uncommitted changes could affect a tree."""
+    roots = dict.fromkeys(filter(None, (repository_of(os.path.realpath(folder)) for folder in folders)))
+    return [root for root in roots if _may_have_new_findings(Git(root), config_file)]
+
+
+def _may_have_new_findings(git: Git, config_file: str | None) -> bool:
+    listing = git.text(
+        "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"
+    )
+    states = {entry[3:]: entry[:2] for entry in listing.split("\0")[:-1]}
+    # The commit hook's shortcut reads git's index, which lacks these edits. It is asked only about plain code.
+    is_code = all(
+        not state.strip(" AM?") and not _is_prose(path) and not os.path.islink(on_disk(git.root, path))
+        for path, state in states.items()
+    )
+    return bool(states) and not (is_code and edits_are_harmless(git, list(states), config_file))
