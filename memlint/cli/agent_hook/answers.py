@@ -65,5 +65,5 @@ def _message(opening: str, remarks: list[Remark]) -> str:
 def _line(remark: Remark) -> str:
     """A reminder has no advice, since advice is an order."""
     finding = remark.finding
-    fact = printable(f"{finding.path}:{finding.line}: [{finding.rule}] {finding.message}")
+    fact = printable(f"{finding.path}:{finding.line}: [{finding.rule}] {finding.problem}")
     return (fact if remark.is_reminder else brief(finding, Style()))[:_WIDEST_LINE]
