@@ -27,7 +27,7 @@ _ROLES = words("""
 _STAND_INS = words("""
     user username name email you your yourname youremail me my someone somebody test tester testing demo example sample
     foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe octocat
-    customer buyer seller trader vendor merchant student teacher patient member guest viewer manager employee
+    customer buyer seller trader vendor merchant student teacher patient member guest viewer manager employee claude
 """)
 _EXAMPLE_DOMAINS = words("""
     example domain mydomain yourdomain company mycompany yourcompany your-company your-domain yoursite mysite myapp
@@ -96,7 +96,9 @@ def _is_personal_mailbox(local: str) -> bool:
         or mailbox in _STAND_INS
         or compiled(_TIME_STAMPED).search(local.partition("+")[0])
         or parts[-1] in _ROLES
-        or parts[0] in ("your", "test", "bug", "support", "info", "help")
+        or parts[-1].endswith("admin")
+        or "test" in parts
+        or parts[0] in ("your", "bug", "support", "info", "help")
         or compiled(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|^[0-9]{12}|[0-9a-f]{24}").search(local)
     )
 

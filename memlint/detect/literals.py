@@ -52,6 +52,7 @@ _CODE = (
     r"[$@:&*!?#%-]{1,2}(?:[A-Za-z_][a-z_]*|[A-Z_]+|[a-z]+(?:[A-Z][a-z]+)+)[0-9]?(?:[-.:/=\[].*)?"  # variable or flag
     r"|\$[A-Z][A-Z0-9_]*|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"  # environment variable
     r"|(?:[A-Z]{2,6}-|#)[0-9]{1,5}|\w*[a-z]V[0-9](?<=[a-z]{3}V.)"  # ticket, or versioned name
+    r"""|@[A-Za-z.]+\((?:["')].*)?|[a-z]+ .* \| [a-z]+(?: .*)?"""  # decorator, or shell pipeline
     r"|\$[0-9a-z-]{1,14}\$.*\$.*"  # password hash
     r"|(?:~|\.{1,2})?/[\w.-]+/.*|[~.]+/.*|[A-Za-z]:\\.*|[\w+]+://.*|arn:.*"  # path or address
     r"|.*\.(?:md|txt|json|ya?ml|toml|env|pem|key|age|gpg|py|[jt]sx?|go|rs|java|rb|php|sh|html|conf|cfg|ini)(?::\d+)?"

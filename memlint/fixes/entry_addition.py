@@ -14,6 +14,14 @@ from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import is_stray_copy
 from memlint.model import Fix, NewFile, Offer, Withheld
 from memlint.parse.dates import dates_in
+from memlint.patterns import regex
+
+_SUPERSEDES = regex(r"\b[Ss]upersedes\W{1,6}+(?:[\w.-]{1,80}+/){0,8}+([\w-]{1,120}+\.md)")
+
+
+def _superseded_names(tree: Tree) -> set[str]:
+    texts = (note.document.text for note in tree.files.values() if note.path in tree.index.listed)
+    return {match[1] for text in texts if "upersedes" in text for match in _SUPERSEDES.finditer(text)}
 
 
 class Home(NamedTuple):
@@ -77,6 +85,8 @@ class Additions:
         document = note.document
         if not document.description and (top := document.first_heading) and top.level > 1 and dates_in(top.text):
             return "it opens with a dated section, as a log does, and nothing sums it up"
+        if note.file_name in self._tree.derived(_superseded_names):
+            return "a listed note supersedes it"
         if self._tree.listing.pointed_at_by(note):
             return "a listed note already leads to it"
         if not self._tree.listing.is_habit(note):

@@ -118,12 +118,17 @@ def _lists_of_entries(tree: Tree, index_note: Note) -> set[Span]:
     naming = {entry.holder for entry in entries if heads_its_holder(entry)}
     naming.update(layout.holder(use.start) for entry in entries for use in entry.reference.link.uses)
     balance: Counter[Span] = Counter()
+    mixed: set[Span] = set()
     for holder in layout.listings:
         # An item with items under it is their title, or has them as its details.
         is_nested = index_note.document.text[holder.span.start].isspace()
         if holder in naming or not (is_nested or holder.end > holder.span.end):
             balance[layout.block_of(holder.span.end - 1)] += 1 if holder in naming else -1
-    return {block for block, lead in balance.items() if lead > 0}
+            if holder not in naming:
+                mixed.add(layout.block_of(holder.span.end - 1))
+    # With other items in it and no note that exists, a list is about some other files.
+    mixed -= {layout.block_of(entry.holder.span.end - 1) for entry in entries if entry.reference.resolves}
+    return {block for block, lead in balance.items() if lead > 0} - mixed
 
 
 def are_adjacent(one: Entry, other: Entry) -> bool:

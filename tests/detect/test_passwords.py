@@ -121,6 +121,8 @@ def test_stand_ins_pass(template, value):
         "curl -u $USER:$TOKEN https://kiln.dev",
         "[credentials]: https://kiln.dev/docs/step2",
         "| Name | Password |\n|---|---|\n| mira | required |\n\n| a | b |\n|---|---|\n| c | kiln2291 |",
+        "Queue password: `sed -n 2p conf/queue | tr -d x`",
+        '- `PUT /pilots/resetPassword` — @Guarded("crew")',
         "|密码|varchar(64)|not_null1|",
         "密码使用 BCrypt 加密，密码长度为 8 位",
     ],

@@ -43,6 +43,7 @@ def test_email_addresses(template, address, found):
     [
         "mira@example.com mira@kiln.test mira@box.local you@kiln.dev john.doe@kiln.dev",
         "noreply@kiln.dev 41+mira@users.noreply.github.com support@kiln.dev kiln-dev@kiln.org",
+        "siteadmin@kiln.dev mira_4_test@kiln.dev claude@kiln.dev",
         "git@github.com:o/r pkg@1.2.3 icon@2x.png actions/checkout@v4.x left@right.transpose() getty@tty1.service",
         "ssh -i key.pem mira@kiln.dev; scp a mira@kiln.dev:/srv; ssh://mira@kiln.dev",
         "Append `+label@kiln.dev`, as in <inbox>+run7@kiln.dev or {login}+retry@kiln.dev",

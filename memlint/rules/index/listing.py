@@ -35,7 +35,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
     index-style line for it.
 
     Fix: Adds a line in the index's own style, from the note's description or first heading, while the index has room.
-    Unsafe for a warning, a stray copy or a log, past the index's budget, or when the right place is a guess.
+    Unsafe for a warning, a stray copy, a log or a superseded note, past the index's budget, or when the right place
+    is a guess.
 
     Bad:
         ==> .memory/MEMORY.md <==
