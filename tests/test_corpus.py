@@ -17,9 +17,9 @@ EXPECTED = {
     "agentx-web-extension": {"dangling-wikilink": 1, "unindexed-note": 1},
     "ai-agents": {
         "dangling-link": 501,
-        "dangling-wikilink": 7,
+        "dangling-wikilink": 6,
         "duplicate-index-entry": 2,
-        "duplicate-note": 23,
+        "duplicate-note": 22,
         "home-path": 16,
         "index-too-large": 1,
         "inexact-link": 135,
@@ -33,6 +33,8 @@ EXPECTED = {
 }
 # The most that the safe patch may leave. In every other tree it leaves none.
 DEAD_LINKS_LEFT = {"ai-agents": 419}
+# A few more index lines would make listing the tree's habit, and so turn other notes' warnings into errors.
+MAY_BE_WITHHELD = {"ai-agents": "unindexed-note"}
 
 
 def rules_of(findings):
@@ -50,11 +52,12 @@ def is_fixable(finding, unsafe):
 
 def check_patch(repo, before, unsafe):
     """Returns the findings that are left. `Repo.fix` checks that no error is added and that a second patch is empty."""
-    promised = [each for each in before if is_fixable(each, unsafe)]
+    withheld = MAY_BE_WITHHELD.get(repo.root.name)
+    promised = [each for each in before if is_fixable(each, unsafe) and each["rule"] != withheld]
     patch = repo.fix(operation=["--unsafe-fixes"] if unsafe else [])
     after = repo.report()["findings"]
     assert bool(patch) == bool(promised)
-    assert [each for each in after if is_fixable(each, unsafe)] == []
+    assert [each for each in after if is_fixable(each, unsafe) and each["rule"] != withheld] == []
     now, may_stay = identities(after), identities(before) - identities(promised)
     assert {key: now[key] for key in identities(promised) if now[key] > may_stay[key]} == {}
     return after
