@@ -9,7 +9,15 @@ from memlint.errors import MemlintError
 from memlint.source.git import Git, decode_paths
 from memlint.source.native import from_native
 from memlint.systems.instructions import is_instruction_file
-from memlint.systems.locations import CONFIG_FILES, CUE, FREE_MARKERS, GROUNDWORK_FILE, locations_at, may_be_memory
+from memlint.systems.locations import (
+    CLAUDE_INDEXES,
+    CONFIG_FILES,
+    CUE,
+    GROUNDWORK_FILE,
+    MARKERS,
+    locations_at,
+    may_be_memory,
+)
 
 # The hook's own arguments are in the last, and only a full run checks them.
 _SETTINGS_FILES = (*CONFIG_FILES, GROUNDWORK_FILE, ".gitignore", "project.yml", ".pre-commit-config.yaml")
@@ -87,7 +95,9 @@ def _mentions_memory(git: Git, files: list[str], roots: list[str]) -> bool:
 
 def _is_tree_itself(folder: str) -> bool:
     """A memory folder can be a repository of its own."""
-    return any(each.folder for each in locations_at(from_native(folder), lambda name: True))
+    return any(
+        each.folder for each in locations_at(from_native(folder), lambda name: name in ("*.md", *CLAUDE_INDEXES))
+    )
 
 
 def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str | None) -> bool:
@@ -103,7 +113,15 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
         settings = git.text("cat-file", "blob", f":0:{path}")
         if "Path" in settings or "Dirs" in settings or "\0" in settings:
             return True
-    roots = [path.removesuffix(name) for name in FREE_MARKERS for path in _files_named(index, name)]
+    # The other marked trees have a cue in their paths.
+    roots = [
+        folder
+        for name in MARKERS
+        for folder in (path.removesuffix(name) for path in _files_named(index, name))
+        if any(
+            each.marker_text or each.owns_only_listed for each in locations_at(f"/{folder}".rstrip("/"), name.__eq__)
+        )
+    ]
     config = _config(git, index, config_file)
     configured = _configured_roots(config)
     if any(f"\t{root}" not in index for root in configured):

@@ -17,7 +17,7 @@ from memlint.source.blobs import NOT_FETCHED
 from memlint.source.git import GitFailure
 from memlint.source.renames import Rename, likely_renames, moved_with_folder
 from memlint.source.snapshot import Budget, Snapshot
-from memlint.systems.discovery import owner_of
+from memlint.systems.discovery import files_of, owner_of
 
 
 class Base:
@@ -28,7 +28,7 @@ class Base:
         self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
         self.trees: list[Tree] = []
         self.notices: list[str] = []
-        roots = roots | {root: profile for root, profile in project.roots.items() if snapshot.under(root)}
+        roots = roots | {root: each for root, each in project.roots.items() if files_of(snapshot, root, each)}
         for root in sorted(roots):
             # A note of another tree may have moved into one that is wanted.
             if project.is_wanted(root) or any(path not in project.snapshot.modes for path in snapshot.under(root)):

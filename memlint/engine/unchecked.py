@@ -8,6 +8,7 @@ from memlint.graph import Note, Tree
 from memlint.project.project import Project
 from memlint.rules import Rule
 from memlint.source.snapshot import SUBMODULE, SYMLINK
+from memlint.systems.discovery import files_of
 
 
 def skipped_rules(trees: Sequence[Tree], bases: Sequence[Base]) -> Iterator[str]:
@@ -48,6 +49,6 @@ def unfollowed(project: Project, trees: Sequence[Tree]) -> Iterator[str]:
         if snapshot.modes[path] in (SUBMODULE, SYMLINK) and is_changed(path):
             yield from (notice for notice in project.notices if notice.startswith(f"{path} "))
     for tree in trees:
-        for path in snapshot.under(tree.root):
+        for path in files_of(snapshot, tree.root, project.roots[tree.root]):
             if snapshot.modes[path] == SUBMODULE and not tree.settings.excludes(path) and is_changed(path):
                 yield f"{path} is another repository and was not linted; name it as a PATH to lint it"

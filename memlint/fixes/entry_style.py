@@ -89,6 +89,12 @@ def _link_like(tree: Tree, model: Entry, note: Note) -> str:
     target = spelling(tree, host, link, note.path, model.reference.via if model.reference.resolves else None)
     if not target or (link.is_bare and not BARE_NAME.fullmatch(target)):
         return plain_link(note, host.folder)
+    if link.is_url:
+        return (
+            f"[{_label_like(model, note)}](mem://{target})"
+            if link.label_span != link.target_span
+            else f"mem://{target}"
+        )
     return {"wiki": f"[[{target}]]", "mem": f"mem:{target}"}.get(link.kind, target)
 
 

@@ -32,7 +32,10 @@ def links_left(tree: Tree, target: str, removed: list[Edit]) -> list[tuple[Note,
 
 
 def archive_path(tree: Tree, note: Note) -> str:
-    return paths.join(tree.root, f"{ARCHIVE}/{note.inner_path}")
+    """Where the tree is only a part of its folder, the archive goes inside that part."""
+    top, _, rest = note.inner_path.partition("/")
+    at_root = paths.join(tree.root, f"{ARCHIVE}/{note.inner_path}")
+    return at_root if tree.holds(at_root) else paths.join(tree.root, f"{top}/{ARCHIVE}/{rest}")
 
 
 def archive(tree: Tree, note: Note, evidence: str) -> Fix | Withheld:

@@ -10,8 +10,10 @@ from memlint.parse.document import Documents
 from memlint.patterns import regex
 from memlint.settings.effective import Settings
 from memlint.settings.limits import exceeds
+from memlint.source.blobs import MISSING
+from memlint.source.git import GitFailure
 from memlint.source.snapshot import Budget, Snapshot, Unreadable
-from memlint.systems.discovery import Roots
+from memlint.systems.discovery import Roots, owner_of
 from memlint.systems.members import Member, is_editor_file, members
 from memlint.systems.own_settings import serena_ignored_patterns
 
@@ -25,9 +27,10 @@ def build_tree(
     root: str, all_roots: Roots, snapshot: Snapshot, settings: Settings, facts: Facts, documents: Documents
 ) -> Tree:
     found = members(snapshot, root, all_roots, settings.profile.is_whole_project)
+    found = [each for each in found if paths.is_markdown(each.path) or not all_roots[root].owns_only_listed]
     for extra in (facts.habits, facts.habit_cases):
-        if extra and extra in snapshot.modes and not any(paths.is_within(extra, other) for other in all_roots):
-            found += members(snapshot, extra, (), False)
+        if extra and extra in snapshot.modes and owner_of(all_roots, extra) is None:
+            found += members(snapshot, extra, {}, False)
     invisible = serena_ignored_patterns(snapshot, root) if settings.profile.judges_mem_references else []
     own_paths = {member.path for member in found if member.source == member.path}
 
@@ -58,9 +61,22 @@ def build_tree(
     notes = []
     for member, role in roles.items():
         content = member.unreadable or contents[member.source]
+        if content is MISSING and role is not Role.ATTACHMENT:
+            raise GitFailure(f"{member.path} {MISSING.reason}. {MISSING.advice}")
         document = documents[content if isinstance(content, bytes) else b""]
         unreadable = content if isinstance(content, Unreadable) else _BINARY if document.is_binary else None
         if unreadable and is_editor_file(member.path):
             continue
         notes.append(Note(member, root, role, document, unreadable))
-    return Tree(root, notes, snapshot, settings, facts, Surroundings(root, all_roots, snapshot, settings, documents))
+    surroundings = Surroundings(root, all_roots, snapshot, settings, documents)
+    tree = Tree(root, notes, snapshot, settings, facts, surroundings)
+    if not all_roots[root].owns_only_listed:
+        return tree
+    # A word that happens to be some file's stem does not make a note of it.
+    listed = {
+        path
+        for path, entries in tree.index.listed.items()
+        if any(each.reference.link.kind != "stem" for each in entries)
+    }
+    own = [note for note in notes if note is tree.index.root or note.path in listed]
+    return Tree(root, own, snapshot, settings, facts, Surroundings(root, all_roots, snapshot, settings, documents))

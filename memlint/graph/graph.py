@@ -11,6 +11,7 @@ from memlint.parse.links import Link
 from memlint.settings.effective import Settings
 from memlint.source.ignore import Ignores
 from memlint.source.snapshot import Snapshot
+from memlint.systems.discovery import covers
 
 
 class Graph:
@@ -39,6 +40,10 @@ class Graph:
     def instructions(self) -> list[Note]:
         """The instruction files that may point into the tree."""
         return list(self.surroundings.instructions.values())
+
+    def holds(self, path: str) -> bool:
+        """Whether a note at this path would be in the tree, or in one within it."""
+        return covers(self.root, self.surroundings.location, path)
 
     def file(self, path: str) -> Note | None:
         """A file of the tree, or one of its instruction files."""

@@ -182,11 +182,11 @@ class Index:
         looks_like_note = paths.is_markdown(link.target) or not re.search(r"[./]$|\.\w+$", link.target)
         is_meant = not link.tentative or bool(re.fullmatch(r"[^{}$*<>|]* [^{}$*<>|]*\.md", link.target))
         is_image = note.document.text[link.span.start] == "!"
-        return looks_like_note and is_meant and not is_image and paths.is_within(reference.path, graph.root)
+        return looks_like_note and is_meant and not is_image and graph.holds(reference.path)
 
     def strays(self, reference: Reference) -> bool:
         """Whether a path link is absolute or leaves the tree."""
-        return reference.link.target.startswith(("/", "~/")) or not paths.is_within(reference.path, self._graph.root)
+        return reference.link.target.startswith(("/", "~/")) or not self._graph.holds(reference.path)
 
     def _would_be_in_tree(self, note: Note, reference: Reference) -> bool:
         """A bare name that is no note may be some other file of the repository."""
@@ -199,20 +199,26 @@ class Index:
                 path == target or path.endswith(f"/{target}")
                 for path in graph.snapshot.by_name.get(paths.name_of(target), ())
             )
-            return is_known_folder and paths.is_within(reference.path, graph.root) and not elsewhere
+            return is_known_folder and graph.holds(reference.path) and not elsewhere
         namesakes = graph.snapshot.by_name.get(target, ())
-        return target not in _WELL_KNOWN_FILES and all(path in graph.files for path in namesakes)
+        return (
+            graph.holds(reference.path)
+            and target not in _WELL_KNOWN_FILES
+            and all(path in graph.files for path in namesakes)
+        )
 
     def _was_a_note(self, note: Note, reference: Reference) -> bool:
         return (
             self._graph.change.had(reference.path)
-            and paths.is_within(reference.path, self._graph.root)
+            and self._graph.holds(reference.path)
             and self._graph.snapshot.find(reference.path) is None
         )
 
     @cached_property
     def required(self) -> list[Note]:
         """The notes that an index has to list."""
+        if not self._graph.profile.requires_entries:
+            return []
         return [note for note in self._graph.live if note is not self.root and self._is_required(note)]
 
     def _is_required(self, note: Note) -> bool:

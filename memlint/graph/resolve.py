@@ -206,7 +206,8 @@ class Resolver:
         if path := self._by_inner_path.get(self._cased(paths.nfc(link.target))):
             return Reference(link, Status.FOUND, path)
         is_topic = link.target.endswith("/") and paths.join(self._root, link.target) in self._snapshot.folders
-        unjudged = is_topic or link.target.startswith("global/") or not self._profile.judges_mem_references
+        is_judged = self._profile.judges_mem_urls if link.is_url else self._profile.judges_mem_references
+        unjudged = is_topic or link.target.startswith("global/") or not is_judged
         return Reference(
             link, Status.UNJUDGED if unjudged else Status.DEAD, paths.join(self._root, f"{link.target}.md")
         )

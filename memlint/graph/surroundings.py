@@ -13,9 +13,9 @@ from memlint.settings.effective import Settings, path_matcher
 from memlint.settings.limits import Limits
 from memlint.settings.profiles import PROFILES
 from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
-from memlint.systems.discovery import Roots, covers, owner_of
+from memlint.systems.discovery import Roots, files_of, owner_of
 from memlint.systems.instructions import ENDINGS, is_instruction_file
-from memlint.systems.locations import project_of
+from memlint.systems.locations import Location, project_of
 from memlint.systems.members import Member
 
 
@@ -23,7 +23,7 @@ class Surroundings:
     def __init__(self, root: str, roots: Roots, snapshot: Snapshot, settings: Settings, documents: Documents) -> None:
         self._root, self._roots, self._snapshot = root, roots, snapshot
         self._settings, self._documents = settings, documents
-        self._project = project_of(root)
+        self.location, self._project = roots[root], project_of(root)
         self._which = settings.instruction_files, tuple(roots.items())
 
     def has_same_instructions(self, other: "Surroundings") -> bool:
@@ -42,7 +42,7 @@ class Surroundings:
         files = [
             path
             for each in outer
-            for path in self._snapshot.under(each)
+            for path in files_of(self._snapshot, each, self._roots[each])
             if paths.is_markdown(path) and not paths.is_within(path, self._root)
         ]
         return {
@@ -55,7 +55,7 @@ class Surroundings:
     def instructions(self) -> dict[str, Note]:
         """The instruction files that may point into the tree."""
         cues = [
-            f"{paths.name_of(self._root)}/" if self._root else ".md",
+            ".md" if self.location.owns or not self._root else f"{paths.name_of(self._root)}/",
             *(("mem:", "read_memory") if self._settings.profile.judges_mem_references else ()),
         ]
         found = {}
@@ -88,12 +88,13 @@ class Surroundings:
         return reference if reference.status in (Status.FOUND, Status.DEAD) and self._is_own(reference.path) else None
 
     def _is_own(self, path: str) -> bool:
+        """Whether a file at this path would be the tree's."""
         is_code = self._settings.profile.is_whole_project and not paths.is_markdown(path)
         return owner_of(self._roots, path) == self._root and not is_code
 
     def _answers_for_names(self, path: str) -> bool:
         """Whether this is the nearest tree above a file in which a `mem:` name could be."""
-        same_kind = (each for each, profile in self._roots.items() if PROFILES[profile].judges_mem_references)
+        same_kind = (each for each, place in self._roots.items() if PROFILES[place.profile].judges_mem_references)
         above = [each for each in (self._root, *same_kind) if paths.is_within(path, project_of(each))]
         return (
             self._settings.profile.judges_mem_references
@@ -101,13 +102,10 @@ class Surroundings:
         )
 
 
-def _instruction_files(snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, str], ...]) -> list[str]:
-    inside = {
-        path
-        for root, profile in trees
-        for path in snapshot.under(root)
-        if not PROFILES[profile].is_whole_project or covers(root, profile, path)
-    }
+def _instruction_files(
+    snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, Location], ...]
+) -> list[str]:
+    inside = {path for root, location in trees for path in files_of(snapshot, root, location)}
     files = [
         path for path in snapshot.modes if path.endswith(ENDINGS) and path not in inside and is_instruction_file(path)
     ]
@@ -116,7 +114,7 @@ def _instruction_files(snapshot: Snapshot, patterns: tuple[str, ...], trees: tup
 
 
 def _instruction_texts(
-    snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, str], ...]
+    snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, Location], ...]
 ) -> dict[str, bytes]:
     files = snapshot.derived(_instruction_files, patterns, trees)
     return _read(

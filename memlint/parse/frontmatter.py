@@ -10,6 +10,7 @@ from memlint.parse.spans import spliced
 from memlint.patterns import regex
 
 _OPENER = regex(r"(?:[ \t]*+\n)*+(-{3,}+)[ \t]*+\n")
+_ESCAPED_OPENER = regex(r"---(?:\\r)?\\n[\w-]+:")
 _CLOSER = regex(r"^(?:-{3,}+|\.\.\.)[ \t]*+$\n?", re.MULTILINE)
 _FIRST_KEY = regex(r"(?:[ \t]*+(?:#.*)?\n)*+")
 _OWN_KEY = regex(r"^(?:name|description|type):", re.MULTILINE | re.IGNORECASE)
@@ -65,7 +66,7 @@ NO_FRONTMATTER = Frontmatter(Span(0, 0), 0, [], [])
 def read_frontmatter(text: str) -> Frontmatter:
     opener = _OPENER.match(text)
     if not opener:
-        return NO_FRONTMATTER
+        return _escaped(text) if text.startswith("---\\") else NO_FRONTMATTER
     closer = _CLOSER.search(text, opener.end())
     inner = Span(opener.end(), closer.start() if closer else len(text))
     block = text[slice(*inner)]
@@ -86,6 +87,14 @@ def read_frontmatter(text: str) -> Frontmatter:
     for key in ("name", "description"):
         _keep_cut_value(key, text, fields, faults)
     return Frontmatter(inner, closer.end(), fields, faults + _doubled(text, closer.end()))
+
+
+def _escaped(text: str) -> Frontmatter:
+    """A tool call that was escaped twice leaves `\\n` where the line ends should be."""
+    if not _ESCAPED_OPENER.match(text):
+        return NO_FRONTMATTER
+    what = "The frontmatter is written with a literal `\\n` for each line end, so no reader sees its keys."
+    return Frontmatter(Span(0, 0), 0, [], [Fault("escaped", Span(0, 5), what, "Replace each `\\n` with a line end.")])
 
 
 def _starts_with_key(block: str) -> bool:

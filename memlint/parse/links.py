@@ -45,6 +45,7 @@ _PLACEHOLDER = regex(r"[{}$*<>|^…]|\[\[|\.\.\.|^(?:url|link|href|path|todo|tbd
 _ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
 _SPACED_LINK = regex(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
 _MEM = regex(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")
+_MEM_URL = regex(r"(?<![\w:/-])mem://([\w./-]*[\w/])")
 _MEM_PLACEHOLDER = regex(
     r"(?:(?:topic|folder|foo)/)?(?:(?:my|some|the|your)[-_])?(?:(?:memory|topic)[-_]?)?"
     r"(?:name|memory|topic|path|slug|foo|bar|example|xxx+)|\d+[a-z]{0,3}",
@@ -70,6 +71,8 @@ class Link(NamedTuple):
     uses: tuple[Span, ...] = ()
     # Serena's own checker ends a name at a dot or a non-ASCII letter; this is the name read on past it.
     longer_target: str = ""
+    # Written as `mem://name`, bare or as a Markdown link's destination.
+    is_url: bool = False
 
     @property
     def is_path(self) -> bool:
@@ -102,6 +105,8 @@ def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Li
     if "mem:" in text:
         targets = SpanSet(link.target_span for link in links if not link.tentative)
         links += (link for link in _mem_references(text, frontmatter, outline) if link.span.start not in targets)
+    if "mem://" in text:
+        links += _mem_urls(text, outline)
     links.sort(key=lambda link: link.span)
     return links
 
@@ -254,3 +259,13 @@ def _mem_references(text: str, frontmatter: Frontmatter, outline: Outline) -> It
 
 def is_placeholder_name(name: str) -> bool:
     return bool(_MEM_PLACEHOLDER.fullmatch(name))
+
+
+def _mem_urls(text: str, outline: Outline) -> Iterator[Link]:
+    inline = SpanSet(link.span for link in outline.inline_links)
+    for match in _MEM_URL.finditer(text):
+        if match.start() not in outline.verbatim_blocks:
+            target = Span(match.start(1), match.start(1) + len(without_md(match[1])))
+            whole = inline.at(match.start()) if text.endswith("](", 0, match.start()) else None
+            label = Span(whole.start + 1, match.start() - 2) if whole else target
+            yield Link("mem", whole or Span(*match.span()), text[slice(*target)], target, label, is_url=True)

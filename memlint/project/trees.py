@@ -12,8 +12,8 @@ from memlint.settings.effective import Settings, combine
 from memlint.settings.profiles import PROFILES
 from memlint.source.native import is_inside
 from memlint.source.snapshot import Snapshot
-from memlint.systems.discovery import Roots
-from memlint.systems.locations import project_of
+from memlint.systems.discovery import Roots, files_of
+from memlint.systems.locations import ANY_FOLDER, project_of
 from memlint.systems.own_settings import Groundwork, read_groundwork
 
 _MIRRORED_PROFILES = ("dotmemory", "claude", "groundwork")
@@ -25,14 +25,14 @@ def read_tree(
     """Builds one tree out of a snapshot, under the project's current settings."""
     project.request.on_progress(f"reading {project.workspace.shown(root) or '.'}")
     groundwork = read_groundwork(project.snapshot, project_of(root))
-    settings = _settings(project, root, roots[root], groundwork, change.has_base)
+    settings = _settings(project, root, roots[root].profile, groundwork, change.has_base)
     is_local = "/.claude/agent-memory-local/" in f"{project.workspace.location}/{root}/"
     facts = Facts(
         project.request.today,
         project.history,
         change,
         denied_terms=project.denied_terms.get(settings.denied_terms_file or ""),
-        why_unpublished=_why_unpublished(project, root, snapshot, is_local),
+        why_unpublished=_why_unpublished(project, root, files_of(snapshot, root, roots[root]), snapshot, is_local),
         is_local_memory=is_local,
         is_merging=project.is_merging and change.has_base,
         is_cut_by_loader=_is_loaded_by_claude(project, root) or settings.profile.reads_loop_settings,
@@ -60,8 +60,8 @@ def _settings(project: Project, root: str, profile: str, groundwork: Groundwork 
     return combine(chosen, groundwork.limits if groundwork and chosen.reads_loop_settings else {}, layers, catalog)
 
 
-def _why_unpublished(project: Project, root: str, snapshot: Snapshot, is_local: bool) -> str:
-    workspace, files = project.workspace, snapshot.under(root)
+def _why_unpublished(project: Project, root: str, files: list[str], snapshot: Snapshot, is_local: bool) -> str:
+    workspace = project.workspace
     shown = f"`{workspace.shown(root) or '.'}`"
     is_submodule = workspace.git is not None and is_inside(workspace.root, project.home)
     if workspace.is_outside and not is_submodule:
@@ -83,7 +83,11 @@ def _mirrored_root(project: Project, roots: Roots) -> str | None:
         return named[0]
     if ".memory" in roots:
         return ".memory"
-    others = [root for root, profile in roots.items() if profile in _MIRRORED_PROFILES and "agent-memory" not in root]
+    others = [
+        root
+        for root, each in roots.items()
+        if not each.owns and each.profile in _MIRRORED_PROFILES and "agent-memory" not in root
+    ]
     return others[0] if len(others) == 1 else None
 
 
@@ -91,7 +95,7 @@ def _harness(project: Project, documents: Documents) -> Harness | None:
     if project.harness is None:
         return None
     settings, facts = combine(PROFILES["claude"], {}, [], CATALOG), Facts(project.request.today)
-    return read_harness(build_tree("", {"": "claude"}, project.harness, settings, facts, documents))
+    return read_harness(build_tree("", {"": ANY_FOLDER}, project.harness, settings, facts, documents))
 
 
 def _is_loaded_by_claude(project: Project, root: str) -> bool:

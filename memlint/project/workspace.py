@@ -109,7 +109,8 @@ def _outside(typed: str, home: Workspace) -> Workspace:
 def known_tree_around(folder: str, project: str) -> str | None:
     """The root of the tree that holds an absolute folder, as far as names on disk can tell."""
     for each in _upwards(folder):
-        if locations_at(from_native(each), partial(_holds, each)):
+        inner = from_native(folder[len(each) :]).lstrip("/")
+        if any(location.covers(inner) for location in locations_at(from_native(each), partial(_holds, each))):
             return each
     return private_root(folder, project)
 
@@ -125,7 +126,9 @@ def _root_around(path: str, project: str) -> str:
 
 
 def _holds(folder: str, *names: str) -> bool:
-    return any(os.path.exists(os.path.join(folder, name)) for name in names)
+    import glob
+
+    return any(next(glob.iglob(name, root_dir=folder), None) for name in names)
 
 
 def _upwards(folder: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from memlint.errors import MemlintError
 from memlint.graph import Note, Role, Tree
 from memlint.project.project import Project
 from memlint.propose.draft import Draft
+from memlint.systems.discovery import owner_of
 from memlint.wording import listing, nearest
 
 _LONGEST_FILE_NAME = 255
@@ -90,7 +91,7 @@ def _places(project: Project, chosen: Chosen, name: str) -> list[str]:
 
 
 def _belongs_to(project: Project, tree: Tree, path: str) -> bool:
-    owner = max((root for root in project.roots if paths.is_within(path, root)), key=len, default=None)
+    owner = owner_of(project.roots, path)
     return owner == tree.root and ".git" not in path.lower().split("/")
 
 

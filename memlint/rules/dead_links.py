@@ -25,6 +25,9 @@ def verdict(tree: Tree, note: Note, reference: Reference) -> tuple[bool, Severit
     """Whether to report a dead link, and the severity if that is not the rule's own."""
     if tree.change.led_to(note, reference.link):
         return True, "error"
+    if reference.link.is_url:
+        # Lovable keeps most of its notes out of git.
+        return True, "info"
     is_local_only = paths.is_within(reference.path, "") and tree.ignores.covers(reference.path)
     return not is_local_only or tree.ignores.covers(note.path), None
 
@@ -41,7 +44,7 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
             return "The index has no `name:` and cannot be linked; write its name as plain text."
         if (target := tree.files.get(hints[0])) and not target.document.name:
             return f"`{target.inner_path}` has no `name:`; give it one, and link to that."
-    forms = {"wiki": "[[{}]]", "mem": "mem:{}"}.get(link.kind, "{}")
+    forms = {"wiki": "[[{}]]", "mem": "mem://{}" if link.is_url else "mem:{}"}.get(link.kind, "{}")
     options = [forms.format(text) if (text := spelling(tree, note, link, path)) else path for path in hints]
     return (
         f"Did you mean {listing(options, len(options), 'or')}? If not, {otherwise}"

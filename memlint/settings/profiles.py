@@ -18,7 +18,12 @@ class Profile(NamedTuple):
     has_typed_edges: bool = False
     judges_mem_references: bool = False
     judges_frontmatter_links: bool = False
+    # `mem://name` is a reference too, to a note that may well be kept outside git.
+    judges_mem_urls: bool = False
     expects_index: bool = True
+    requires_entries: bool = True
+    # Every note is read at the start of each task, rather than the index alone.
+    loads_every_note: bool = False
     entries_stay_in_tree: bool = False
     first_paragraph_describes: bool = False
     compares_stems_and_links: bool = False
@@ -48,6 +53,15 @@ PROFILES = {
             adds=("index-entry-too-long", "note-not-atomic", "tree-too-large"),
         ),
         Profile("claude", severities={"dangling-wikilink": "warning"}, reminders=("dangling-wikilink",)),
+        Profile("memory-bank", expects_index=False, requires_entries=False, loads_every_note=True),
+        Profile(
+            "openclaw",
+            expects_index=False,
+            requires_entries=False,
+            severities={"dangling-wikilink": "warning", "index-too-large": "warning"},
+            limits={"index_lines": 0, "index_characters": 20_000, "index_budget_percent": 0},
+        ),
+        Profile("lovable", judges_mem_urls=True, expects_index=False),
         Profile(
             "memex",
             wikilinks="stem",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from threading import Thread
 from typing import IO
 
@@ -11,6 +12,7 @@ from memlint.source.snapshot import HEAD_BYTES, Budget, Content, Unreadable
 NOT_FETCHED = Unreadable(
     "is not in this partial clone, and memlint does not fetch", "Check it out, or clone without `--filter`."
 )
+MISSING = Unreadable("is missing from git's store", "Check the repository with `git fsck`.")
 
 
 class Blobs:
@@ -18,12 +20,16 @@ class Blobs:
         self._git = git
         self._read: dict[str, Content] = {}
 
+    @cached_property
+    def _is_partial(self) -> bool:
+        return self._git.is_partial_clone()
+
     def load(self, ids: Iterable[str], budget: Budget) -> dict[str, Content]:
         wanted = [blob for blob in dict.fromkeys(ids) if blob not in self._read]
         if not wanted:
             return self._read
         complaint = self._read_batch(wanted, budget)
-        if complaint and self._git.is_partial_clone():
+        if complaint and self._is_partial:
             # Older gits stop at the first blob that they may not fetch.
             listed = self._git.text("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
             self._read.update(dict.fromkeys(set(wanted).difference(listed.split()), NOT_FETCHED))
@@ -42,7 +48,8 @@ class Blobs:
                 for blob in ids:
                     header = process.stdout.readline().split()
                     if header[1:] == [b"missing"]:
-                        return f"the object {blob} is missing. Check the repository with `git fsck`."
+                        self._read[blob] = NOT_FETCHED if self._is_partial else MISSING
+                        continue
                     content = _body(process.stdout, int(header[2]), budget) if header else None
                     if content is None:
                         return process.stderr.read().decode(errors="replace").strip() or "it stopped early"

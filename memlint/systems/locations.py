@@ -1,7 +1,7 @@
 """The one table of where trees live. The hook's shortcut reads it too, so it imports next to nothing."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memlint.patterns import compiled
@@ -14,44 +14,84 @@ CONFIG_FILES = (".memlint.toml", "pyproject.toml")
 class Location(NamedTuple):
     profile: str
     # How messages name it.
-    shown: str
+    shown: str = ""
     # A pattern for the end of the folder's path; empty for any folder.
     folder: str = ""
-    # The folder must hold one of these files.
+    # The folder must hold one of these, where `*.md` is any Markdown but a README.
     markers: tuple[str, ...] = ()
     # A pattern that the marker's text must have.
     marker_text: str = ""
+    # The folder must hold this too, and none of `unless`.
+    beside: str = ""
+    unless: tuple[str, ...] = ()
+    is_only_at_top: bool = False
     # Inside another tree, such a folder is only a subfolder.
     is_outermost: bool = False
     # The tree that a subfolder of this name would be is part of this one.
     absorbs: str = ""
+    # A pattern for the start of the paths in the folder that are the tree's; empty for all.
+    owns: str = ""
+    # Of those, only the index and what it lists.
+    owns_only_listed: bool = False
+
+    def covers(self, inner_path: str) -> bool:
+        return not self.owns or not inner_path or compiled(self.owns).match(inner_path) is not None
 
 
+_INDEX = r"MEMORY\.(?:md|MD)$"
+# For a folder that only the config or a PATH makes a tree of.
+ANY_FOLDER = Location("dotmemory")
+OPENCLAW = Location(
+    "openclaw",
+    "MEMORY.md or SOUL.md beside memory/",
+    markers=(*CLAUDE_INDEXES, "SOUL.md"),
+    beside="memory/*.md",
+    unless=tuple(f"memory/{name}" for name in CLAUDE_INDEXES),
+    is_outermost=True,
+    owns=rf"{_INDEX}|memory(?:/|$)",
+)
+# Where a folder fits several rows, the first wins.
 LOCATIONS = (
-    Location("dotmemory", ".memory/", r"/\.memory"),
-    Location("serena", ".serena/memories/", r"/\.serena/memories"),
-    Location("claude", ".claude/memory/", r"/\.claude/(?:projects/[^/]+/)?memory"),
-    Location("claude", ".claude/agent-memory*/*/", r"/\.claude/agent-memory(?:-local)?/[^/]+"),
-    Location("claude", "memory/MEMORY.md", "/memory", CLAUDE_INDEXES, is_outermost=True),
     Location(
         "memex",
         "_MANIFEST.md",
         markers=("_MANIFEST.md", "_MANIFEST.MD"),
         marker_text=r"(?im)^#{1,6}[ \t]+\W*(?:hub map|tier\b)",
         absorbs="memory",
+        owns=r"(?!\.|.*/\.)",
     ),
+    Location("dotmemory", ".memory/", r"/\.memory"),
+    Location("serena", ".serena/memories/", r"/\.serena/memories"),
+    Location("lovable", ".lovable/memory/", r"/\.lovable/memory"),
+    Location("claude", ".claude/memory/", r"/\.claude/(?:projects/[^/]+/)?memory"),
+    Location("claude", ".claude/agent-memory*/*/", r"/\.claude/agent-memory(?:-local)?/[^/]+"),
+    Location("claude", ".*/memory/, .*/memories/", r"/\.[^/]+/memor(?:y|ies)", ("*.md",), is_outermost=True),
+    Location("claude", "memory/MEMORY.md", "/memory", CLAUDE_INDEXES, is_outermost=True),
+    Location("memory-bank", "memory-bank/", r"(?:/\.[^/]+(?:/rules)?)?/memory-bank", ("*.md",), is_outermost=True),
+    Location(
+        "claude",
+        ".claude/MEMORY.md, .agents/MEMORY.md",
+        r"/\.claude(?:/agent-memory)?|/\.agents",
+        CLAUDE_INDEXES,
+        owns=r"(?!CLAUDE\.|AGENTS\.|(?:agents|commands|rules|skills)/)",
+        owns_only_listed=True,
+    ),
+    OPENCLAW,
+    Location("openclaw", "MEMORY.md at the root", markers=CLAUDE_INDEXES, is_only_at_top=True, owns=_INDEX),
 )
-# Every `folder` above has this in it, which rules out most paths without a pattern.
+# Every tree's folder has this in its path, unless one of `MARKERS` shows the tree.
 CUE = "memor"
-# The files that make a tree of a folder of any name.
-FREE_MARKERS = tuple(name for location in LOCATIONS if not location.folder for name in location.markers)
+MARKERS = tuple(dict.fromkeys(name for location in LOCATIONS for name in location.markers if "*" not in name))
 LOOKED_FOR = f"{', '.join(location.shown for location in LOCATIONS[:-1])} and {LOCATIONS[-1].shown}"
 
 
-def locations_at(folder: str, holds: Callable[[str], bool]) -> list[Location]:
+def locations_at(folder: str, holds: Callable[[str], bool], is_top: bool = False) -> Iterator[Location]:
     """The rows that a folder fits, by its path, with `/`, and by which files it `holds`."""
-    fitting = (each for each in LOCATIONS if not each.folder or (CUE in folder and _match(each, folder)))
-    return [each for each in fitting if not each.markers or any(map(holds, each.markers))]
+    for each in LOCATIONS:
+        is_placed = (not each.folder or _match(each, folder)) and (is_top or not each.is_only_at_top)
+        is_marked = is_placed and (not each.markers or any(map(holds, each.markers)))
+        if is_marked and (not each.beside or holds(each.beside)) and not any(map(holds, each.unless)):
+            yield each
 
 
 def project_of(root: str) -> str:
@@ -62,7 +102,8 @@ def project_of(root: str) -> str:
 
 def may_be_memory(path: str) -> bool:
     """Whether a folder of this path may be a tree by its name. It errs towards yes, since a symlink can rename one."""
-    return CUE in path.rpartition("/")[0]
+    folder, _, name = path.rpartition("/")
+    return CUE in folder or name in MARKERS
 
 
 def _match(location: Location, folder: str) -> re.Match[str] | None:

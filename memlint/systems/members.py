@@ -1,11 +1,12 @@
 """The files that belong to a tree, through any symlinks."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from memlint import paths
 from memlint.patterns import regex
 from memlint.source.snapshot import SUBMODULE, Snapshot, Unreadable
+from memlint.systems.discovery import Roots, files_of, owner_of
+from memlint.systems.locations import ANY_FOLDER
 
 _NOT_IN_MEMEX = frozenset(("memex", "node_modules", "__pycache__", "venv", "dist", "build"))
 _EDITOR_PREFIXES = (".#", "~$", ".~", "._")
@@ -23,11 +24,18 @@ class Member(NamedTuple):
     unreadable: Unreadable | None = None
 
 
-def members(snapshot: Snapshot, root: str, other_roots: Collection[str], is_whole_project: bool) -> list[Member]:
+def members(snapshot: Snapshot, root: str, roots: Roots, is_whole_project: bool) -> list[Member]:
     """The files of a tree. A Memex workspace is a whole project, of which only the Markdown is memory."""
-    inner = tuple(f"{other}/" for other in other_roots if other != root and paths.is_within(other, root))
-    listed = [root] if root in snapshot.modes else snapshot.under(root)
-    pending = [(path, path) for path in listed if not path.startswith(inner)]
+    inner = tuple(
+        f"{other}/" for other in roots if not roots[other].owns and other != root and paths.is_within(other, root)
+    )
+    listed = [root] if root in snapshot.modes else files_of(snapshot, root, roots.get(root, ANY_FOLDER))
+    partial = {
+        other: each for other, each in roots.items() if each.owns and other != root and paths.is_within(other, root)
+    }
+    pending = [
+        (path, path) for path in listed if not path.startswith(inner) and not (partial and owner_of(partial, path))
+    ]
     if is_whole_project:
         pending = [pair for pair in pending if _is_memex_note(paths.below(pair[0], root))]
     found, expanded = [], {root}

@@ -26,7 +26,7 @@ def trees(repo, *arguments):
         (".claude/agent-memory/README.md .claude/agent-memory/x/a.md", {".claude/agent-memory/x": "claude"}),
         (".claude/agent-memory-local/x/a.md", {".claude/agent-memory-local/x": "claude"}),
         ("docs/memory/MEMORY.md", {"docs/memory": "claude"}),
-        ("docs/memory/heap.md src/memories/a.md my.memory/a.md MEMORY.md bin/memory", {}),
+        ("docs/memory/heap.md src/memories/a.md my.memory/a.md lib/MEMORY.md bin/memory", {}),
         ("_MANIFEST.md memory/MEMORY.md", {".": "memex"}),
         ("w/_MANIFEST.md w/.memory/a.md", {"w": "memex", "w/.memory": "dotmemory"}),
         ("BUILD_MANIFEST.md", {}),

@@ -192,3 +192,10 @@ def test_a_repository_of_another_user_gets_the_cause_and_the_remedy(repo):
     done = repo.commit(BASE).run(env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
     assert "another user owns it" in done.error
     assert f"`git config --global --add safe.directory {repo.root}`" in done.error
+
+
+def test_a_lost_object_that_is_no_note_stops_nothing_else(repo):
+    repo.commit(tree(a=note("a", "[[gone]]")) | {".memory/dump.json": "{}\n", "CLAUDE.md": "{}\n"})
+    blob = repo.git("rev-parse", ":CLAUDE.md").stdout.decode().strip()
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert repo.findings("--staged") == ["dangling-wikilink .memory/a.md:7", "unreadable-note .memory/dump.json:1"]

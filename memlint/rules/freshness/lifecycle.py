@@ -79,8 +79,8 @@ def invalid_lifecycle(tree: Tree, note: Note) -> Results:
     if not frontmatter:
         return
     tier = frontmatter.value("tier").lower()
-    # A numbered tier with no other lifecycle key is some other scheme: a priority, a price plan.
-    is_other_scheme = any(map(str.isdigit, tier)) and not tree.profile.requires_tiers
+    # With no other lifecycle key, a numbered tier or that of a nameless note is some other scheme, such as a priority.
+    is_other_scheme = (any(map(str.isdigit, tier)) or not note.document.name) and not tree.profile.requires_tiers
     is_other_scheme = is_other_scheme and not any(map(frontmatter.field, ("expires", "expires_when", "salience")))
     checks = (
         ("tier", tier in ("long", "short") or is_other_scheme, "Write `long` or `short`."),

@@ -51,7 +51,7 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
                 severity = "warning"
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
             step = partial(_entry_advice, tree, entry)
-            fix = partial(_repair_entry, tree, entry)
+            fix = None if severity == "info" else partial(_repair_entry, tree, entry)
             yield Problem(
                 note.path,
                 link.span,

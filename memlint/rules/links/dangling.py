@@ -39,9 +39,10 @@ def _dangling(
                 note.path,
                 link.span,
                 subject_of(reference),
-                what.format(link.target, key=link.key) + (" It resolved before this change." if severity else ""),
+                what.format(link.target, key=link.key)
+                + (" It resolved before this change." if severity == "error" else ""),
                 partial(advice, tree, note, reference, otherwise),
-                partial(repair, tree, note, reference),
+                None if severity == "info" else partial(repair, tree, note, reference),
                 # A dated report beside the instructions may well quote a dead link.
                 severity=severity or ("warning" if note.role is Role.INSTRUCTION and dates_in(note.path) else None),
                 cause=reference.path,

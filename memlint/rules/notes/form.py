@@ -13,7 +13,8 @@ from memlint.rules.registry import NOTES, Results, scanned
 def invalid_frontmatter(tree: Tree, note: Note) -> Results:
     """The frontmatter is invalid, unclosed or doubled, repeats a key, or cuts a name or description at ` #`.
 
-    memlint still reads the `name` and `description`, but a strict YAML reader does not. A comment after a one-word
+    memlint still reads the `name` and `description`, but a strict YAML reader does not. A block that is written on
+    one line, with a literal `\\n` for each line end, is reported too. A comment after a one-word
     name, as in `name: kiln # old`, passes.
 
     Fix: Quotes the value, where that is all that is wrong.
