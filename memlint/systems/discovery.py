@@ -6,6 +6,7 @@ from memlint import paths
 from memlint.parse.encoding import decode
 from memlint.patterns import compiled
 from memlint.source.snapshot import SUBMODULE, Snapshot
+from memlint.systems.instructions import is_instruction_file
 from memlint.systems.locations import CUE, MARKERS, Location, locations_at, project_of
 from memlint.systems.own_settings import groundwork_projects, read_groundwork
 
@@ -46,7 +47,7 @@ def _location_of(snapshot: Snapshot, absolute: str, folder: str, found: Roots) -
         if not name.endswith("*.md"):
             return paths.join(real, name) in snapshot.modes
         files = snapshot.under(paths.join(real, paths.folder_of(name)))
-        return any(paths.is_markdown(path) and paths.stem_of(path) != "README" for path in files)
+        return any(paths.is_markdown(path) and not is_instruction_file(paths.name_of(path)) for path in files)
 
     def has_marker_text(location: Location) -> bool:
         texts = (decode(snapshot.read(paths.join(real, name)) or b"") for name in location.markers)

@@ -17,7 +17,7 @@ class Location(NamedTuple):
     shown: str = ""
     # A pattern for the end of the folder's path; empty for any folder.
     folder: str = ""
-    # The folder must hold one of these, where `*.md` is any Markdown but a README.
+    # The folder must hold one of these, where `*.md` is any Markdown but a README and its kin.
     markers: tuple[str, ...] = ()
     # A pattern that the marker's text must have.
     marker_text: str = ""
