@@ -105,6 +105,10 @@ class Problem(NamedTuple):
     cause: str = ""
     # The file that its link points at, and the anchor. However the link is spelled, that is the same problem.
     place: tuple[str, str] | None = None
+    # Fixes that only a person can choose among, by the path that each points a link at.
+    alternatives: Callable[[], Mapping[str, Fix]] = dict
+    # The arguments of the operation that settles it, if one does.
+    operation: tuple[str, ...] = ()
     # Earlier repeats in the note that 1.0.0 reported and that pass now. They keep their numbers in fingerprints.
     passed_over: int = 0
 

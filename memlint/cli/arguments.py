@@ -4,7 +4,8 @@ import argparse
 import sys
 from collections.abc import Collection
 from functools import partial
-from typing import NoReturn
+from itertools import takewhile
+from typing import Any, NamedTuple, NoReturn
 
 from memlint import __version__
 from memlint.cli.streams import write_text
@@ -14,7 +15,23 @@ from memlint.settings.config import FAIL_ON, unknown
 from memlint.settings.profiles import PROFILES
 from memlint.wording import nearest, saved_as
 
-OPERATIONS = ("rename", "merge", "archive", "delete")
+
+class Operation(NamedTuple):
+    flag: str
+    words: tuple[str, ...]
+    # What `--delete` does with links to its note.
+    unlinks: bool = False
+    repoint: str | None = None
+
+
+class _InOrder(argparse.Action):
+    """Gathers the operations, and what modifies them, in the order given."""
+
+    def __call__(self, parser: object, options: argparse.Namespace, words: Any, flag: str | None = None) -> None:
+        options.operations = [*options.operations, Operation(flag or "", tuple(words))]
+
+
+_MODIFIERS = ("--unlink", "--repoint")
 _EPILOG = """\
 examples:
   memlint                          lint every memory tree of this repository
@@ -74,15 +91,22 @@ def build_parser() -> argparse.ArgumentParser:
     add("--quiet", "-q", action="store_true", help="show findings one a line, and nothing else")
     add("--version", action="version", version=f"memlint {__version__}")
 
-    add = parser.add_argument_group("patches (NOTE is a path or a name)").add_argument
+    add = parser.add_argument_group("patches").add_argument
     add("--propose", action="store_true", help="write a git patch instead of a report")
     add("--unsafe-fixes", action="store_true", help="include fixes that guess, or that drop text")
-    add("--rename", nargs=2, metavar=("OLD", "NEW"), help="move a note and every link to it")
+    add("--only", metavar="IDS", action="append", help="take only these comma-separated fixes")
+    add("--skip", metavar="IDS", action="append", help="take every fix but these")
+    add("--interactive", action="store_true", help="ask about each fix")
+
+    group = parser.add_argument_group("operations for --propose, in any number and order (NOTE is a path or a name)")
+    add = partial(group.add_argument, action=_InOrder, dest="operations", default=[])
+    add("--rename", nargs=2, metavar=("OLD", "NEW"), help="move a note or a folder, and every link to it")
     add("--merge", nargs=2, metavar=("DUPLICATE", "SURVIVOR"), help="fold one note into another")
-    add("--archive", metavar="NOTE", help="move a note to archived/")
-    add("--delete", metavar="NOTE", help="delete a note and its index entry")
-    add("--unlink", action="store_true", help="with --delete: turn links to it into text")
-    add("--repoint", metavar="NOTE", help="with --delete: send links to it to NOTE")
+    add("--relink", nargs=2, metavar=("TARGET", "NOTE"), help="send every dead link to TARGET to NOTE")
+    add("--archive", nargs=1, metavar="NOTE", help="move a note to archived/")
+    add("--delete", nargs=1, metavar="NOTE", help="delete a note and its index entry")
+    add("--unlink", nargs=0, help="after --delete: turn links to it into text")
+    add("--repoint", nargs=1, metavar="NOTE", help="after --delete: send links to it to NOTE")
     return parser
 
 
@@ -99,6 +123,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     _choice("--fail-on", options.fail_on, FAIL_ON)
     _choice("--color", options.color, ("auto", "always", "never"))
     options.report = [_report(text) for text in options.report]
+    options.operations = _with_modifiers(options.operations)
     _check_combination(options)
     return options
 
@@ -116,13 +141,33 @@ def _report(text: str) -> tuple[str, str]:
     return name, file
 
 
+def _with_modifiers(given: list[Operation]) -> list[Operation]:
+    """Gives each `--unlink` and `--repoint` to the run of deletions just before it, or else to the first after it."""
+    steps: list[Operation] = []
+    first_delete = next((at for at, each in enumerate(given) if each.flag == "--delete"), len(given))
+    early = [each for each in given[:first_delete] if each.flag in _MODIFIERS]
+    rest = [each for each in given[: first_delete + 1] if each not in early] + early + given[first_delete + 1 :]
+    for each in rest:
+        if each.flag not in _MODIFIERS:
+            steps.append(each)
+            continue
+        plain = list(takewhile(lambda step: step == Operation("--delete", step.words), reversed(steps)))
+        if not plain:
+            is_second = bool(steps) and steps[-1].flag == "--delete"
+            raise MemlintError(
+                "--unlink and --repoint cannot be used together" if is_second else f"{each.flag} goes with --delete"
+            )
+        how = each.flag == "--unlink", next(iter(each.words), None)
+        steps[-len(plain) :] = [Operation("--delete", step.words, *how) for step in reversed(plain)]
+    return steps
+
+
 def _check_combination(options: argparse.Namespace) -> None:
     def given(*names: str) -> list[str]:
         return [f"--{name}" for name in names if getattr(options, name.replace("-", "_")) not in (None, False)]
 
     exclusive = (
-        OPERATIONS,
-        ("unlink", "repoint"),
+        ("only", "skip", "interactive"),
         ("propose", "graph", "agent-hook"),
         ("verbose", "quiet"),
         ("pre-commit", "agent-hook"),
@@ -131,10 +176,11 @@ def _check_combination(options: argparse.Namespace) -> None:
     for names in exclusive:
         if len(flags := given(*names)) > 1:
             raise MemlintError(f"{flags[0]} and {flags[1]} cannot be used together")
-    if (flags := given(*OPERATIONS, "unsafe-fixes")) and not options.propose:
+    operations, choices = [each.flag for each in options.operations], given("only", "skip", "interactive")
+    if (flags := [*operations, *choices, *given("unsafe-fixes")]) and not options.propose:
         raise MemlintError(f"{flags[0]} needs --propose, since memlint only writes patches")
-    if (flags := given("unlink", "repoint")) and options.delete is None:
-        raise MemlintError(f"{flags[0]} goes with --delete")
+    if operations and choices:
+        raise MemlintError(f"{choices[0]} chooses among fixes, and a patch with {operations[0]} has none")
     for name in ("since", "config", "harness", "output", "profile"):
         if getattr(options, name) == "":
             raise MemlintError(f"--{name} was given an empty value; is a variable unset?")

@@ -23,7 +23,7 @@ def run(arguments: list[str]) -> int:
         from memlint.cli.agent_hook import run_agent_hook
 
         return run_agent_hook(request)
-    with Progress(enabled=not options.quiet) as progress:
+    with Progress(enabled=not (options.quiet or options.interactive)) as progress:
         analyses = analyse(request._replace(on_progress=progress.update))
         unchecked = [line for each in analyses for line in each.unchecked] if options.pre_commit else []
         write = None

@@ -5,12 +5,14 @@ from argparse import Namespace
 from typing import NamedTuple
 
 from memlint import wording
+from memlint.cli.interactive import Interview
 from memlint.engine.analysis import Analysis
 from memlint.engine.reporting import no_tree_notice
 from memlint.errors import MemlintError
+from memlint.propose.choice import ById, Chooser
 from memlint.propose.converge import Convergence
 from memlint.propose.operations import Operations
-from memlint.propose.plan import Plan
+from memlint.propose.plan import Leftover, Plan
 from memlint.propose.review import Review
 from memlint.source.git import marked_root
 from memlint.wording import counted, shell_word
@@ -33,20 +35,45 @@ def make_proposal(analyses: list[Analysis], options: Namespace) -> Proposal:
     review = Review(plan, analysis)
     command = _apply_command(analysis, options.output)
     analysis.project.request.on_progress("writing the patch")
-    return Proposal(review.patch(command), [masker.text(line) for line in _summary(analysis, plan, review, command)])
+    return Proposal(
+        review.patch(command),
+        [masker.text(line) for line in (*_summary(analysis, plan, review, command), *_one_command(plan.leftovers))],
+    )
 
 
 def _plan(analysis: Analysis, options: Namespace) -> Plan:
+    if not options.operations:
+        return Convergence(analysis, _chooser(analysis, options)).plan(options.unsafe_fixes)
     operations = Operations(analysis)
-    if options.rename:
-        return operations.rename(*options.rename)
-    if options.merge:
-        return operations.merge(*options.merge)
-    if options.archive is not None:
-        return operations.archive(options.archive)
-    if options.delete is not None:
-        return operations.delete(options.delete, options.unlink, options.repoint)
-    return Convergence(analysis).plan(options.unsafe_fixes)
+    for number, (flag, words, unlinks, repoint) in enumerate(options.operations, 1):
+        try:
+            if flag == "--delete":
+                operations.delete(words[0], unlinks, repoint)
+            else:
+                getattr(operations, flag.removeprefix("--"))(*words)
+        except MemlintError as error:
+            step = f"step {number}, `{' '.join([flag, *words])}`: " if len(options.operations) > 1 else ""
+            raise MemlintError(f"{step}{error}") from None
+    return operations.plan()
+
+
+def _chooser(analysis: Analysis, options: Namespace) -> Chooser:
+    if options.interactive:
+        return Interview(analysis)
+    if options.only or options.skip:
+        return ById("--only" if options.only else "--skip", options.only or options.skip)
+    return Chooser()
+
+
+def _one_command(leftovers: list[Leftover]) -> list[str]:
+    """The operations that findings name, as one command. A note takes in others before it is merged itself."""
+    pending = {each.found.problem.operation: None for each in leftovers if each.found.problem.operation}
+    ordered: list[tuple[str, ...]] = []
+    while ready := [step for step in pending if not any(other[-1] == step[1] for other in pending)]:
+        ordered += {step[1]: step for step in ready if all(step[1] != done[1] for done in ordered)}.values()
+        pending = {step: None for step in pending if step not in ready}
+    words = " ".join(f"{flag} {' '.join(map(shell_word, rest))}" for flag, *rest in ordered)
+    return [f"to merge all {len(ordered):,} duplicates: memlint --propose {words}"] if len(ordered) > 1 else []
 
 
 def _apply_command(analysis: Analysis, output: str | None) -> str:

@@ -32,7 +32,7 @@ class RawFinding(NamedTuple):
 
     @property
     def fix(self) -> Offer:
-        return permitted_fix(self.tree, self.problem.offered_fix(), self.rule.guards_privacy)
+        return permitted_fix(self.tree, self.problem.offered_fix(), self.rule.guards_privacy, self.rule.reads_conflicts)
 
     @property
     def line_text(self) -> str:

@@ -53,7 +53,7 @@ class Presenter:
             *_region(note, problem.span),
             self._message(problem.what),
             self._message(problem.next_step()),
-            self._fingerprint(found),
+            self.fingerprint(found),
             tuple(related),
             self._summary(tree, fix) if isinstance(fix, Fix) else None,
             self._excerpt(tree, note, problem.span) if note and problem.span != WHOLE_FILE else None,
@@ -61,7 +61,7 @@ class Presenter:
             problem.cause and self._cause(found),
         )
 
-    def _fingerprint(self, found: RawFinding) -> str:
+    def fingerprint(self, found: RawFinding) -> str:
         """Code scanning stores these, so what goes into them must never change."""
         if id(found) not in self._fingerprints:
             path = self._lasting_path(found)

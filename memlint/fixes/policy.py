@@ -6,14 +6,14 @@ from memlint.graph.conflicts import has_conflict
 from memlint.model import Edit, Fix, Offer, Withheld
 
 
-def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool) -> Offer:
+def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool, reads_conflicts: bool) -> Offer:
     """`fix`, unless it would edit a shared note, or one that is a person's to edit and it is no privacy fix."""
     if not isinstance(fix, Fix):
         return fix
     for path in fix.paths:
         if (note := tree.files.get(path)) and note.shared and path not in fix.removals:
             return Withheld(f"{path} is a symlink to {note.shared}, which other projects may share; change it there")
-        if not guards_privacy and has_conflict(tree, path):
+        if not (guards_privacy or reads_conflicts) and has_conflict(tree, path):
             return Withheld(f"{path} has a merge conflict; resolve that first")
     if tree.profile.requires_tiers and not guards_privacy:
         touched = [

@@ -137,3 +137,9 @@ def are_adjacent(one: Entry, other: Entry) -> bool:
         one.index_note.document.text, one.reference.link.span.end, other.reference.link.span.start
     )
     return bool(gap and (gap[1] != "|" or one.holder.kind not in ("row", "pipe-row")))
+
+
+def is_redundant(tree: Tree, entry: Entry, target: str) -> bool:
+    """Whether pointing an entry at `target` would give that note a second line in the same index."""
+    others = (each for each in tree.index.listed.get(target, ()) if each.index_note is entry.index_note)
+    return heads_its_holder(entry) and any(map(heads_its_holder, others))

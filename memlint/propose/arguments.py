@@ -1,12 +1,13 @@
 """What the NOTE and NEW arguments of an operation name."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.graph import Note, Role, Tree
+from memlint.graph.resolve import Reference
 from memlint.project.project import Project
 from memlint.propose.draft import Draft
 from memlint.systems.discovery import owner_of
@@ -71,7 +72,9 @@ def new_path(project: Project, draft: Draft, chosen: Chosen, typed: str) -> str:
     is_too_long = any(len(part.encode(errors="replace")) > _LONGEST_FILE_NAME for part in name.split("/"))
     if not paths.stem_of(typed).strip(". ") or not typed.isprintable() or is_too_long:
         raise MemlintError(f"--rename: `{typed}` is not a file name")
-    target = next((path for path in _places(project, chosen, name) if _belongs_to(project, tree, path)), None)
+    target = next(
+        (path for path in _places(project, tree, note.folder, name) if _belongs_to(project, tree, path)), None
+    )
     if target is None:
         raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}")
     if target == note.path or draft.is_occupied(target, apart_from=note.path):
@@ -79,15 +82,19 @@ def new_path(project: Project, draft: Draft, chosen: Chosen, typed: str) -> str:
     return target
 
 
-def _places(project: Project, chosen: Chosen, name: str) -> list[str]:
-    tree, note = chosen
+def _places(project: Project, tree: Tree, beside: str, name: str) -> list[str]:
     if "/" not in name and os.sep not in name:
-        return [paths.join(note.folder, name)]
-    places, folders = _as_paths(project, name), tree.snapshot.folders
-    from_tree = paths.join(tree.root, name)
-    if not os.path.isabs(name) and paths.folder_of(from_tree) in folders and paths.folder_of(places[0]) not in folders:
-        places.append(from_tree)
-    return places
+        return [paths.join(beside, name)]
+    places = _as_paths(project, name)
+    if os.path.isabs(name) or ".." in name.split("/"):
+        return places
+    # A path into another folder of the repository does not mean a new folder of that name in the tree.
+    from_tree, folders = paths.join(tree.root, name), tree.snapshot.folders
+    return (
+        [*places, from_tree]
+        if name.partition("/")[0] not in folders or paths.folder_of(from_tree) in folders
+        else places
+    )
 
 
 def _belongs_to(project: Project, tree: Tree, path: str) -> bool:
@@ -100,3 +107,43 @@ def _as_paths(project: Project, typed: str) -> list[str]:
     folder, name = os.path.split(os.path.abspath(os.path.join(project.request.cwd, typed)))
     from_here = os.path.relpath(os.path.join(os.path.realpath(folder), name), project.workspace.root)
     return [from_here.replace(os.sep, "/"), paths.join("", typed.replace(os.sep, "/"))]
+
+
+def find_folder(project: Project, draft: Draft, typed: str) -> tuple[Tree, str] | None:
+    """The folder inside a tree that `typed` names. Without a final `/`, a note of that name wins."""
+    found = {
+        folder: tree
+        for tree in draft.trees
+        for folder in (*_as_paths(project, typed), paths.join(tree.root, typed))
+        if folder in draft.snapshot.folders and folder != tree.root and _belongs_to(project, tree, folder)
+        if typed.endswith(("/", os.sep)) or f"{folder}.md" not in tree.files
+    }
+    if len(found) > 1:
+        raise MemlintError(f"`{typed}` could be {listing(list(found), 5, 'or')}; give its path")
+    return next(((tree, folder) for folder, tree in found.items()), None)
+
+
+def new_folder(project: Project, tree: Tree, folder: str, typed: str) -> str:
+    places = _places(project, tree, paths.folder_of(folder), typed.rstrip("/"))
+    target = next((path for path in places if _belongs_to(project, tree, path)), None)
+    if target is None or not typed.isprintable() or not typed.strip(" /") or paths.is_within(target, folder):
+        raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}, or inside the folder itself")
+    return target
+
+
+def find_target(project: Project, draft: Draft, typed: str) -> str:
+    """A note, or by its path any file of the repository."""
+    file = next((path for path in _as_paths(project, typed) if path in draft.snapshot.modes), None)
+    return file if file and "/" in typed else find_note(project, draft, typed).note.path
+
+
+def dead_target(project: Project, draft: Draft, typed: str) -> Callable[[Reference], bool]:
+    """Whether a dead reference names `typed`: as written, by its place, or for a bare name, by its file name."""
+    name = paths.without_md(paths.nfc(typed.removeprefix("mem:").removeprefix("[[").removesuffix("]]")))
+    places = {*_as_paths(project, name), *(paths.join(tree.root, name) for tree in draft.trees)}
+
+    def is_meant(reference: Reference) -> bool:
+        written = paths.without_md(paths.nfc(reference.link.target))
+        return name in (written, paths.name_of(written)) or paths.without_md(reference.path) in places
+
+    return is_meant

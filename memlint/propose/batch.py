@@ -14,6 +14,7 @@ class Candidate(NamedTuple):
     fix: Fix
     # One fix can answer several findings.
     answers: list[RawFinding]
+    fix_id: str
 
     @property
     def files(self) -> list[str]:
@@ -32,7 +33,7 @@ def compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate]
     admitted = [each for each in privacy_first if claims.admit(each.fix)]
     fixes = shared_out((each.answers[0].tree, each.fix) for each in admitted)
     return [
-        Candidate(fix, each.answers)
+        each._replace(fix=fix)
         for each, fix in zip(admitted, fixes, strict=True)
         if isinstance(fix, Fix) and fix.safe == each.fix.safe
     ]

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from itertools import filterfalse
 
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding, check, only
 from memlint.model import Fix, Offer, Withheld
 from memlint.propose.batch import Candidate, compatible
+from memlint.propose.choice import Chooser, FixIds
 from memlint.propose.draft import Draft
 from memlint.propose.plan import Leftover, Plan, Step, step_for
 from memlint.propose.trial import State, Success, attempt
@@ -18,10 +20,13 @@ _MOST_FAILURES_OF_A_RULE = 25
 
 
 class Convergence:
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, chooser: Chooser) -> None:
+        self._chooser, self._ids = chooser, FixIds(analysis)
         self._analysis, self._masker = analysis, analysis.masker
         self._state = State(Draft(analysis))
         self._steps: list[Step] = []
+        # The findings of this round whose fix was not chosen, by `id()`.
+        self._declined: set[int] = set()
         self._withheld: dict[Hashable, str] = {}
 
     def plan(self, unsafe: bool) -> Plan:
@@ -36,15 +41,14 @@ class Convergence:
                 has_changed = False
             else:
                 break
+        self._chooser.finish(self._ids.reported)
         return Plan(self._state.draft, self._steps, self._leftovers(unsafe))
 
     def _identity(self, found: RawFinding) -> Hashable:
         return self._state.kind(found), found.problem.subject, found.line_text
 
     def _fix_of(self, found: RawFinding) -> Offer:
-        if self._withheld and (reason := self._withheld.get(self._identity(found))):
-            return Withheld(reason)
-        return found.fix
+        return Withheld(self._withheld[self._identity(found)]) if self._is_withheld(found) else found.fix
 
     def _obstacle(self, fix: Fix) -> str:
         """Why no patch can hold this fix, if none can."""
@@ -59,13 +63,30 @@ class Convergence:
         return next((f"{path} exists already" for path in created if draft.is_occupied(path)), "")
 
     def _candidates(self, unsafe: bool) -> list[Candidate]:
-        by_fix: dict[int | Fix, Candidate] = {}
-        for found in self._analysis.new_among(self._state.found):
-            fix = self._fix_of(found)
-            if isinstance(fix, Fix) and (fix.safe or unsafe):
-                # A new index answers every note in it, and is too large to hash each time.
-                by_fix.setdefault(id(fix) if fix.new_files else fix, Candidate(fix, [])).answers.append(found)
-        return [each for each in by_fix.values() if not self._obstacle(each.fix)]
+        draft, wanted = self._state.draft, self._analysis.new_among(self._state.found)
+        ids = self._ids.of(draft, wanted)
+        offers: dict[int | Fix, tuple[Fix | None, list[RawFinding]]] = {}
+        for found in filterfalse(self._is_withheld, wanted):
+            offer = found.fix
+            fix = offer if isinstance(offer, Fix) and (offer.safe or unsafe) else None
+            # A new index answers every note in it, and is too large to hash each time.
+            key = id(found) if fix is None else id(fix) if fix.new_files else fix
+            offers.setdefault(key, (fix, []))[1].append(found)
+        candidates = []
+        self._declined.clear()
+        for fix, answers in offers.values():
+            own = [ids[id(found)] for found in answers]
+            fix = None if fix and self._obstacle(fix) else fix
+            if (chosen := self._chooser.choose(draft, answers[0], own, fix)) and (
+                chosen is fix or not self._obstacle(chosen)
+            ):
+                candidates.append(Candidate(chosen, answers, own[0]))
+            elif fix:
+                self._declined.update(map(id, answers))
+        return candidates
+
+    def _is_withheld(self, found: RawFinding) -> bool:
+        return bool(self._withheld) and self._identity(found) in self._withheld
 
     def _take(self, batch: list[Candidate]) -> bool:
         """Takes as much of the batch as adds no error, and says whether that was anything."""
@@ -103,7 +124,9 @@ class Convergence:
 
     def _record(self, taken: list[Candidate], success: Success) -> None:
         draft = self._state.draft
-        self._steps += [step_for(draft, fix, first.rule.id, first.problem.path) for fix, (first, *_) in taken]
+        self._steps += [
+            step_for(draft, fix, first.rule.id, first.problem.path, fix_id) for fix, (first, *_), fix_id in taken
+        ]
         if success.link_fix:
             self._steps.append(step_for(draft, success.link_fix, ""))
         self._state = success.state
@@ -113,7 +136,7 @@ class Convergence:
         more = check(self._state.draft.trees, only(rest)).found
         left = []
         for found in self._analysis.new_among([*self._state.found, *more]):
-            fix = self._fix_of(found)
+            fix = Withheld("you did not choose it") if id(found) in self._declined else self._fix_of(found)
             reason = self._obstacle(fix) if isinstance(fix, Fix) else fix.reason if fix else ""
             if reason or found.severity != "info":
                 needs_unsafe = isinstance(fix, Fix) and not (fix.safe or unsafe or reason)

@@ -10,8 +10,8 @@ from memlint.engine.analysis import Analysis
 from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Span
 from memlint.parse.encoding import line_end_of, to_byte_edits
-from memlint.propose.pieces import Piece, assembled, edited
-from memlint.source.snapshot import Overlay
+from memlint.propose.pieces import Piece, assembled, edited, original_offset
+from memlint.source.snapshot import Overlay, Snapshot
 
 
 class FileChange(NamedTuple):
@@ -51,8 +51,12 @@ class Draft:
 
     @cached_property
     def trees(self) -> list[Tree]:
+        return self._analysis.trees if self.snapshot is self.original else self._analysis.trees_of(self.snapshot)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
         if not self.changed and not self.removed:
-            return self._analysis.trees
+            return self.original
         is_link = self.original.link_target
         contents = {
             path: change.data for path, change in self.changed.items() if not (change.origin and is_link(change.origin))
@@ -60,7 +64,7 @@ class Draft:
         moved = {
             path: change.origin for path, change in self.changed.items() if change.origin and change.origin != path
         }
-        return self._analysis.trees_of(Overlay(self.original, dict.fromkeys(self.removed) | contents, moved))
+        return Overlay(self.original, dict.fromkeys(self.removed) | contents, moved)
 
     @cached_property
     def notes(self) -> dict[str, Note]:
@@ -70,11 +74,19 @@ class Draft:
         change = self.changed.get(path)
         return change.origin or path if change else path
 
+    def original_offsets(self, note: Note, offsets: Sequence[int]) -> list[int]:
+        """For ascending offsets in a note's text, those in its original bytes. Inserted text has that of its place."""
+        document, change = note.document, self.changed.get(note.source)
+        places = to_byte_edits(document.data, document.encoding, [(Span(at, at), "") for at in offsets])
+        return [original_offset(change.pieces, place.start) if change else place.start for place in places]
+
     def is_occupied(self, path: str, apart_from: str = "") -> bool:
         """Whether `git apply` would refuse to create `path`: on any file system, and whatever git ignores."""
-        snapshot, root = self.original, self._analysis.project.workspace.root
+        snapshot, root = self.snapshot, self._analysis.project.workspace.root
         if namesakes := self._listed_in_any_case.get(paths.nfc(path).casefold()):
-            return any(each != apart_from and each not in self.removed for each in namesakes)
+            return any(each != apart_from for each in namesakes)
+        if path in self.original.modes:
+            return False
         if snapshot.passes_through_file(path) or os.path.lexists(os.path.join(root, path)):
             return True
         folders = (os.path.join(root, folder) for folder in paths.ancestors(path)[:-1])
@@ -83,7 +95,7 @@ class Draft:
     @cached_property
     def _listed_in_any_case(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in self.original.modes:
+        for path in self.snapshot.modes:
             found.setdefault(paths.nfc(path).casefold(), []).append(path)
         return found
 
@@ -109,7 +121,7 @@ class Draft:
 
     def _unchanged(self, path: str) -> FileChange:
         """Moving or removing a symlink acts on the link, not on the note behind it."""
-        target = self.original.link_target(path)
+        target = self.snapshot.link_target(path)
         data = self.notes[path].document.data if target is None else target.encode(errors="surrogateescape")
         return FileChange.none(path, data)
 

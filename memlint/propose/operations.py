@@ -1,4 +1,4 @@
-"""`--rename`, `--merge`, `--archive` and `--delete`: one reviewed change each, with nothing else in its patch."""
+"""The changes that a person asks for by name. They apply in turn, and their patch holds nothing else."""
 
 import re
 from collections import Counter
@@ -12,13 +12,22 @@ from memlint.fixes.names import set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
 from memlint.graph import Note, Reference, Status, Tree, folded
+from memlint.graph.conflicts import has_conflict
 from memlint.graph.privacy import is_private
 from memlint.model import Edit, Fix, Move, Span, Withheld
-from memlint.propose.arguments import find_movable, find_note, new_path
+from memlint.propose.arguments import (
+    dead_target,
+    find_folder,
+    find_movable,
+    find_note,
+    find_target,
+    new_folder,
+    new_path,
+)
 from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.merge import carried_over
-from memlint.propose.plan import Plan, step_for
-from memlint.propose.relink import place_of, relink, untouched_references
+from memlint.propose.plan import Plan, Step, step_for
+from memlint.propose.relink import Relinked, dead_link_edits, place_of, relink, untouched_references
 from memlint.rules import RULES
 from memlint.wording import counted
 
@@ -38,8 +47,13 @@ _NAME_FORMS: tuple[Callable[[str], str], ...] = (
 class Operations:
     def __init__(self, analysis: Analysis) -> None:
         self._project, self._masker, self._draft = analysis.project, analysis.masker, Draft(analysis)
+        self._start = self._draft
+        self._steps: list[Step] = []
 
-    def rename(self, old: str, new: str) -> Plan:
+    def rename(self, old: str, new: str) -> None:
+        if folder := find_folder(self._project, self._draft, old):
+            self._rename_folder(*folder, new)
+            return
         tree, note = chosen = find_movable(self._project, self._draft, old)
         target = new_path(self._project, self._draft, chosen, new)
         is_link = tree.snapshot.link_target(note.path) is not None
@@ -52,13 +66,38 @@ class Operations:
                 raise MemlintError(f"--rename: {holders[0]} has the name `{name}` already")
             edits = (set_name(note, name),)
         title = f"Rename {note.inner_path} to {paths.below(target, tree.root)}"
-        return self._plan("--rename", Fix(title, _ASKED, True, edits, (Move(note.path, target),)))
+        self._take("--rename", Fix(title, _ASKED, True, edits, (Move(note.path, target),)))
 
-    def archive(self, name: str) -> Plan:
+    def _rename_folder(self, tree: Tree, folder: str, new: str) -> None:
+        target, snapshot = new_folder(self._project, tree, folder, new), tree.snapshot
+        moves = tuple(Move(path, target + path[len(folder) :]) for path in snapshot.under(folder))
+        for source, destination in moves:
+            if source not in tree.files or snapshot.link_target(source) is not None:
+                raise MemlintError(
+                    f"--rename: {source} is a symlink or no file of the tree; move it with `git mv` first"
+                )
+            if self._draft.is_occupied(destination, apart_from=source):
+                raise MemlintError(f"--rename: {destination} exists already")
+        folders = {each: target + each[len(folder) :] for each in snapshot.folders if paths.is_within(each, folder)}
+        title = f"Rename {paths.below(folder, tree.root)}/ to {paths.below(target, tree.root)}/"
+        self._take("--rename", Fix(title, _ASKED, True, moves=moves), folders)
+
+    def relink(self, target: str, name: str) -> None:
+        new_target = find_target(self._project, self._draft, name)
+        edits, cautions = dead_link_edits(self._draft, dead_target(self._project, self._draft, target), new_target)
+        if not edits:
+            raise MemlintError(
+                f"--relink: no dead link names `{target}`; `memlint --select links,index -q` lists those that are"
+            )
+        self._take(
+            "--relink", Fix(f"Point links to `{target}` at {new_target}", _ASKED, True, edits, cautions=cautions)
+        )
+
+    def archive(self, name: str) -> None:
         tree, note = find_movable(self._project, self._draft, name)
-        return self._plan("--archive", self._archiving(tree, note)._replace(title=f"Archive {note.inner_path}"))
+        self._take("--archive", self._archiving(tree, note)._replace(title=f"Archive {note.inner_path}"))
 
-    def merge(self, duplicate_name: str, survivor_name: str) -> Plan:
+    def merge(self, duplicate_name: str, survivor_name: str) -> None:
         tree, duplicate = find_movable(self._project, self._draft, duplicate_name)
         other_tree, survivor = find_note(self._project, self._draft, survivor_name)
         if duplicate.source == survivor.source:
@@ -78,9 +117,9 @@ class Operations:
         additions, cautions = carried_over(tree, duplicate, survivor)
         title = f"Merge {duplicate.inner_path} into {survivor.inner_path}"
         fix = fix._replace(title=title, edits=(*entries, *additions), cautions=cautions)
-        return self._plan("--merge", fix, {duplicate.path: survivor.path})
+        self._take("--merge", fix, {duplicate.path: survivor.path})
 
-    def delete(self, name: str, unlinks: bool, repoint: str | None) -> Plan:
+    def delete(self, name: str, unlinks: bool, repoint: str | None) -> None:
         tree, note = find_movable(self._project, self._draft, name, needs_text=False)
         if tree.profile.never_deletes:
             raise MemlintError("--delete: groundwork never deletes a note; use `--archive`")
@@ -89,7 +128,8 @@ class Operations:
             target = find_note(self._project, self._draft, repoint).note
             if target is note:
                 raise MemlintError("--repoint: that is the note being deleted")
-            return self._plan("--delete", fix, {note.path: target.path})
+            self._take("--delete", fix, {note.path: target.path})
+            return
         links = self._links_to(note, fix)
         if links and not unlinks:
             places = "".join(dict.fromkeys(f"\n{place_of(*link)}" for link in links))
@@ -98,7 +138,7 @@ class Operations:
                 f"Add `--unlink` to turn them into text, or `--repoint NOTE` to send them elsewhere.{places}"
             )
         edits = [edit for link in links for edit in _as_text(*link)]
-        return self._plan("--delete", fix._replace(edits=(*fix.edits, *edits)))
+        self._take("--delete", fix._replace(edits=(*fix.edits, *edits)))
 
     def _links_to(self, target: Note, removal: Fix) -> list[tuple[Note, Reference]]:
         return [
@@ -117,11 +157,13 @@ class Operations:
             raise MemlintError(f"cannot archive {note.path}: {fix.reason}")
         return fix
 
-    def _plan(self, flag: str, fix: Fix, redirects: Mapping[str, str] | None = None) -> Plan:
+    def _take(self, flag: str, fix: Fix, redirects: Mapping[str, str] | None = None) -> None:
         if shared := [edit.path for edit in fix.edits if self._draft.notes[edit.path].shared]:
             raise MemlintError(f"{flag} would have to edit {shared[0]}, a symlink out of the tree; change it there")
+        if conflicted := [path for tree in self._draft.trees for path in fix.paths if has_conflict(tree, path)]:
+            raise MemlintError(f"{flag}: {conflicted[0]} has a merge conflict; resolve that first")
         try:
-            links = relink(self._draft, [fix], redirects)
+            links = relink(self._draft, [fix], redirects) if flag != "--relink" else Relinked()
             link_fix = links.as_fix()
             draft = self._draft.apply([fix, link_fix])
         except Unencodable as error:
@@ -133,15 +175,17 @@ class Operations:
             raise MemlintError(
                 f"{flag}: the patch would have to repeat a secret. Redact it first, or rename the file with `git mv`."
             )
-        fix = fix._replace(cautions=(*fix.cautions, *self._new_errors(draft)))
-        return Plan(draft, [step_for(self._draft, each, flag) for each in (fix, link_fix)], [])
+        self._steps += [step_for(self._draft, fix, flag), step_for(self._draft, link_fix, "")]
+        self._draft = draft
 
-    def _new_errors(self, draft: Draft) -> list[str]:
+    def plan(self) -> Plan:
+        """All the operations so far, with a caution for any error that they add."""
         rules = only({rule.id for rule in RULES.values() if rule.severity == "error"})
         before, after = (
-            Counter(each.rule.id for each in check(state.trees, rules).found) for state in (self._draft, draft)
+            Counter(each.rule.id for each in check(state.trees, rules).found) for state in (self._start, self._draft)
         )
-        return [f"afterwards memlint reports {count} more `{rule}`" for rule, count in (after - before).items()]
+        added = tuple(f"afterwards memlint reports {count} more `{rule}`" for rule, count in (after - before).items())
+        return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=added), "", ())], [])
 
 
 def _is_kept_back(tree: Tree, note: Note) -> bool:

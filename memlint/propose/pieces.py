@@ -34,3 +34,13 @@ def edited(pieces: Sequence[Piece], edits: Sequence[ByteEdit]) -> tuple[Piece, .
 
 def assembled(pieces: Sequence[Piece], original: bytes) -> bytes:
     return b"".join(original[piece.start : piece.stop] if isinstance(piece, range) else piece for piece in pieces)
+
+
+def original_offset(pieces: Sequence[Piece], offset: int) -> int:
+    reached = 0
+    for piece in pieces:
+        if offset < len(piece):
+            return piece[offset] if isinstance(piece, range) else reached
+        offset -= len(piece)
+        reached = piece.stop if isinstance(piece, range) else reached
+    return reached

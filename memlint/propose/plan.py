@@ -15,6 +15,7 @@ class Step(NamedTuple):
     files: tuple[str, ...]
     # The note that the finding was on.
     about: str = ""
+    fix_id: str = ""
 
     @property
     def is_operation(self) -> bool:
@@ -34,7 +35,7 @@ class Plan(NamedTuple):
     leftovers: list[Leftover]
 
 
-def step_for(draft: Draft, fix: Fix, origin: str, about: str = "") -> Step:
+def step_for(draft: Draft, fix: Fix, origin: str, about: str = "", fix_id: str = "") -> Step:
     edited = {edit.path for edit in fix.edits}
     real = (draft.notes[path].source if path in edited else path for path in fix.paths)
     shared = (
@@ -43,4 +44,4 @@ def step_for(draft: Draft, fix: Fix, origin: str, about: str = "") -> Step:
         if draft.notes[path].source != path
     )
     files = tuple(dict.fromkeys(map(draft.original_path, real)))
-    return Step(fix._replace(cautions=(*fix.cautions, *shared)), origin, files, about)
+    return Step(fix._replace(cautions=(*fix.cautions, *shared)), origin, files, about, fix_id)

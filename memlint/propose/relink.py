@@ -1,11 +1,14 @@
 """Keeps links leading where they led, when notes move, change name or merge."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
 from memlint import paths
+from memlint.errors import MemlintError
+from memlint.fixes.entry_removal import remove_entry
 from memlint.fixes.rewrite import carried_anchor, repoint
 from memlint.graph import Note, Reference, Role, Status, Tree
+from memlint.graph.entries import is_redundant
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
 from memlint.propose.draft import Draft
@@ -109,3 +112,24 @@ def _may_exist_unseen(tree: Tree, reference: Reference) -> bool:
     if reference.status is Status.DEAD:
         return not paths.leaves_root(reference.path) and tree.ignores.covers(reference.path)
     return reference.status is Status.UNJUDGED
+
+
+def dead_link_edits(
+    draft: Draft, is_meant: Callable[[Reference], bool], target: str
+) -> tuple[tuple[Edit, ...], tuple[str, ...]]:
+    """Edits that send the dead references which are meant to `target`, and cautions."""
+    edits: list[Edit] = []
+    cautions: list[str] = []
+    for tree, note, reference in untouched_references(draft, []):
+        link = reference.link
+        can_reach = link.is_path or tree.holds(target)
+        if reference.status is not Status.DEAD or link.tentative or not is_meant(reference) or not can_reach:
+            continue
+        entry = next((each for each in tree.index.entries.get(note.path, ()) if each.reference == reference), None)
+        own = remove_entry(tree, entry) if entry and is_redundant(tree, entry, target) else None
+        own = own or repoint(tree, note, link, target)
+        if own is None:
+            raise MemlintError(f"--relink: the link at {place_of(note, reference)} cannot name {target} in its syntax")
+        edits += own
+        cautions += carried_anchor(tree, note, link, target)
+    return tuple(edits), tuple(cautions)

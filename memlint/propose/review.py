@@ -1,11 +1,11 @@
 """Writes a plan as a patch that reads like a review: what changes, why, how surely, and what is left."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.model import SEVERITIES
+from memlint.propose.choice import ID_LENGTH
 from memlint.propose.gitpatch import Section
 from memlint.propose.plan import Leftover, Plan, Step
 from memlint.propose.sections import SectionWriter, sections_of
@@ -32,20 +32,25 @@ class Review:
         parts, writer = [self._comments(opening)], SectionWriter(self._analysis)
         for section in self.sections:
             preview, body = writer.write(section)
-            reasons = Counter(
-                _reason(step, section) for step in steps.get(section.old_path or section.new_path or "", ())
-            )
-            listed = (f"  - {reason}" + f" (x{count})" * (count > 1) for reason, count in reasons.items())
+            listed = [
+                f"  - {_reason(step, section)}" for step in steps.get(section.old_path or section.new_path or "", ())
+            ]
             parts += [self._comments(["", _caption(section), *listed, *preview]), body]
         return b"".join(parts)
 
     def headline(self) -> str:
         fixes = [step for step in self._plan.steps if step.origin]
         unsafe = sum(not step.fix.safe for step in fixes)
-        what = "one change" if any(step.is_operation for step in fixes) else counted(len(fixes), "fix", "fixes")
+        what = (
+            counted(len(fixes), "change")
+            if any(step.is_operation for step in fixes)
+            else counted(len(fixes), "fix", "fixes")
+        )
         return f"{what} to {counted(len(self.sections), 'file')}" + (f", {unsafe:,} of them unsafe" if unsafe else "")
 
     def _remarks(self) -> Iterator[str]:
+        if sum(bool(step.fix_id) for step in self._plan.steps) > 1:
+            yield "To take fewer, pass the ids below to --only or --skip, or use --interactive."
         if cautions := dict.fromkeys(caution for step in self._plan.steps for caution in step.fix.cautions):
             yield from ("", "Check:", *(f"  - {caution}" for caution in cautions))
         if leftovers := self._plan.leftovers:
@@ -95,4 +100,8 @@ def _reason(step: Step, section: Section) -> str:
         reason = f"{paths.name_of(step.about)}: {reason}"
     if step.is_operation:
         return f"{reason} [{step.origin}]"
-    return f"{reason} [{step.origin}, {'safe' if step.fix.safe else 'UNSAFE'}]" if step.origin else reason
+    return (
+        f"{step.fix_id[:ID_LENGTH]} {reason} [{step.origin}, {'safe' if step.fix.safe else 'UNSAFE'}]"
+        if step.origin
+        else reason
+    )

@@ -58,7 +58,7 @@ class SectionWriter:
             reason = "This section is binary, since the file has bytes that are not plain text."
         else:
             return Written([], text)
-        changes = list(self._changed_lines(old, new)) if section.new_path else []
+        changes = list(self.changed_lines(section.old, section.new)) if section.new_path else []
         preview = [f"  {reason} Its changes:", *changes] if changes else [f"  {reason}"]
         return Written(preview, binary_section(self._as_git_reads(section), self._hash_name))
 
@@ -71,7 +71,9 @@ class SectionWriter:
         hits = (hit for tree in self._analysis.trees for hit in tree.derived(Privacy).hits_in(document))
         return sensitive_spans(hits) + self._masker.found_in(document.text)
 
-    def _changed_lines(self, old: Document, new: Document) -> Iterator[str]:
+    def changed_lines(self, *contents: bytes) -> Iterator[str]:
+        """The masked lines that differ between an old content and a new one."""
+        old, new = (self._analysis.documents[data] for data in contents)
         before, after = (
             with_lines_cut(each.text, self._sensitive(each)).encode(errors="replace") for each in (old, new)
         )

@@ -12,7 +12,7 @@ from memlint.graph.resolve import Status
 from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
 from memlint.patterns import regex
-from memlint.wording import listing
+from memlint.wording import listing, shell_word
 
 # To `--since`, a dead link is the same fault whether or not its note counts as an index.
 DEAD_LINK = "dead-link"
@@ -46,11 +46,31 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
             return f"`{target.inner_path}` has no `name:`; give it one, and link to that."
     forms = {"wiki": "[[{}]]", "mem": "mem://{}" if link.is_url else "mem:{}"}.get(link.kind, "{}")
     options = [forms.format(text) if (text := spelling(tree, note, link, path)) else path for path in hints]
-    return (
-        f"Did you mean {listing(options, len(options), 'or')}? If not, {otherwise}"
-        if options
-        else otherwise.capitalize()
-    )
+    if not options:
+        return otherwise.capitalize()
+    question = f"Did you mean {listing(options, len(options), 'or')}?"
+    if hints[0] in tree.snapshot.modes and not tree.derived(LikelyTargets).strong(note, reference):
+        words = " ".join(map(shell_word, (_relink_name(reference), hints[0])))
+        question += f" `memlint --propose --relink {words}` sends every such link there."
+    return f"{question} If not, {otherwise}"
+
+
+def _relink_name(reference: Reference) -> str:
+    """The file name, unless many files have it."""
+    name = paths.stem_of(reference.link.target)
+    return reference.path if name.lower() in ("", "readme", "index", "skill", "claude", "agents") else name
+
+
+def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]:
+    """For each likely target, the fix that a person who picks it gets."""
+    link, found = reference.link, {}
+    for path in tree.derived(LikelyTargets).hints(note, reference):
+        if edits := repoint(tree, note, link, path):
+            cautions = carried_anchor(tree, note, link, path)
+            found[path] = Fix(
+                f"Point `{link.target}` at `{edits[0].text}`", "you chose it", True, tuple(edits), cautions=cautions
+            )
+    return found
 
 
 def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:

@@ -67,7 +67,7 @@ def test_exit_status(repo, flags, failing):
         ("--unsafe-fixes", "needs --propose"),
         ("--archive a", "needs --propose"),
         ("--propose --unlink", "goes with --delete"),
-        ("--propose --archive a --delete a", "together"),
+        ("--propose --only abcd --interactive", "together"),
         ("--propose --graph", "together"),
         ("--verbose --quiet", "together"),
         ("nowhere", "nowhere: no such file"),

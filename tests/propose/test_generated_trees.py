@@ -73,7 +73,10 @@ def test_an_operation_breaks_no_link_and_loses_no_text(chance):
         assert repo.contents() == contents
         if done.status:
             assert (done.status, done.output) == (2, b"")
-            assert re.search("would break|cannot hold|exists already|name `.*` already", done.error), done.error
+            assert re.search(
+                "would break|cannot hold|cannot name|no dead link|is private|exists already|name `.*` already",
+                done.error,
+            ), done.error
             return
         repo.git("apply", data=done.output)
         assert count_in(repo, guarded) <= faults
@@ -88,3 +91,46 @@ def test_an_operation_breaks_no_link_and_loses_no_text(chance):
     assert plain_lines - set(before.get(tree.path("MEMORY"), "").split("\n")) <= {
         line for text in after.values() for line in text.split("\n")
     }
+
+
+@examples
+@given(chances)
+def test_a_sequence_is_its_operations_one_by_one(chance):
+    tree = GeneratedTree(chance)
+    saved, steps = tree.saved(), tree.operations()
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        at_once, in_turn = Repo(one).stage(saved), Repo(other).stage(saved)
+        done = at_once.run("--propose", *(word for step in steps for word in step))
+        for number, step in enumerate(steps, 1):
+            alone = in_turn.run("--propose", *step)
+            if alone.status:
+                assert (done.status, done.output) == (2, b"") and f"step {number}, " in done.error
+                return
+            in_turn.git("apply", data=alone.output)
+            in_turn.stage({})
+        assert done.status == 0, done.error
+        at_once.git("apply", data=done.output)
+        assert texts_in(at_once, tree.root) == texts_in(in_turn, tree.root)
+
+
+@examples
+@given(chances)
+def test_any_choice_of_fixes_applies_and_holds_only_those(chance):
+    tree = GeneratedTree(chance)
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(folder).stage(tree.saved())
+        reported = {each["fingerprint"][:8] for each in repo.report()["findings"]}
+        offered = sorted(ids_in(repo.run("--propose", "--unsafe-fixes").output) & reported)
+        if not offered:
+            return
+        flag, chosen = chance.choice(("--only", "--skip")), set(chance.sample(offered, chance.randint(1, len(offered))))
+        operation = ["--unsafe-fixes", flag, ",".join(chosen)]
+        if (done := repo.run("--propose", *operation)).status:
+            assert "has no fix here" in done.error
+            return
+        taken = ids_in(repo.fix(operation=operation))
+        assert taken <= chosen if flag == "--only" else not taken & chosen
+
+
+def ids_in(patch):
+    return set(re.findall(r"^#   - ([0-9a-f]{8}) ", patch.decode(errors="replace"), re.MULTILINE))

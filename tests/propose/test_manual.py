@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import PROJECT, github_token, note
+from support.expected import assert_matches_file
 
 INDEX = "# Memory\n\n- [Retry limits](retry-limits.md) — Three tries, then page\n"
 RETRY = note("retry-limits", "Try three times.", "Three tries, then page")
@@ -24,5 +25,8 @@ def sample(repo, name):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_sample(repo, name):
-    manual = (PROJECT / "docs/patch.md").read_text(encoding="utf-8")
-    assert f"<!-- sample: {name} -->\n```diff\n{sample(repo, name)}```" in manual
+    page, block = PROJECT / "docs/patch.md", f"<!-- sample: {name} -->\n```diff\n{sample(repo, name)}```"
+    text = page.read_text(encoding="utf-8")
+    expected, found = re.subn(rf"(?s)<!-- sample: {name} -->\n```diff\n.*?\n```", lambda match: block, text)
+    assert found == 1
+    assert_matches_file(expected, page)

@@ -110,10 +110,16 @@ class GeneratedTree:
                 ("--rename", one, name if name[0] != "-" else f"{self.root}/{name}"),
                 ("--merge", one, other),
                 ("--archive", one),
+                ("--relink", "gone", one),
                 ("--delete", one, "--unlink"),
                 ("--delete", one, "--repoint", other),
             )
         )
+
+    def operations(self):
+        """Several, of which an earlier one may rule out a later one."""
+        folder = [("--rename", f"{self.root}/ops/", "run books")] * any(stem.startswith("ops/") for stem in self.stems)
+        return self._chance.sample([*folder, *(self.operation() for _ in range(3))], self._chance.randint(2, 3))
 
     def _word(self):
         self._words += 1

@@ -1,5 +1,7 @@
 """Notes that say the same thing."""
 
+from collections.abc import Iterable, Sequence
+
 from memlint.graph import Note, Tree
 from memlint.graph.privacy import is_private
 from memlint.model import WHOLE_FILE, Problem, Related
@@ -9,6 +11,9 @@ from memlint.rules.duplicates.standing import keepers
 from memlint.rules.registry import DUPLICATES, Focus, Results, in_focus
 from memlint.wording import saved_as, shell_word
 
+_MERGE = "Merge them: `{}`."
+_MERGE_MANY = "Merge them: `memlint --propose --select duplicate-note` prints one command for all."
+_MOST_IN_ADVICE = 8
 _EVIDENCE = {
     "description": "Its description is {percent:.0f}% like that of `{other}`.",
     "body": "{percent:.0f}% of its text is also in `{other}`.",
@@ -69,11 +74,10 @@ def _problem(tree: Tree, pair: Likeness, keeper: Note, step: str) -> Problem:
     if keeper is not other:
         what += f" That note repeats `{keeper.inner_path}`."
 
-    def advice() -> str:
-        if private := next((note for note in (poorer, other, keeper) if is_private(tree, note)), None):
-            return _PRIVATE_STEP.format(private.inner_path)
-        notes = f"{shell_word(poorer.path)} {shell_word(keeper.path)}"
-        return step.format(f"memlint --propose --merge {notes} {saved_as('merge.patch')}")
+    private = next((note for note in (poorer, other, keeper) if is_private(tree, note)), None)
+    advice = (
+        _PRIVATE_STEP.format(private.inner_path) if private else step.format(_command([(poorer.path, keeper.path)]))
+    )
 
     return Problem(
         poorer.path,
@@ -83,6 +87,17 @@ def _problem(tree: Tree, pair: Likeness, keeper: Note, step: str) -> Problem:
         advice,
         related=(Related(keeper.path, 0, "the note to keep"),),
         parties=(poorer.path, other.path),
+        operation=("--merge", poorer.path, keeper.path) if _is_duplicate(tree, pair) and not private else (),
+    )
+
+
+def _command(merges: Iterable[Sequence[str]]) -> str:
+    return " ".join(
+        [
+            "memlint --propose",
+            *(f"--merge {' '.join(map(shell_word, notes))}" for notes in merges),
+            saved_as("merge.patch"),
+        ]
     )
 
 
@@ -114,9 +129,14 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
         ---
         The lockfile is pnpm's, and CI rejects any other. Never npm.
     """
+    by_keeper: dict[Note, list[Problem]] = {}
     for pair, keeper in tree.derived(_Pairs).among(focus):
         if _is_duplicate(tree, pair):
-            yield _problem(tree, pair, keeper, "Merge them: `{}`.")
+            by_keeper.setdefault(keeper, []).append(_problem(tree, pair, keeper, _MERGE))
+    for keeper, problems in by_keeper.items():
+        merges = [each.operation[1:] for each in problems if each.operation]
+        advice = _MERGE.format(_command(merges)) if len(merges) <= _MOST_IN_ADVICE else _MERGE_MANY
+        yield from (each._replace(advice=advice, cause=keeper.path) if each.operation else each for each in problems)
 
 
 @DUPLICATES.tree_rule("info", "tree", may_pair=may_pair)

@@ -3,11 +3,11 @@
 from functools import partial
 
 from memlint.fixes.entry_removal import remove_entry
-from memlint.graph import Entry, LikelyTargets, Note, Privacy, Status, Tree, heads_its_holder
-from memlint.graph.entries import is_among_entries
+from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, heads_its_holder
+from memlint.graph.entries import is_among_entries, is_redundant
 from memlint.model import Fix, Offer, Problem, Withheld
 from memlint.parse.mentions import SEPARATOR
-from memlint.rules.dead_links import DEAD_LINK, advice, repointing, subject_of, verdict
+from memlint.rules.dead_links import DEAD_LINK, advice, alternatives, repointing, subject_of, verdict
 from memlint.rules.registry import INDEX, Focus, Results
 
 
@@ -62,6 +62,7 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
                 severity=severity,
                 cause=reference.path,
                 place=(reference.path, ""),
+                alternatives=partial(alternatives, tree, note, reference),
             )
 
 
@@ -81,11 +82,7 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
     evidence, safe = "no note has that name", True
     if target and target.is_archived:
         evidence = f"the note is archived as {target.inner_path}"
-    elif (
-        target
-        and heads_its_holder(entry)
-        and any(_is_own_line(each, note) for each in tree.index.listed.get(target.path, ()))
-    ):
+    elif target and is_redundant(tree, entry, target.path):
         evidence = f"{target.inner_path}, which it meant, has a line of its own"
     elif meant and (target or not tree.profile.entries_stay_in_tree):
         return repointing(tree, note, reference)
@@ -103,10 +100,6 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
     if edits is None:
         return Withheld("the entry is part of a line that says more; reword the line")
     return Fix(f"Remove the entry for `{reference.link.target}`", evidence, safe, tuple(edits))
-
-
-def _is_own_line(entry: Entry, index_note: Note) -> bool:
-    return entry.index_note is index_note and heads_its_holder(entry)
 
 
 def _is_only_an_entry(tree: Tree, entry: Entry) -> bool:

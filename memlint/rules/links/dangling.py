@@ -11,6 +11,7 @@ from memlint.parse.fields import EDGE_KEYS
 from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
+    alternatives,
     has_links,
     judged,
     repoint_or_unlink,
@@ -47,6 +48,7 @@ def _dangling(
                 severity=severity or ("warning" if note.role is Role.INSTRUCTION and dates_in(note.path) else None),
                 cause=reference.path,
                 place=(reference.path, ""),
+                alternatives=partial(alternatives, tree, note, reference),
             )
 
 

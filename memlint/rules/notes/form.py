@@ -1,7 +1,9 @@
 """Notes that are malformed, or cannot be read at all."""
 
 import re
+from functools import partial
 
+from memlint.fixes.both_sides import keep_both_sides
 from memlint.graph import Note, Role, Tree
 from memlint.graph.conflicts import conflicts_in
 from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Span
@@ -62,23 +64,44 @@ def conflict_marker(tree: Tree, note: Note) -> Results:
     The agent reads both sides as fact. Markers inside code blocks are examples, and pass, unless the merge
     being committed brought them. Until it is resolved, the file gets only this and the privacy rules.
 
+    Fix: In an index, when each side only adds entries, for different notes: keeps both.
+
     Bad:
-        ==> .memory/ports.md <==
+        ==> .memory/MEMORY.md <==
         <<<<<<< HEAD
-        The API listens on 8080.
+        - [Queue](queue.md) — retry limits
         =======
-        The API listens on 9090.
+        - [Ports](ports.md) — who listens where
         >>>>>>> topic
+        ==> .memory/queue.md <==
+        Five tries.
+        ==> .memory/ports.md <==
+        The API listens on 9090.
 
     Good:
+        ==> .memory/MEMORY.md <==
+        - [Queue](queue.md) — retry limits
+        - [Ports](ports.md) — who listens where
+        ==> .memory/queue.md <==
+        Five tries.
         ==> .memory/ports.md <==
         The API listens on 9090.
     """
     conflicts = tree.derived(conflicts_in, note)
     sides = {each.sides: 1 for each in conflicts}
     for each in conflicts:
-        what, step = "This is an unresolved merge conflict.", "Keep one side and remove the markers."
-        yield Problem(note.path, each.span, "", what, step, growth=Growth(sides, [each.sides]))
+        what, step = "This is an unresolved merge conflict.", "Keep what is right of each side, and remove the markers."
+        if tree.index.may_be_index(note):
+            step = "Keep one line for each note that either side lists, and remove the markers."
+        yield Problem(
+            note.path,
+            each.span,
+            "",
+            what,
+            step,
+            partial(keep_both_sides, tree, note, each.span),
+            growth=Growth(sides, [each.sides]),
+        )
 
 
 @NOTES.note_rule("error", "note", among=scanned)

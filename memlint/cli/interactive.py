@@ -1,0 +1,83 @@
+"""`--interactive`: asks about each fix on the terminal. The patch is still the only thing written."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+from memlint import paths
+from memlint.cli.streams import write_text
+from memlint.engine.analysis import Analysis
+from memlint.engine.check import RawFinding
+from memlint.errors import MemlintError
+from memlint.model import Fix
+from memlint.propose.choice import Chooser
+from memlint.propose.draft import Draft, Unencodable
+from memlint.propose.sections import SectionWriter
+from memlint.wording import printable
+
+_KEYS = "y: take it; n: leave it; a: take all of this rule; d: leave all of this rule; q: leave all the rest"
+
+
+class Interview(Chooser):
+    def __init__(self, analysis: Analysis) -> None:
+        if not all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr)):
+            raise MemlintError(
+                "--interactive needs a terminal. Without one, choose fixes with --only IDS or --skip IDS."
+            )
+        self._masker, self._writer = analysis.masker, SectionWriter(analysis)
+        # "y", "n", or the path that a link is to point at: by a fix's id, by a dead target, and by rule.
+        self._answers: dict[object, str] = {}
+        self._has_quit = False
+
+    def choose(self, draft: Draft, found: RawFinding, ids: Sequence[str], fix: Fix | None) -> Fix | None:
+        fix_id = ids[0]
+        alternatives = {} if fix and fix.safe else found.problem.alternatives()
+        if not fix and not alternatives:
+            return None
+        # One answer serves every link to a dead target.
+        scope = (found.tree.root, *alternatives, paths.stem_of(found.problem.cause)) if alternatives else fix_id
+        if fix_id not in self._answers:
+            known = self._answers.get(scope) or self._answers.get(found.rule.id) or "n" * self._has_quit
+            self._answers[fix_id] = self._answers[scope] = known or self._ask(draft, found, fix, list(alternatives))
+        answer = self._answers[fix_id]
+        return fix if answer == "y" else alternatives.get(answer)
+
+    def _ask(self, draft: Draft, found: RawFinding, fix: Fix | None, targets: list[str]) -> str:
+        problem, note = found.problem, found.tree.file(found.problem.path)
+        line = note.document.lines.number(problem.span.start) if note else 1
+        lines = ["", f"{problem.path}:{line} [{found.rule.id}] {problem.what}"]
+        if fix:
+            lines += [
+                f"{'Fix' if fix.safe else 'Unsafe fix'}: {fix.title}: {fix.evidence}.",
+                *self._preview(draft, fix),
+            ]
+        numbered = {str(number): path for number, path in enumerate(targets, 1)}
+        lines += [f"  {number}: point every link to it at {path}" for number, path in numbered.items()]
+        keys = [*numbered, *("ynadq" if fix else "ndq")]
+        self._show("".join(f"{printable(self._masker.text(line))}\n" for line in lines))
+        while (key := self._read(f"Take it [{','.join(keys)},?]? ")) not in keys:
+            self._show(f"{_KEYS}\n")
+        self._has_quit = key == "q"
+        answer = numbered.get(key) or ("y" if key in "ya" else "n")
+        if key in "ad":
+            self._answers[found.rule.id] = answer
+        return answer
+
+    def _preview(self, draft: Draft, fix: Fix) -> Iterator[str]:
+        try:
+            after = draft.apply([fix._replace(moves=(), removals=())])
+        except Unencodable:
+            return
+        for path, change in after.changed.items():
+            if change is not (before := draft.changed.get(path)):
+                yield from (
+                    f"  {path}",
+                    *self._writer.changed_lines(before.data if before else change.original, change.data),
+                )
+
+    def _show(self, text: str) -> None:
+        write_text(sys.stderr, text)
+
+    def _read(self, prompt: str) -> str:
+        """The end of input counts as `q`."""
+        self._show(prompt)
+        return (sys.stdin.readline() or "q").strip().lower()
