@@ -8,15 +8,15 @@ from memlint.engine.analysis import Analysis
 from memlint.engine.masking import mask_unknown
 from memlint.engine.reporting import no_tree_notice, report_of
 from memlint.output import render_machine_format, text
-from memlint.project.request import Request
+from memlint.project.project import Project
 from memlint.report import Report
 from memlint.wording import printable, shell_word
 
 
 def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Callable[[], int]:
     """Does the work, and returns what writes its result and gives the exit status. `said` needs no repeating."""
-    style = text.Style(False, options.verbose, options.quiet, _patch_command(analyses[0].project.request, options))
     report = _report(analyses, options)
+    style = text.Style(False, options.verbose, options.quiet, _patch_command(analyses[0].project, options, report))
     unsaid = report._replace(notices=tuple(each for each in report.notices if each not in said))
     if options.propose:
         from memlint.cli.proposing import make_proposal
@@ -47,10 +47,13 @@ def _report(analyses: list[Analysis], options: Namespace) -> Report:
     return report_of(analyses, keep_unchanged=not formats.isdisjoint(("sarif", "gitlab"))) if formats else Report()
 
 
-def _patch_command(request: Request, options: Namespace) -> str:
+def _patch_command(project: Project, options: Namespace, report: Report) -> str:
     """The command that proposes fixes for what this run found."""
+    request = project.request
+    # A hook that passes lets the commit through, and then HEAD and the index no longer show the change.
+    base = project.bases[0].commit if request.is_commit and project.bases and not report.failed else None
     values = {
-        "since": request.since,
+        "since": base[:12] if base else request.since,
         "profile": options.profile,
         "config": options.config,
         "harness": options.harness,
@@ -58,7 +61,11 @@ def _patch_command(request: Request, options: Namespace) -> str:
         "extend-select": ",".join(request.flags.extend_select or ()),
         "ignore": ",".join(request.flags.ignore or ()),
     }
-    words = ["memlint", *map(shell_word, request.paths), *(["--staged"] if request.source == "staged" else [])]
+    words = [
+        "memlint",
+        *map(shell_word, request.paths),
+        *(["--staged"] if request.source == "staged" and not base else []),
+    ]
     words += [f"--{flag} {shell_word(value)}" for flag, value in values.items() if value]
     command = printable(" ".join([*words, "--propose"]))
     return mask_unknown(command) if request.paths else command

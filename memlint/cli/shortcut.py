@@ -17,6 +17,7 @@ from memlint.systems.locations import (
     MARKERS,
     locations_at,
     may_be_memory,
+    task_runner_of,
 )
 
 # The hook's own arguments are in the last, and only a full run checks them.
@@ -38,6 +39,8 @@ def commit_is_harmless(arguments: list[str]) -> bool:
         return False
     git = Git(os.getcwd())
     try:
+        if _may_select_symbols(" ".join(arguments)):
+            return False
         config_file = _named_config(arguments)
         return edits_are_harmless(git, _added_or_edited(git), config_file)
     except (_Unsure, MemlintError):
@@ -48,6 +51,8 @@ def edits_are_harmless(git: Git, changed: list[str], config_file: str | None) ->
     """Whether adding or editing these files is sure to give no finding."""
     try:
         if any(map(_could_matter, changed)) or _is_tree_itself(git.root):
+            return False
+        if any(task_runner_of(path.rpartition("/")[2]) for path in changed):
             return False
         if config_file and from_native(os.path.relpath(config_file, git.root)) in changed:
             return False
@@ -93,6 +98,11 @@ def _mentions_memory(git: Git, files: list[str], roots: list[str]) -> bool:
     return bool(files) and any(git.attempt(*search)[0] != 1 for search in searches)
 
 
+def _may_select_symbols(settings: str) -> bool:
+    """With that rule on, an edit to any code can outdate a note."""
+    return "select" in settings and ("removed-symbol" in settings or "freshness" in settings)
+
+
 def _is_tree_itself(folder: str) -> bool:
     """A memory folder can be a repository of its own."""
     return any(
@@ -123,6 +133,8 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
         )
     ]
     config = _config(git, index, config_file)
+    if _may_select_symbols(config):
+        raise _Unsure
     configured = _configured_roots(config)
     if any(f"\t{root}" not in index for root in configured):
         return True

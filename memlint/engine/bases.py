@@ -1,6 +1,6 @@
 """The states that a change started from, and the answers that they give to rules."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from memlint import paths
@@ -56,6 +56,9 @@ class Base:
     def renames(self) -> dict[str, str]:
         """Old path to new."""
         return {old: rename.target for old, rename in self._renames.items()}
+
+    def rename_of(self, old_path: str) -> Rename | None:
+        return self._renames.get(old_path)
 
     @cached_property
     def certain_renames(self) -> set[str]:
@@ -128,6 +131,20 @@ class ChangeSince(Change):
             for path in gone
             if current.find(path) is None and all(base.snapshot.find(path) for base in self._bases)
         }
+
+    @property
+    def snapshots(self) -> Sequence[Snapshot]:
+        return [base.snapshot for base in self._bases]
+
+    def rename_of(self, old_path: str) -> Rename | None:
+        return self._bases[0].rename_of(old_path)
+
+    def may_alter(self, is_wanted: Callable[[str], bool]) -> bool:
+        return any(map(is_wanted, self._maybe_altered))
+
+    @cached_property
+    def _maybe_altered(self) -> list[str]:
+        return self._bases[0].snapshot.differing_from(self._current)
 
     def had(self, path: str) -> bool:
         return any(base.snapshot.find(path) is not None for base in self._bases)

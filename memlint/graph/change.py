@@ -1,11 +1,13 @@
 """What a rule may ask about the change that is being judged."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import IntEnum
 
 from memlint.graph.note import Note
 from memlint.parse.document import Document
 from memlint.parse.links import Link
+from memlint.source.renames import Rename
+from memlint.source.snapshot import Snapshot
 
 
 class Listed(IntEnum):
@@ -30,6 +32,18 @@ class Change:
     def removed(self) -> Collection[str]:
         """The files and folders that the change itself takes away."""
         return ()
+
+    @property
+    def snapshots(self) -> Sequence[Snapshot]:
+        """The repository as each base had it."""
+        return ()
+
+    def rename_of(self, old_path: str) -> Rename | None:
+        return None
+
+    def may_alter(self, is_wanted: Callable[[str], bool]) -> bool:
+        """Whether the change may have edited or removed such a file."""
+        return False
 
     def had(self, path: str) -> bool:
         """Whether a base had this file or folder."""

@@ -1,12 +1,15 @@
 """What a tree's rules may know beyond its own files: the date, history, the change, the private copy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.graph.change import Change
 from memlint.parse.document import Document
 from memlint.source.history import History
+
+if TYPE_CHECKING:
+    from memlint.graph.repository import Repository
 
 
 class Harness(NamedTuple):
@@ -15,6 +18,15 @@ class Harness(NamedTuple):
     notes: Mapping[str, Document]
     # Paths, inside the tree, of the notes that its index marks harness-only.
     marked_private: frozenset[str]
+
+
+class Vocabulary(NamedTuple):
+    """A kind of name that files define."""
+
+    is_source: Callable[[str], bool]
+    # From a path and its text: the names that it defines, and those that it keeps alive.
+    defined: Callable[[str, str], set[str]]
+    held: Callable[[str, str], set[str]]
 
 
 class Facts(NamedTuple):
@@ -39,6 +51,8 @@ class Facts(NamedTuple):
     dates_from_history: bool = False
     # Whether the change is the commit that ends a merge.
     is_merging: bool = False
+    # Gives the repository that an agent's private folder is about, and None for any other tree.
+    find_owner: Callable[[], "Repository | None"] = lambda: None
 
     @property
     def history_gap(self) -> str:

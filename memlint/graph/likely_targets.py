@@ -172,7 +172,7 @@ class LikelyTargets:
     @cached_property
     def _past_renames(self) -> "_Renames":
         history = self._tree.facts.history
-        return self._from_git(history.past_renames(self._tree.root) if history else {})
+        return self._from_git(history.past_renames if history else {})
 
     @cached_property
     def _folder_names(self) -> set[str]:

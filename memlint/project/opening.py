@@ -10,6 +10,7 @@ from memlint.project.user_files import read_denied_terms, read_named_config, rea
 from memlint.project.workspace import Workspace, find_workspaces
 from memlint.rules import RULE_NAMES
 from memlint.settings.config import Config
+from memlint.settings.limits import Limits
 from memlint.source.ancestry import merge_base
 from memlint.source.blobs import Blobs
 from memlint.source.disk import DiskSnapshot, plain_folder, working_tree
@@ -53,13 +54,17 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
         snapshot,
         roots,
         bases,
-        History(git) if git else None,
+        History(git, _limits(config), sorted(roots)) if git else None,
         {file: read_denied_terms(file, home) for file in terms_files if file},
         *_harness(request, workspace),
         tuple(notices),
         tuple(missing_trees(config, snapshot)) if request.is_commit else (),
         bool(merged),
     )
+
+
+def _limits(config: Config) -> Limits:
+    return Limits(**config.top.limits)
 
 
 def _flag_that_needs_git(request: Request) -> str | None:

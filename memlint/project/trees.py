@@ -5,6 +5,7 @@ from memlint.graph.build import build_tree
 from memlint.graph.facts import Facts, Harness
 from memlint.graph.harness import read_harness
 from memlint.parse.document import Documents
+from memlint.project.owner import owning_repository
 from memlint.project.project import Project
 from memlint.project.roots import listed_folder
 from memlint.rules import CATALOG
@@ -37,6 +38,7 @@ def read_tree(
         is_merging=project.is_merging and change.has_base,
         is_cut_by_loader=_is_loaded_by_claude(project, root) or settings.profile.reads_loop_settings,
         dates_from_history=project.request.dates_from_history,
+        find_owner=lambda: owning_repository(project, root),
     )
     if groundwork and settings.profile.reads_loop_settings:
         facts = facts._replace(habits=groundwork.habits, habit_cases=groundwork.cases)

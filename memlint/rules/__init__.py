@@ -13,7 +13,8 @@ _MODULES = """
     privacy.values privacy.private_notes privacy.mirror
     notes.form notes.residue notes.injection notes.suppressions
     duplicates.pairs
-    freshness.lifecycle freshness.relative_dates freshness.citations freshness.age
+    freshness.lifecycle freshness.relative_dates
+    freshness.citations.removed_paths freshness.citations.removed_names freshness.age
     habits
     memex.logs
     conventions

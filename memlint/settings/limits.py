@@ -28,6 +28,7 @@ class Limits(NamedTuple):
     shared_links_percent: int = 80
     stale_days: int = 90
     bulk_import_notes: int = 10
+    history_commits: int = 50_000
     habits_bytes: int = 8_000
     habits_rules: int = 24
     decisions_lines: int = 100

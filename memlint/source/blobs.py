@@ -50,7 +50,7 @@ class Blobs:
                     if header[1:] == [b"missing"]:
                         self._read[blob] = NOT_FETCHED if self._is_partial else MISSING
                         continue
-                    content = _body(process.stdout, int(header[2]), budget) if header else None
+                    content = read_body(process.stdout, int(header[2]), budget) if header else None
                     if content is None:
                         return process.stderr.read().decode(errors="replace").strip() or "it stopped early"
                     self._read[blob] = content
@@ -65,7 +65,7 @@ def _send(pipe: IO[bytes], ids: list[str]) -> None:
         pipe.write("".join(f"{blob}\n" for blob in ids).encode())
 
 
-def _body(stream: IO[bytes], size: int, budget: Budget) -> Content | None:
+def read_body(stream: IO[bytes], size: int, budget: Budget) -> Content | None:
     if budget.admits(size):
         data = stream.read(size)
         return data if stream.read(1) else None

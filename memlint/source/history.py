@@ -1,24 +1,25 @@
 """What git's history says of files: renames, removals, and when each file and line was written."""
 
-import re
-from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
-from memlint.source.git import Git, GitFailure
-from memlint.source.renames import Rename
+from memlint.settings.limits import Limits
+from memlint.source.git import Git, GitFailure, decode_paths
+from memlint.source.renames import Rename, bare_name
 
-# A link that broke longer ago than this many commits to its tree is not traced to a rename.
+# A hook seldom needs these, so they load on first use.
+if TYPE_CHECKING:
+    from memlint.source.authorship import Authorship
+    from memlint.source.log import Commit, Log
+    from memlint.source.successors import Successors
+    from memlint.source.versions import Versions
+
+# A link that broke longer ago than this many commits for each tree is not traced to a rename.
 RENAME_SEARCH_COMMITS = 500
-_LOG_FORMAT = "--format=%x01%H %at %as"
-
-
-class Commit(NamedTuple):
-    id: str
-    time: int
-    day: date
+# Git tries every pathspec on every file, so more than this are slower than none.
+_MOST_PATHSPECS = 30
 
 
 class PathChange(NamedTuple):
@@ -30,16 +31,12 @@ class PathChange(NamedTuple):
     blob: str
 
 
-class Removal(NamedTuple):
-    commit: Commit
-    rename: Rename | None
-
-
 class History:
-    def __init__(self, git: Git) -> None:
-        self._git = git
-        self._logs: dict[tuple[str, ...], list[tuple[Commit, list[PathChange]]]] = {}
-        self._blames: dict[str, dict[str, Commit]] = {}
+    """One for a run, shared by its trees and rules. Each part is read on first use."""
+
+    def __init__(self, git: Git, limits: Limits, roots: Collection[str] = ()) -> None:
+        self._git, self._limits, self._roots = git, limits, roots
+        self._successors: dict[str, Rename | None] = {}
 
     @cached_property
     def head(self) -> str | None:
@@ -70,68 +67,123 @@ class History:
         removed = self._git.run("diff-index", "--cached", "--name-only", "--diff-filter=D", self.head, "--")
         return self.renames_since(self.head, staged=True) if removed else {}
 
-    def _log(self, *options: str) -> list[tuple[Commit, list[PathChange]]]:
-        """Newest first."""
-        if options not in self._logs:
-            arguments = ("--no-color", "--root", _LOG_FORMAT, "HEAD", *options)
-            listed = self._with_renames("log", *arguments) if self.head else ""
-            self._logs[options] = log = []
-            for record in ("\0" + listed).split("\0\x01")[1:]:
-                header, *fields = record.split("\0")
-                commit, time, day = header.split()
-                log.append((Commit(commit, int(time), date.fromisoformat(day)), list(_changes(fields))))
-        return self._logs[options]
+    @cached_property
+    def log(self) -> "Log":
+        from memlint.source.log import Log
 
-    def _tree_log(self, root: str) -> list[tuple[Commit, list[PathChange]]]:
-        return self._log("--no-follow", "--", root or ".")
-
-    def last_changes(self, root: str) -> dict[str, Commit]:
-        """The commit that last changed the text of each file under `root`."""
-        found: dict[str, Commit] = {}
-        current_name: dict[str, str] = {}
-        for commit, changes in self._tree_log(root):
-            for status, path, source, _ in changes:
-                if status == "R100":
-                    current_name[source] = current_name.get(path, path)
-                elif status != "D":
-                    found.setdefault(current_name.get(path, path), commit)
-        return found
-
-    def notes_in(self, commit: Commit, root: str) -> int:
-        changes = next((changes for each, changes in self._tree_log(root) if each.id == commit.id), [])
-        return sum(paths.is_markdown(change.path) for change in changes)
-
-    def past_renames(self, root: str) -> dict[str, Rename]:
-        """Old path to new, for recent commits."""
-        if self._git.commit("HEAD^") is None:
-            return {}
-        log = self._log(f"--max-count={RENAME_SEARCH_COMMITS}", "--no-follow", "--", root or ".")
-        return {path: removal.rename for path, removal in _removals(log).items() if removal.rename}
+        return Log(self._git, self._limits.history_commits)
 
     @cached_property
-    def removals(self) -> dict[str, Removal]:
-        """Every path that a commit deleted or renamed."""
-        return _removals(self._log("--diff-filter=ADR"))
+    def versions(self) -> "Versions":
+        from memlint.source.versions import Versions
 
-    def is_before(self, first: Commit, second: Commit) -> bool:
-        if first.time != second.time or first.id == second.id:
-            return first.time < second.time
-        return self._git.attempt("merge-base", "--is-ancestor", first.id, second.id)[0] == 0
+        return Versions(self._git, self._limits)
 
-    def written(self, path: str, line: str) -> Commit | None:
-        """The commit that wrote a line of a file."""
-        return self._blame(path).get(line.strip())
+    @cached_property
+    def authorship(self) -> "Authorship":
+        from memlint.source.authorship import Authorship
 
-    def _blame(self, path: str) -> dict[str, Commit]:
-        """The commit of each line of HEAD's version, by the line's text."""
-        if path not in self._blames:
-            self._blames[path] = {}
-            try:
-                listed = self._git.text("blame", "--line-porcelain", "--root", "--no-textconv", "HEAD", "--", path)
-            except GitFailure:
-                return {}  # not committed yet, or its past is not in this clone
-            self._blames[path] = dict(_blamed_lines(listed))
-        return self._blames[path]
+        return Authorship(self.log, self.versions, self.head_ids)
+
+    @cached_property
+    def _finder(self) -> "Successors":
+        from memlint.source.successors import Successors
+
+        return Successors(self.versions)
+
+    @cached_property
+    def head_ids(self) -> dict[str, str]:
+        """The blob id of each file of HEAD."""
+        return self._ids_at("HEAD") if self.log.commits else {}
+
+    def _ids_at(self, commit: str) -> dict[str, str]:
+        listed = decode_paths(self._git.attempt("ls-tree", "-r", "-z", "--full-tree", commit)[1])
+        entries = (entry.partition("\t") for entry in listed.split("\0")[:-1])
+        return {path: header.rpartition(" ")[2] for header, _, path in entries}
+
+    @cached_property
+    def files(self) -> set[str]:
+        """Every file that a commit had."""
+        return self.head_ids.keys() | self.log.by_path.keys()
+
+    @property
+    def limit_gap(self) -> str:
+        if not self.log.is_capped:
+            return ""
+        return f"only the last {len(self.log.commits):,} commits were read; raise `history-commits` under [limits]"
+
+    @property
+    def shortfall(self) -> str:
+        """What could not be read of all that was asked so far, or ""."""
+        if self.is_shallow:
+            return "it needs git's history, and this clone is shallow (`git fetch --unshallow`)"
+        if self.versions.missing or (self.log.is_broken_off and self.head):
+            return "this clone lacks earlier versions of some files, and memlint does not fetch"
+        return self.limit_gap
+
+    def version(self, path: str, commit: "Commit") -> str:
+        """A file's blob id at a commit, or "" if it was not there."""
+        found = self.log.version(path, commit)
+        return self.head_ids.get(path, "") if found is None else found
+
+    def all_versions(self, path: str) -> set[str]:
+        blobs = {blob for event in self.log.by_path.get(path, ()) for blob in (event.old, event.new)}
+        return {*blobs, self.head_ids.get(path, "")} - {""}
+
+    def successor(self, path: str) -> Rename | None:
+        """Where a file went in the commit that last removed it."""
+        if path not in self._successors:
+            removal = self.log.by_path[path][0]
+            self._successors[path] = self._finder.of(removal, self.log.by_commit[removal.commit.age])
+        return self._successors[path]
+
+    @cached_property
+    def last_changes(self) -> dict[str, "Commit"]:
+        """The commit that last changed the text of each file."""
+        found: dict[str, Commit] = {}
+        current_name: dict[str, str] = {}
+        for events in self.log.by_commit:
+            removed = {event.old: event.path for event in events if not event.new}
+            for commit, path, old, new in events:
+                if not old and new in removed:
+                    current_name[removed.pop(new)] = current_name.get(path, path)
+                elif new:
+                    found.setdefault(current_name.get(path, path), commit)
+        return {path: found.get(path, self.log.commits[-1]) for path in self.head_ids}
+
+    @cached_property
+    def _first_files(self) -> list[str]:
+        return list(self._ids_at(self.log.commits[-1].id))
+
+    def notes_in(self, commit: "Commit", root: str) -> int:
+        """How many notes under `root` a commit wrote."""
+        files = [event.path for event in self.log.by_commit[commit.age] if event.new]
+        files = self._first_files if commit == self.log.commits[-1] else files
+        return sum(paths.is_markdown(path) and paths.is_within(path, root) for path in files)
+
+    def written(self, path: str, line: str) -> "Commit | None":
+        """The commit that wrote a line of a file, if that is known."""
+        event = self.authorship.origin(path, line.strip()) if self.log.commits else None
+        is_cut_off = event and self.log.is_capped and event.commit == self.log.commits[-1]
+        return event.commit if event and self.authorship.is_exact(event) and not is_cut_off else None
+
+    @cached_property
+    def past_renames(self) -> dict[str, Rename]:
+        """Old path to new, for recent commits to the trees."""
+        if not self._roots or self._git.commit("HEAD^") is None:
+            return {}
+        most = f"--max-count={RENAME_SEARCH_COMMITS * len(self._roots)}"
+        places = [root or "." for root in self._roots]
+        if len(places) > _MOST_PATHSPECS:
+            places = sorted({place.partition("/")[0] for place in places})
+        places = places if len(places) <= _MOST_PATHSPECS else []
+        try:
+            listed = self._with_renames(
+                "log", "--no-color", "--format=%x01", most, "--no-follow", "HEAD", "--", *places
+            )
+        except GitFailure:
+            return {}  # a clone without old trees
+        return _chains([list(_changes(record.split("\0"))) for record in ("\0" + listed).split("\0\x01")[1:]])
 
 
 def _changes(fields: Sequence[str]) -> Iterator[PathChange]:
@@ -147,42 +199,21 @@ def _renames(changes: Sequence[PathChange]) -> dict[str, Rename]:
     """The renames among one commit's changes. Git names one successor even where there are two."""
     added = [change for change in changes if change.status == "A"]
     blobs = {change.blob for change in added if change.blob.strip("0")}
-    stems = {(paths.folder_of(change.path), _bare_name(change.path)) for change in added}
+    stems = {(paths.folder_of(change.path), bare_name(change.path)) for change in added}
     return {
-        source: Rename(path, int(status[1:]), blob in blobs or (paths.folder_of(source), _bare_name(source)) in stems)
+        source: Rename(path, int(status[1:]), blob in blobs or (paths.folder_of(source), bare_name(source)) in stems)
         for status, path, source, blob in changes
         if status[0] == "R"
     }
 
 
-def _bare_name(path: str) -> str:
-    """A file name without its extension, case or separators."""
-    return re.sub(r"\.[^.]*$|[-_]", "", paths.name_of(path)).lower()
-
-
-def _removals(log: list[tuple[Commit, list[PathChange]]]) -> dict[str, Removal]:
-    """The last removal of each path. A chain of renames is followed to its end, and is as sure as its weakest link."""
-    found: dict[str, Removal] = {}
-    for commit, changes in log:
-        removed = {change.path: Removal(commit, None) for change in changes if change.status == "D"}
+def _chains(commits: list[list[PathChange]]) -> dict[str, Rename]:
+    """The paths whose last removal was a rename. A chain is followed to its end, as sure as its weakest link."""
+    found: dict[str, Rename | None] = {}
+    for changes in commits:
+        removed: dict[str, Rename | None] = {change.path: None for change in changes if change.status == "D"}
         for source, rename in _renames(changes).items():
-            removed[source] = Removal(
-                commit, rename.then(found[rename.target].rename) if rename.target in found else rename
-            )
-        for path, removal in removed.items():
-            found.setdefault(path, removal)
-    return found
-
-
-def _blamed_lines(listed: str) -> Iterator[tuple[str, Commit]]:
-    headers: dict[str, str] = {}
-    for line in listed.split("\n"):
-        if not line.startswith("\t"):
-            key, _, value = line.partition(" ")
-            headers.setdefault("id", key)
-            headers[key] = value
-            continue
-        time = int(headers["author-time"])
-        zone = datetime.strptime(headers["author-tz"], "%z").tzinfo
-        yield line.strip("\ufeff \t\r"), Commit(headers["id"], time, datetime.fromtimestamp(time, zone).date())
-        headers = {}
+            removed[source] = rename.then(found[rename.target]) if rename.target in found else rename
+        for path, successor in removed.items():
+            found.setdefault(path, successor)
+    return {path: rename for path, rename in found.items() if rename}

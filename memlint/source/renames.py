@@ -1,5 +1,6 @@
 """Finds the renames that git cannot show, such as those to a file that it does not track yet."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
@@ -25,10 +26,19 @@ class Rename(NamedTuple):
     def then(self, later: "Rename | None") -> "Rename | None":
         return later and Rename(later.target, min(self.percent, later.percent), self.has_rival or later.has_rival)
 
+    @property
+    def is_close(self) -> bool:
+        return not self.has_rival and self.percent >= _CERTAIN_PERCENT
+
     def is_certain(self, snapshot: Snapshot) -> bool:
-        if self.has_rival or self.percent < _CERTAIN_PERCENT:
+        if not self.is_close:
             return False
         return self.percent == 100 or len(snapshot.by_name.get(paths.nfc(paths.name_of(self.target)), ())) == 1
+
+
+def bare_name(path: str) -> str:
+    """A file name without its extension, case or separators."""
+    return re.sub(r"(?<=.)\.[^.]*$|[-_]", "", paths.name_of(path)).lower()
 
 
 def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) -> dict[str, Rename]:

@@ -60,6 +60,8 @@ class Snapshot(ABC):
         self.ignored: Collection[str] = ()
         # A fault in the settings of a base must not stop the change that mends it.
         self.is_base = False
+        # What is worked out once for all of its trees.
+        self.shared: dict[object, object] = {}
         self._derived: dict[object, Any] = {}
 
     @abstractmethod
@@ -75,6 +77,10 @@ class Snapshot(ABC):
 
     def modified_at(self, path: str) -> float | None:
         return None
+
+    def is_on_disk(self, path: str) -> bool:
+        """Whether something is there, listed or not. Only a snapshot of the disk can tell."""
+        return self.modified_at(path) is not None
 
     def blob_id(self, path: str) -> str | None:
         """Git's id for a file's content, if the file is read from git."""
@@ -168,6 +174,10 @@ class Snapshot(ABC):
             self._derived[key] = compute(self, *arguments)
         result: T = self._derived[key]
         return result
+
+    def differing_from(self, other: "Snapshot") -> list[str]:
+        """The files that are not known to be the same in `other`."""
+        return [path for path in self.modes if not self.has_same_blob(other, path)]
 
     def in_submodule(self, path: str) -> bool:
         return any(self.modes.get(folder) == SUBMODULE for folder in paths.ancestors(path))

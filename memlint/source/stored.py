@@ -30,6 +30,11 @@ class StoredSnapshot(Snapshot):
     def blob_id(self, path: str) -> str | None:
         return self._ids.get(path)
 
+    def differing_from(self, other: Snapshot) -> list[str]:
+        if isinstance(other, StoredSnapshot):
+            return [path for path, blob in self._ids.items() if other._ids.get(path) != blob]
+        return super().differing_from(other)
+
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
         loaded = self._blobs.load((self._ids[path] for path in files), budget)
         return {path: loaded[self._ids[path]] for path in files}

@@ -100,6 +100,16 @@ def project_of(root: str) -> str:
     return root[: max(0, match.start() - 1)] if match else ""
 
 
+def task_runner_of(name: str) -> str:
+    """The tool whose tasks a file of this name defines, or ""."""
+    name = name.lower()
+    if name in ("makefile", "gnumakefile") or name.endswith(".mk"):
+        return "make"
+    if name in ("justfile", ".justfile") or name.endswith(".just"):
+        return "just"
+    return "npm" if name == "package.json" else ""
+
+
 def may_be_memory(path: str) -> bool:
     """Whether a folder of this path may be a tree by its name. It errs towards yes, since a symlink can rename one."""
     folder, _, name = path.rpartition("/")

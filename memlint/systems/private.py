@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 
 from memlint.errors import MemlintError
 from memlint.source.files import read_file
@@ -42,6 +43,25 @@ def find_harness(root: str, git: Git | None) -> tuple[str | None, str]:
     names = _project_names(git.main_checkout() if git else root, projects)
     folders = (os.path.join(projects, name, "memory") for name in names)
     return next(filter(os.path.isdir, folders), None), "Claude Code's projects folder"
+
+
+def project_named_by(folder: str) -> str | None:
+    """The one folder on this machine whose path gives the slug in `projects/<slug>/memory`."""
+    slug = os.path.basename(os.path.dirname(folder))
+    drive = re.match(r"([A-Za-z])--", slug) if os.name == "nt" else None
+    pending = [(f"{drive[1]}:\\", slug[2:]) if drive else (os.sep, slug)]
+    found = []
+    while pending:
+        above, rest = pending.pop()
+        if not rest:
+            found.append(above)
+            continue
+        with suppress(OSError):
+            for name in os.listdir(above):
+                step = "-" + re.sub("[^A-Za-z0-9]", "-", name)
+                if f"{rest}-".startswith(f"{step}-") and os.path.isdir(os.path.join(above, name)):
+                    pending.append((os.path.join(above, name), rest[len(step) :]))
+    return found[0] if len(found) == 1 else None
 
 
 def _project_names(root: str, projects: str) -> list[str]:

@@ -66,10 +66,10 @@ def _last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date,
     if history is None:
         times = ((note, tree.snapshot.modified_at(note.source)) for note in undated)
         yield from ((note, date.fromtimestamp(time), "saved") for note, time in times if time)
-    elif undated and (gap := tree.facts.history_gap):
+    elif undated and (gap := tree.facts.history_gap or history.limit_gap):
         yield Skipped("stale-note", gap)
     elif undated:
-        commits = history.last_changes(tree.root)
+        commits = history.last_changes
         yield from ((note, commits[note.source].day, "committed") for note in undated if note.source in commits)
 
 

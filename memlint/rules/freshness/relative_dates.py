@@ -21,7 +21,7 @@ def relative_date(tree: Tree, note: Note) -> Results:
     features ("defaults to yesterday"), standing rules and figures of speech pass.
 
     Fix: Writes the date, when a `[YYYY-MM-DD]` stamp on the same entry makes it certain. Unsafe: takes the day from
-    `git blame`, unless that commit was a bulk import or disagrees with the note's own date; else adds an
+    the commit that wrote the line, unless that was a bulk import or disagrees with the note's own date; else adds an
     `[AMBIGUOUS-DATE: ...]` flag.
 
     Bad:

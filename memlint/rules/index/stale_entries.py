@@ -47,6 +47,8 @@ def stale_index_entry(tree: Tree, focus: Focus) -> Results:
     if by_date and tree.facts.history and (gap := tree.facts.history_gap):
         by_date = False
         yield Skipped("stale-index-entry", gap)
+    elif by_date and tree.facts.history and (gap := tree.facts.history.limit_gap):
+        yield Skipped("stale-index-entry", gap)
     if not by_date and not any(_is_redescribed(tree, note) for note in tree.files.values()):
         return
     for entry in tree.index.all_entries():
@@ -99,7 +101,7 @@ def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | 
 
 def _last_changes(tree: Tree) -> dict[str, date]:
     if tree.facts.history:
-        return {path: commit.day for path, commit in tree.facts.history.last_changes(tree.root).items()}
+        return {path: commit.day for path in tree.files if (commit := tree.facts.history.last_changes.get(path))}
     times = {path: tree.snapshot.modified_at(path) for path in tree.files}
     return {path: date.fromtimestamp(time) for path, time in times.items() if time}
 

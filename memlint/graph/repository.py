@@ -1,0 +1,167 @@
+"""The repository that notes speak of: what it has lost, when, and where that went."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.graph.facts import Vocabulary
+from memlint.graph.note import Note
+from memlint.settings.limits import Limits
+from memlint.source.history import History
+from memlint.source.ignore import Ignores
+from memlint.source.log import Commit, Event
+from memlint.source.renames import Rename, bare_name
+from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
+from memlint.source.successors import folder_successor
+from memlint.source.versions import text_of
+
+__all__ = ["Commit", "Fate", "Repository"]
+
+
+class Fate(NamedTuple):
+    """What became of a path."""
+
+    # None if that is not committed yet, or is part of the change that is being judged.
+    removed_by: Commit | None
+    successor: str | None = None
+    is_certain: bool = False
+
+
+class Repository:
+    def __init__(self, snapshot: Snapshot, history: History) -> None:
+        self.snapshot, self.history, self.ignores = snapshot, history, Ignores(snapshot)
+        self._held: dict[Vocabulary, set[str]] = {}
+        self._lost: dict[tuple[Vocabulary, object], set[str]] = {}
+        self._fates: dict[str, Fate] = {}
+
+    @staticmethod
+    def of(snapshot: Snapshot, history: History) -> "Repository":
+        """The one that all trees of a snapshot share."""
+        if not isinstance(known := snapshot.shared.get(history), Repository):
+            known = snapshot.shared[history] = Repository(snapshot, history)
+        return known
+
+    @cached_property
+    def gone(self) -> dict[str, list[str]]:
+        """Each file and folder that some commit had and that is not here, with the files that it ever stood for."""
+        found: dict[str, list[str]] = {}
+        for file in sorted(self.history.files - self.snapshot.modes.keys()):
+            for path in (file, *paths.ancestors(file)):
+                if self.snapshot.find(path) is not None:
+                    break
+                found.setdefault(path, []).append(file)
+        return found
+
+    def existed(self, path: str, commit: Commit) -> bool:
+        return any(self.history.version(file, commit) for file in self.gone[path])
+
+    def written(self, note: Note, line: str, words: str) -> tuple[Commit, Commit] | None:
+        """The commit that wrote a line as it is now, and the one that first wrote these words of it."""
+        history = self.history
+        if not history.log.commits:
+            return None
+        path = note.source if note.source in history.files else self._staged_sources.get(note.source, "")
+        event = history.authorship.origin(path, line.strip())
+        if event is None:
+            # An edit that is not committed yet does not make the words new.
+            before = (each for each in history.authorship.committed_lines(path) if words in each)
+            event = history.authorship.origin(
+                path, min((e for e in before if e not in note.document.text), default="\n")
+            )
+        return event and (event.commit, history.authorship.first_mention(event, words))
+
+    @cached_property
+    def _staged_sources(self) -> dict[str, str]:
+        return {rename.target: old for old, rename in self.history.staged_renames.items()}
+
+    def fate(self, path: str) -> Fate:
+        """Of a path in `gone`, to the end of its chain of renames."""
+        if path not in self._fates:
+            removed_by, rename = self._step(path)
+            seen = {path}
+            while rename and rename.target in self.gone and rename.target not in seen:
+                seen.add(rename.target)
+                rename = rename.then(self._step(rename.target)[1])
+            self._fates[path] = self._ending(path, removed_by, rename)
+        return self._fates[path]
+
+    def fate_in_change(self, path: str, before: Snapshot, rename_of: Callable[[str], Rename | None]) -> Fate:
+        rename = rename_of(path) if path in before.modes else folder_successor(path, before.under(path), rename_of)
+        return self._ending(path, None, rename)
+
+    def _step(self, path: str) -> tuple[Commit | None, Rename | None]:
+        history, files = self.history, self.gone[path]
+        commit = None
+        if last := [file for file in files if file in history.head_ids]:
+            rename_of: Callable[[str], Rename | None] = history.staged_renames.get
+        else:
+            removals: list[Event] = [event for file in files if not (event := history.log.by_path[file][0]).new]
+            if not removals:  # a merge removed it
+                return None, None
+            commit = min((each.commit for each in removals), key=lambda each: each.age)
+            last, rename_of = [each.path for each in removals if each.commit == commit], history.successor
+        if path in last:
+            return commit, rename_of(path)
+        rename = folder_successor(path, last, rename_of)
+        # The last files to leave a folder that was emptied bit by bit do not speak for it.
+        return commit, rename._replace(has_rival=True) if rename and 2 * len(last) <= len(files) else rename
+
+    def _ending(self, path: str, removed_by: Commit | None, rename: Rename | None) -> Fate:
+        snapshot = self.snapshot
+        if rename is None or snapshot.find(rename.target) is None:
+            return Fate(removed_by)
+        # What git takes for the successor may be a mirrored copy, while the real one sits in the old folder.
+        folder = paths.folder_of(path)
+        has_heir = paths.folder_of(rename.target) != folder and (folder, bare_name(path)) in self._bare_names
+        if rename.target not in snapshot.modes:
+            rename = rename._replace(percent=100 if rename.is_close else 0)
+        return Fate(removed_by, rename.target, rename.is_certain(snapshot) and not has_heir)
+
+    @cached_property
+    def _bare_names(self) -> set[tuple[str, str]]:
+        return {(paths.folder_of(path), bare_name(path)) for path in self.snapshot.modes}
+
+    def texts(self, files: Collection[str], snapshot: Snapshot | None = None) -> Iterator[tuple[str, str]]:
+        snapshot = snapshot or self.snapshot
+        plain = [path for path in files if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
+        for path, content in snapshot.load(plain, Budget(Limits(max_total_bytes=0))).items() if plain else ():
+            yield path, text_of(content)
+
+    def held(self, kind: Vocabulary) -> set[str]:
+        if kind not in self._held:
+            sources = self.texts(list(filter(kind.is_source, self.snapshot.modes)))
+            self._held[kind] = {name for path, text in sources for name in kind.held(path, text)}
+        return self._held[kind]
+
+    def lost_since(self, kind: Vocabulary, before: Snapshot) -> set[str]:
+        """The names that a base defined, and that no file holds now."""
+        if (kind, before) not in self._lost:
+            changed = list(filter(kind.is_source, before.differing_from(self.snapshot)))
+            names = {name for path, text in self.texts(changed, before) for name in kind.defined(path, text)}
+            self._lost[kind, before] = names and names - self.held(kind)
+        return self._lost[kind, before]
+
+    def lost_after(self, kind: Vocabulary, commit: Commit | None) -> set[str]:
+        """The names that a commit defined, or with None any commit, and that no file holds now."""
+        if (kind, commit) not in self._lost:
+            history, found = self.history, set()
+            for path in filter(kind.is_source, history.files) if commit is None else self._losers(kind):
+                for blob in [history.version(path, commit)] if commit else history.all_versions(path):
+                    found |= self._lost_from(kind, path, blob)
+            self._lost[kind, commit] = found
+        return self._lost[kind, commit]
+
+    def _losers(self, kind: Vocabulary) -> set[str]:
+        """The files that ever defined a name which is lost."""
+        self.lost_after(kind, None)
+        return self._lost.get((kind, "files"), set())
+
+    def _lost_from(self, kind: Vocabulary, path: str, blob: str) -> set[str]:
+        if (key := (kind, (path, blob))) not in self._lost:
+            is_current = blob == self.snapshot.blob_id(path)
+            names = set() if is_current or not blob else kind.defined(path, self.history.versions.text(blob))
+            self._lost[key] = names and names - self.held(kind)
+            if self._lost[key]:
+                self._lost.setdefault((kind, "files"), set()).add(path)
+        return self._lost[key]

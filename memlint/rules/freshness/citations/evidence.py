@@ -1,0 +1,53 @@
+"""Which repository a tree's citations are judged against, and whether by the change or by all history."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from memlint.graph import Note, Tree
+from memlint.model import Span
+from memlint.report import Skipped
+
+if TYPE_CHECKING:
+    from memlint.graph.repository import Commit, Repository
+
+# How sure it is that the thing existed when it was cited: not at all, only before the line was reworded, or wholly.
+UNPROVED, REWORDED, PROVED = range(3)
+
+
+def is_one_side_of_change(tree: Tree) -> bool:
+    return tree.change.has_base or tree.snapshot.is_base
+
+
+def repository_of(tree: Tree) -> "Repository | None":
+    from memlint.graph.repository import Repository
+
+    owner = None if is_one_side_of_change(tree) else tree.derived(_owner)
+    return owner or (Repository.of(tree.snapshot, tree.facts.history) if tree.facts.history else None)
+
+
+def _owner(tree: Tree) -> "Repository | None":
+    return tree.facts.find_owner()
+
+
+def proof(tree: Tree, repository: "Repository", note: Note, span: Span, existed: "Callable[[Commit], bool]") -> int:
+    """The lines of a private folder have no history, so there it is enough that the thing ever existed."""
+    if repository.snapshot is not tree.snapshot:
+        return PROVED
+    document = note.document
+    written = repository.written(note, document[document.lines.around(span.start)], document[span])
+    if written is None:
+        return UNPROVED
+    return PROVED if existed(written[0]) else REWORDED if existed(written[1]) else UNPROVED
+
+
+def was_cited(tree: Tree, note: Note, words: str) -> bool:
+    """Whether the note had these words before the change."""
+    return any(words in earlier.text for earlier in tree.change.earlier(note))
+
+
+def gaps(tree: Tree, rule: str, repository: "Repository | None") -> Iterator[Skipped]:
+    """What history could not tell. Ask after the rule has run, since missing blobs show only when they are read."""
+    if repository is None and rule in tree.settings.named:
+        yield Skipped(rule, tree.facts.history_gap)
+    elif repository and (gap := repository.history.shortfall):
+        yield Skipped(rule, gap)

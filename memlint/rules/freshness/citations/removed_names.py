@@ -1,0 +1,119 @@
+"""Tasks and symbols that notes cite, and that no file defines any more."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from memlint.graph import Note, Tree
+from memlint.graph.facts import Vocabulary
+from memlint.model import Problem, Span
+from memlint.patterns import compiled
+from memlint.rules.freshness.citations import evidence, symbols, tasks
+from memlint.rules.freshness.citations.context import records_past, says_gone
+from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
+
+if TYPE_CHECKING:
+    from memlint.graph.repository import Repository
+
+_TASKS = Vocabulary(tasks.is_manifest, tasks.defined_tasks, tasks.held_tasks)
+_SYMBOLS = Vocabulary(symbols.is_code, symbols.declared_symbols, symbols.held_symbols)
+Cited = Callable[[Note], Iterator[tuple[Span, str]]]
+
+
+@FRESHNESS.tree_rule("warning", "change", is_situational=True)
+def removed_command(tree: Tree, focus: Focus) -> Results:
+    """A note runs an npm, pnpm, yarn, bun, make or just task that was removed.
+
+    It reads code spans and shell fences. A manifest defined the task when the line was written, and none does now. With
+    `--since` and in the hook it looks at what the change removes; otherwise at all history. In a record of the past it
+    is only info.
+
+    Bad:
+        ==> .memory/release.md (committed) <==
+        Run `make tarball` first.
+        ==> Makefile (committed) <==
+        tarball: ; tar czf out.tgz src
+        ==> Makefile <==
+        dist: ; tar czf out.tgz src
+
+    Good:
+        ==> .memory/release.md <==
+        Run `make dist` first.
+        ==> Makefile <==
+        dist: ; tar czf out.tgz src
+    """
+    if tree.snapshot.is_base or (tree.change.has_base and not tree.change.may_alter(tasks.is_manifest)):
+        return
+    repository = evidence.repository_of(tree)
+    for note, span, task, is_doubtful in _lost(tree, focus, repository, _TASKS, tasks.cited_tasks):
+        if repository and not tasks.may_hold_any(task, repository.held(_TASKS)):
+            what = f"`{note.document[span]}` runs a task that was removed."
+            step = "Write the command that replaced it, or remove what this note says of it."
+            yield Problem(note.path, span, task, what, step, severity="info" if is_doubtful else None, cause=task)
+    if not tree.change.has_base:
+        yield from evidence.gaps(tree, "removed-command", repository)
+
+
+@FRESHNESS.tree_rule("info", "change", on_by_default=False, is_situational=True)
+def removed_symbol(tree: Tree, focus: Focus) -> Results:
+    """A note names a function, class, constant or environment variable that the code has lost.
+
+    The code declared it when the line was written, and no code file holds the word now. For `path::name`, that file no
+    longer holds it. With `--since` and in the hook it looks at what the change removes; otherwise at all history, which
+    means reading every version of every code file.
+
+    Bad:
+        $ memlint --extend-select removed-symbol
+        ==> .memory/queue.md (committed) <==
+        Call `drain_queue` first.
+        ==> jobs.py (committed) <==
+        def drain_queue(): ...
+        ==> jobs.py <==
+        def flush(): ...
+
+    Good:
+        $ memlint --extend-select removed-symbol
+        ==> .memory/queue.md <==
+        Call `flush` first.
+        ==> jobs.py <==
+        def flush(): ...
+    """
+    if tree.snapshot.is_base:
+        return
+    repository = evidence.repository_of(tree)
+    for note, span, name, is_doubtful in _lost(tree, focus, repository, _SYMBOLS, symbols.cited_symbols):
+        if repository and not _is_left_to_its_file(repository, name):
+            what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
+            yield Problem(note.path, span, name, what, step, severity="info" if is_doubtful else None, cause=name)
+    if not tree.change.has_base:
+        yield from evidence.gaps(tree, "removed-symbol", repository)
+
+
+def _is_left_to_its_file(repository: "Repository", name: str) -> bool:
+    """Whether the file of `path::name` still holds the word, or is gone, which is `removed-path`'s to say."""
+    file, _, word = name.rpartition("::")
+    if not file or file not in repository.snapshot.modes:
+        return bool(file)
+    return any(compiled(rf"\b{word}\b").search(text) for _, text in repository.texts([file]))
+
+
+def _lost(
+    tree: Tree, focus: Focus, repository: "Repository | None", kind: Vocabulary, cited: Cited
+) -> Iterator[tuple[Note, Span, str, bool]]:
+    """Each citation of a lost name, and whether it is doubtful."""
+    notes, bases = in_focus(tree.live, focus), tree.change.snapshots
+    if repository is None or not notes:
+        return
+    # In a merge, what one parent had lost already is not this change's doing.
+    lost = [repository.lost_since(kind, base) for base in bases] or [repository.lost_after(kind, None)]
+    for note in notes if all(lost) else ():
+        for span, name in cited(note):
+            if any(name not in names for names in lost) or says_gone(note, span):
+                continue
+            if proof := _proof(tree, repository, kind, note, span, name):
+                yield note, span, name, proof != evidence.PROVED or records_past(tree, note, span)
+
+
+def _proof(tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str) -> int:
+    if tree.change.has_base:
+        return evidence.PROVED if evidence.was_cited(tree, note, note.document[span]) else evidence.UNPROVED
+    return evidence.proof(tree, repository, note, span, lambda commit: name in repository.lost_after(kind, commit))

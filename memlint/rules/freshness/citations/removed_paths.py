@@ -1,0 +1,146 @@
+"""Files and folders that notes cite in passing, and that are gone."""
+
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint import paths
+from memlint.graph import Note, Tree
+from memlint.model import Edit, Fix, Problem, Span
+from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
+from memlint.rules.freshness.citations import evidence
+from memlint.rules.freshness.citations.context import records_past, says_gone
+from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
+from memlint.systems.locations import project_of
+
+if TYPE_CHECKING:
+    from memlint.graph.repository import Fate, Repository
+
+# A word with no slash is a path only if it has a dot.
+_PATH = regex(r"(?<![\w./~$<>{}*@:\\-])(?:\./)?(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))")
+_PLAIN_PATH = regex(r"[\w.@+/-]+")
+_GOES_ON = regex(r"/[*<{$(\[]")
+_MOST_PLAIN_SEARCHES = 20
+
+
+class Citation(NamedTuple):
+    note: Note
+    span: Span
+    path: str
+    # The folder that it is written from.
+    folder: str
+
+
+@FRESHNESS.tree_rule("warning", "change", is_situational=True)
+def removed_path(tree: Tree, focus: Focus) -> Results:
+    """A note cites a file or folder that was deleted or renamed.
+
+    The path existed when the line was written, and is gone. With `--since` and in the hook it looks at what the change
+    removes; otherwise, or when selected by name, at all history. A path that never existed is not judged, and neither
+    is a clause that says that it is gone. In a dated line or section, a log, a review or a plan it is only info.
+
+    Fix: Writes the new path. Unsafe unless the rename is certain and the note speaks of the present.
+
+    Bad:
+        ==> .memory/release.md (committed) <==
+        Run `tools/pack.sh` first.
+        ==> tools/pack.sh (committed, then renamed to tools/bundle.sh) <==
+        tar czf out.tgz src
+
+    Good:
+        ==> .memory/release.md <==
+        Run `tools/bundle.sh` first.
+        ==> tools/bundle.sh <==
+        tar czf out.tgz src
+    """
+    reads_history = not evidence.is_one_side_of_change(tree) or "removed-path" in tree.settings.named
+    if not reads_history and not tree.change.removed:
+        return
+    repository, notes = evidence.repository_of(tree), in_focus(tree.live, focus)
+    found: dict[tuple[str, Span], Problem] = {}
+    if repository:
+        problems = [
+            *(_in_history(tree, repository, notes) if reads_history else ()),
+            *_in_change(tree, repository, notes),
+        ]
+        found = {(each.path, each.span): each for each in problems}
+    yield from found.values()
+    if reads_history:
+        yield from evidence.gaps(tree, "removed-path", repository)
+
+
+def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
+    change = tree.change
+    names = {paths.name_of(path) for path in change.removed}
+    for note in notes if names else ():
+        if len(names) > _MOST_PLAIN_SEARCHES or any(name in note.document.text for name in names):
+            for citation in _cited(tree, repository, note, change.removed):
+                if evidence.was_cited(tree, note, note.document[citation.span]):
+                    fate = repository.fate_in_change(citation.path, change.snapshots[0], change.rename_of)
+                    yield _problem(tree, repository, citation, fate, " by this change", evidence.PROVED)
+
+
+def _in_history(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
+    for note in notes if notes and repository.gone else ():
+        for citation in _cited(tree, repository, note, repository.gone):
+            if proof := _proof(tree, repository, citation):
+                fate = repository.fate(citation.path)
+                when = f" on {fate.removed_by.day}" if fate.removed_by else ""
+                yield _problem(tree, repository, citation, fate, when, proof)
+
+
+def _proof(tree: Tree, repository: "Repository", citation: Citation) -> int:
+    note, span, path, _ = citation
+    return evidence.proof(tree, repository, note, span, lambda commit: repository.existed(path, commit))
+
+
+def _cited(tree: Tree, repository: "Repository", note: Note, gone: Container[str]) -> Iterator[Citation]:
+    document, snapshot = note.document, repository.snapshot
+    project = project_of(tree.root) if snapshot is tree.snapshot else ""
+    for match in _PATH.finditer(document.text):
+        written = match[1].rstrip("./")
+        folder = project if project and f"{project}/{written}" in gone else ""
+        path = f"{folder}/{written}" if folder else written
+        if path not in gone or snapshot.find(paths.join(project, written)) is not None:
+            continue
+        span = Span(match.start(1), match.start(1) + len(written))
+        in_code = span.start in document.outline.verbatim and span.start not in document.outline.verbatim_blocks
+        looks_like_file = "." in written or document.text.startswith("/", span.end)
+        if "/" not in match[0] and not (in_code and looks_like_file):
+            continue
+        # It may still be there: behind a symlink, in a submodule, or on the disk alone.
+        if snapshot.passes_through_file(path) or (repository.ignores.covers(path) and snapshot.is_on_disk(path)):
+            continue
+        if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
+            yield Citation(note, span, path, folder)
+
+
+def _link_spans(tree: Tree, note: Note) -> SpanSet:
+    """The link rules judge these."""
+    entries = tree.index.entries.get(note.path, [])
+    return SpanSet([*(link.span for link in note.document.links), *(each.reference.link.span for each in entries)])
+
+
+def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate") -> bool:
+    """Whether it could be a name or a partial path of something that is still here, or be made by a build."""
+    snapshot, written = repository.snapshot, citation.note.document[citation.span]
+    namesakes = (*snapshot.by_name.get(paths.name_of(written), ()), *snapshot.folders)
+    is_partial = any(each.endswith(f"/{written}") and each != fate.successor for each in namesakes)
+    return (is_partial and not ("/" in written and fate.is_certain)) or repository.ignores.covers(citation.path)
+
+
+def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
+    note, span, path, folder = citation
+    is_doubtful = (
+        proof != evidence.PROVED or records_past(tree, note, span) or _may_mean_another(repository, citation, fate)
+    )
+    what, step, fix = f"`{path}` was deleted{when}.", "Update or remove what this note says of it.", None
+    if fate.successor:
+        new = paths.relative(fate.successor, folder) if folder else fate.successor
+        what = f"`{path}` was renamed{when}."
+        step = f"Write `{new}`." if fate.is_certain else f"Write `{new}`, if that is what took its place."
+        is_plain = _PLAIN_PATH.fullmatch(new) and not _GOES_ON.match(note.document.text, span.end)
+        is_safe = fate.is_certain and not is_doubtful and bool(is_plain)
+        reason = f"git shows that `{path}` was renamed to it" if fate.is_certain else f"it is much like `{path}`"
+        fix = Fix(f"Write `{new}`", reason, is_safe, (Edit(note.path, span, new),))
+    return Problem(note.path, span, path, what, step, fix, severity="info" if is_doubtful else None, cause=path)

@@ -1,0 +1,62 @@
+"""Which commit wrote each line of a note, found by comparing its versions."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from memlint import paths
+from memlint.source.log import Commit, Event, Log
+from memlint.source.versions import Versions
+
+
+class Authorship:
+    def __init__(self, log: Log, versions: Versions, head_ids: Mapping[str, str]) -> None:
+        self._log, self._versions, self._head_ids = log, versions, head_ids
+        self._lines = lru_cache(256)(lambda blob: frozenset(map(str.strip, versions.text(blob).split("\n"))))
+        self._additions: dict[str, dict[str, list[Event]]] = {}
+        self._donors: dict[tuple[Commit, str], dict[str, str]] = {}
+
+    def origin(self, path: str, line: str, older_than: int = -1) -> Event | None:
+        """The change that wrote a line. One that a commit moved here from another note keeps its age."""
+        found = None
+        while event := next((e for e in self._added_to(path).get(line, ()) if e.commit.age > older_than), None):
+            found, older_than = event, event.commit.age
+            path = self._taken_from(event).get(line, "")
+        return found
+
+    def first_mention(self, event: Event, words: str) -> Commit:
+        """The commit that wrote these words, if `event` only reworded a line that had them."""
+        while True:
+            replaced = sorted(line for line in self._lines(event.old) - self._lines(event.new) if words in line)
+            earlier = self.origin(event.path, replaced[0], event.commit.age) if replaced else None
+            if earlier is None:
+                return event.commit
+            event = earlier
+
+    def committed_lines(self, path: str) -> frozenset[str]:
+        return self._lines(self._head_ids.get(path, ""))
+
+    def is_exact(self, event: Event) -> bool:
+        """Whether the clone has the version before, without which a line may be older than it seems."""
+        return event.old not in self._versions.missing
+
+    def _added_to(self, path: str) -> dict[str, list[Event]]:
+        if path not in self._additions:
+            found = self._additions[path] = {}
+            events = self._log.by_path.get(path, [])
+            first = events[-1].old if events else self._head_ids.get(path, "")
+            for event in [*events, Event(self._log.commits[-1], path, "", first)]:
+                for line in self._lines(event.new) - self._lines(event.old) if event.new else ():
+                    found.setdefault(line, []).append(event)
+        return self._additions[path]
+
+    def _taken_from(self, event: Event) -> dict[str, str]:
+        """The lines that the commit took out of deleted Markdown files and of this one's neighbours, with whence."""
+        top = paths.folder_of(event.path).partition("/")[0]
+        if (key := (event.commit, top)) not in self._donors:
+            self._donors[key] = {
+                line: each.path
+                for each in self._log.by_commit[event.commit.age]
+                if each.old and paths.is_markdown(each.path) and (not each.new or paths.is_within(each.path, top))
+                for line in self._lines(each.old) - self._lines(each.new)
+            }
+        return self._donors[key]

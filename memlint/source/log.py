@@ -1,0 +1,85 @@
+"""The repository's commits and what each did to each file. It takes one git call, and no file's content."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from memlint.source.git import Git, decode_paths
+
+
+class Commit(NamedTuple):
+    id: str
+    # Its place in the log: 0 for HEAD, and more than that of any child.
+    age: int
+    day: date
+
+
+class Event(NamedTuple):
+    """A commit's change to one file. The blob id is empty on the side that lacks the file."""
+
+    commit: Commit
+    path: str
+    old: str
+    new: str
+
+
+class Log:
+    """Newest first. Merges and the first commit have no events."""
+
+    def __init__(self, git: Git, most_commits: int) -> None:
+        self.commits: list[Commit] = []
+        self.by_commit: list[list[Event]] = []
+        self.by_path: dict[str, list[Event]] = {}
+        self._parents: list[list[str]] = []
+        options = ["--date-order", "--raw", "--no-renames", "--no-abbrev", "-z", "--no-color"]
+        options += [f"--max-count={most_commits}"] if most_commits else []
+        # A clone without old trees stops git part of the way. What it listed until then holds.
+        status, listed, _ = git.attempt("log", *options, "--format=%x01%H %as %P", "HEAD", "--")
+        self.is_broken_off = bool(status)
+        self._read(iter(decode_paths(listed).split("\0")[:-1]))
+        self.is_capped = not status and bool(self._parents and self._parents[-1])
+
+    def _read(self, fields: Iterator[str]) -> None:
+        for field in fields:
+            if field.startswith("\x01"):
+                name, day, *parents = field[1:].split(" ")
+                self.commits.append(Commit(name, len(self.commits), _day(day)))
+                self._parents.append([parent for parent in parents if parent])
+                self.by_commit.append([])
+            elif field.strip():
+                _, _, old, new, status = field.split()
+                event = Event(self.commits[-1], next(fields, ""), old * (status != "A"), new * (status != "D"))
+                self.by_commit[-1].append(event)
+                self.by_path.setdefault(event.path, []).append(event)
+
+    def is_in(self, commit: Commit, later: Commit) -> bool:
+        """Whether `commit` is `later` or one of its ancestors."""
+        return commit.age >= later.age and not self._strangers[later.age] >> (commit.age - later.age) & 1
+
+    @cached_property
+    def _strangers(self) -> list[int]:
+        """For each commit, bit n says that the one n places older is on another branch. Few bits are ever set."""
+        ages = {commit.id: commit.age for commit in self.commits}
+        found = [0] * len(ages)
+        for age in reversed(range(len(ages))):
+            steps = [ages[parent] - age for parent in self._parents[age] if parent in ages]
+            masks = [found[age + step] << step | (1 << step) - 2 for step in steps] or [(1 << len(ages) - age) - 2]
+            found[age] = masks.pop()
+            for mask in masks:
+                found[age] &= mask
+        return found
+
+    def version(self, path: str, commit: Commit) -> str | None:
+        """A file's blob id at a commit: empty if it was not there, and None if no commit ever changed it."""
+        events = self.by_path.get(path)
+        return (
+            next((each.new for each in events if self.is_in(each.commit, commit)), events[-1].old) if events else None
+        )
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:  # git stores whatever date it is given
+        return date.min
