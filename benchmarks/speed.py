@@ -54,6 +54,9 @@ CASES = [
     Case("full run", FULL, RUMDL, 1.5),
     Case("full run as JSON", Command("memlint --format json", "ai-agents"), RUMDL),
     Case("patch", Command("memlint --propose", "ai-agents"), FULL, 4),
+    Case("history of ai-agents", Command("memlint", "clone"), RUMDL._replace(repository="clone"), 8),
+    Case("history, 300 trees", Command("memlint", "many_trees:3000"), PYTHON, slow=True),
+    Case("history, 200 dates", Command("memlint --propose --unsafe-fixes", "old_dates:20000"), PYTHON, slow=True),
     Case("ten times the tree", Command("memlint", "ai-agents:tenfold"), FULL, 12, slow=True),
     *(
         Case(
@@ -71,11 +74,13 @@ CASES = [
 
 
 class Bench:
-    def __init__(self, scratch: Path, corpus: Path) -> None:
-        self.scratch, self.corpus = scratch, corpus
+    def __init__(self, scratch: Path, corpus: Path, clone: Path | None) -> None:
+        self.scratch, self.corpus, self.clone = scratch, corpus, clone
         self.repository = functools.cache(self._lay_out)
 
     def _lay_out(self, name: str) -> Path:
+        if name == "clone":
+            return self.clone
         repo = self.scratch / name.replace(":", "-")
         base, _, variant = name.partition(":")
         if base not in CORPUS:
@@ -135,11 +140,13 @@ def main() -> None:
     add("--runs", type=int, default=7)
     add("--slow", action="store_true", help="also show that large trees and the worst cases grow linearly")
     add("--corpus", metavar="DIR", type=Path, default=PROJECT.parent / "shared" / "corpus")
+    add("--clone", metavar="DIR", type=Path, help="a full clone of rjmurillo/ai-agents, for the run with history")
     options = parser.parse_args()
     versions = options.memlint or ["memlint"]
     cases = [case for case in CASES if options.k in case.name and (options.slow or not case.slow)]
+    cases = [case for case in cases if options.clone or case.command.repository != "clone"]
     if not cases:
-        parser.error(f"no case matches `{options.k}`; some need --slow")
+        parser.error(f"no case matches `{options.k}`; some need --slow or --clone")
     compileall.compile_dir(PROJECT / "memlint", quiet=1)
 
     def job(command: Command, version: str) -> tuple[Command, str]:
@@ -149,7 +156,7 @@ def main() -> None:
     rows = [(case, version) for case in cases for version in versions]
     costs = {job(command, version): [] for case, version in rows for command in (case.baseline, case.command)}
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder).resolve(), options.corpus)
+        bench = Bench(Path(folder).resolve(), options.corpus, options.clone)
         # Taking turns spreads a noisy machine's slow spells over all of them. The first round only warms caches.
         for _ in range(options.runs + 1):
             for each, measured in costs.items():

@@ -103,3 +103,46 @@ def equal_descriptions(repo: Path, notes: int) -> Path:
     prose = Prose()
     text = f"---\ndescription: {prose.words(9)}\n---\n\n{prose.words(60)}\n"
     return write(repo, {".memory/MEMORY.md": "# Index\n"} | {f".memory/{prose.stem(n)}.md": text for n in range(notes)})
+
+
+def with_history(repo: Path, commits: list[dict[str, str | None]]) -> Path:
+    """Each commit maps paths to their new text, or to None to delete them."""
+    stream = []
+    for number, files in enumerate(commits):
+        stream.append(
+            f"commit refs/heads/main\ncommitter b <b@example.com> {1_700_000_000 + 900 * number} +0000\ndata 0\n"
+        )
+        for path, text in files.items():
+            stream.append(f"D {path}\n" if text is None else f"M 100644 inline {path}\ndata {len(text)}\n{text}\n")
+    repo.mkdir(parents=True)
+    subprocess.run(["git", "init", "-q", "--initial-branch=main"], cwd=repo, check=True)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo, input="".join(stream).encode(), check=True)
+    subprocess.run(["git", "reset", "-q", "--hard"], cwd=repo, check=True)
+    return repo
+
+
+def many_trees(repo: Path, commits: int) -> Path:
+    """300 packages. Each has a tree with a dead link, and with a citation of a file that a late commit deletes."""
+    packages = [f"packages/p{number}" for number in range(300)]
+    files = {
+        ".memory/MEMORY.md": "- [Setup](setup.md)\n",
+        ".memory/setup.md": "Run `src/setup.py`, then see [usage](usage.md).\n",
+        "src/setup.py": "print()\n",
+    }
+    first = {f"{package}/{path}": text for package in packages for path, text in files.items()}
+    edits = [{f"{packages[number % 300]}/src/main.py": f"x = {number}\n"} for number in range(commits - 301)]
+    return with_history(repo, [first, *edits, *({f"{package}/src/setup.py": None} for package in packages)])
+
+
+def old_dates(repo: Path, commits: int) -> Path:
+    """200 notes with a relative date, each from a commit of its own, among edits to the code."""
+    prose, every = Prose(), commits // 200
+    return with_history(
+        repo,
+        [
+            {f"src/m{number % 50}.py": f"x = {number}\n"}
+            if number % every
+            else {f".memory/n{number}.md": f"The build broke yesterday.\n\n{prose.words(30)}\n"}
+            for number in range(commits)
+        ],
+    )

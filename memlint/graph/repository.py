@@ -62,14 +62,12 @@ class Repository:
         if not history.log.commits:
             return None
         path = note.source if note.source in history.files else self._staged_sources.get(note.source, "")
-        event = history.authorship.origin(path, line.strip())
-        if event is None:
+        line, committed = line.strip(), history.authorship.committed_lines(path)
+        if line not in committed:
             # An edit that is not committed yet does not make the words new.
-            before = (each for each in history.authorship.committed_lines(path) if words in each)
-            event = history.authorship.origin(
-                path, min((e for e in before if e not in note.document.text), default="\n")
-            )
-        return event and (event.commit, history.authorship.first_mention(event, words))
+            line = min((each for each in committed if words in each and each not in note.document.text), default=line)
+        event = history.authorship.origin(path, line)
+        return event and (event.commit, history.authorship.first_mention(event, line, words))
 
     @cached_property
     def _staged_sources(self) -> dict[str, str]:
@@ -83,12 +81,12 @@ class Repository:
             while rename and rename.target in self.gone and rename.target not in seen:
                 seen.add(rename.target)
                 rename = rename.then(self._step(rename.target)[1])
-            self._fates[path] = self._ending(path, removed_by, rename)
+            self._fates[path] = self._ending(path, self.gone[path], removed_by, rename)
         return self._fates[path]
 
     def fate_in_change(self, path: str, before: Snapshot, rename_of: Callable[[str], Rename | None]) -> Fate:
         rename = rename_of(path) if path in before.modes else folder_successor(path, before.under(path), rename_of)
-        return self._ending(path, None, rename)
+        return self._ending(path, before.under(path), None, rename)
 
     def _step(self, path: str) -> tuple[Commit | None, Rename | None]:
         history, files = self.history, self.gone[path]
@@ -107,7 +105,7 @@ class Repository:
         # The last files to leave a folder that was emptied bit by bit do not speak for it.
         return commit, rename._replace(has_rival=True) if rename and 2 * len(last) <= len(files) else rename
 
-    def _ending(self, path: str, removed_by: Commit | None, rename: Rename | None) -> Fate:
+    def _ending(self, path: str, files: list[str], removed_by: Commit | None, rename: Rename | None) -> Fate:
         snapshot = self.snapshot
         if rename is None or snapshot.find(rename.target) is None:
             return Fate(removed_by)
@@ -115,8 +113,19 @@ class Repository:
         folder = paths.folder_of(path)
         has_heir = paths.folder_of(rename.target) != folder and (folder, bare_name(path)) in self._bare_names
         if rename.target not in snapshot.modes:
-            rename = rename._replace(percent=100 if rename.is_close else 0)
+            rename = rename._replace(
+                percent=100 if rename.is_close and self._is_same_folder(path, files, rename.target) else 0
+            )
         return Fate(removed_by, rename.target, rename.is_certain(snapshot) and not has_heir)
+
+    def _is_same_folder(self, old: str, files: list[str], new: str) -> bool:
+        """Whether a folder still has the old one's layout, and did not merely take in its files."""
+        kept = sum(new + file[len(old) :] in self.snapshot.modes for file in files)
+        if paths.name_of(old) == paths.name_of(new):
+            return 2 * kept >= len(files)
+        return paths.folder_of(old) == paths.folder_of(new) and 2 * kept >= max(
+            len(files), len(self.snapshot.under(new))
+        )
 
     @cached_property
     def _bare_names(self) -> set[tuple[str, str]]:

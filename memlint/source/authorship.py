@@ -23,11 +23,12 @@ class Authorship:
             path = self._taken_from(event).get(line, "")
         return found
 
-    def first_mention(self, event: Event, words: str) -> Commit:
-        """The commit that wrote these words, if `event` only reworded a line that had them."""
+    def first_mention(self, event: Event, line: str, words: str) -> Commit:
+        """The commit that wrote these words, if `event` only reworded or restored their line."""
         while True:
-            replaced = sorted(line for line in self._lines(event.old) - self._lines(event.new) if words in line)
-            earlier = self.origin(event.path, replaced[0], event.commit.age) if replaced else None
+            replaced = (each for each in self._lines(event.old) - self._lines(event.new) if words in each)
+            line = min(replaced, default=line)
+            earlier = self.origin(event.path, line, event.commit.age)
             if earlier is None:
                 return event.commit
             event = earlier

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from memlint.graph.repository import Fate, Repository
 
 # A word with no slash is a path only if it has a dot.
-_PATH = regex(r"(?<![\w./~$<>{}*@:\\-])(?:\./)?(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))")
+_PATH = regex(
+    r"(?<![\w./~$<>{}@:\\-])(?<![^*]\*)(?:\./)?(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))"
+)
 _PLAIN_PATH = regex(r"[\w.@+/-]+")
 _GOES_ON = regex(r"/[*<{$(\[]")
 _MOST_PLAIN_SEARCHES = 20

@@ -1,0 +1,168 @@
+import json
+import re
+
+import pytest
+
+from support import Repo, note, tree
+
+A = ".memory/a.md"
+PATH, COMMAND = [f"removed-path {A}:7"], [f"removed-command {A}:7"]
+STAGED = ("--staged", "--since", "HEAD")
+SYMBOLS = ("--extend-select", "removed-symbol")
+SCRIPT = "".join(f"echo step {number}\n" for number in range(30))
+PACK, NO_PACK = {"tools/pack.sh": SCRIPT, "tools/keep": "k\n"}, {"tools/pack.sh": None}
+RUN = "Run `tools/pack.sh`."
+
+
+def citing(text):
+    return tree(a=note("a", text))
+
+
+def levels(repo, *arguments):
+    return [each["severity"] for each in repo.report(*arguments)["findings"] if each["rule"].startswith("removed-")]
+
+
+def scripts(*names):
+    return json.dumps({"scripts": dict.fromkeys(names, "true")})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (RUN, ["warning"]),
+        ("Run **tools/pack.sh** once a parcel is deleted.", ["warning"]),
+        ("The van was replaced. Run `tools/pack.sh`.", ["warning"]),
+        ("`tools/pack.sh` and `tools/x.sh` have been deleted.", []),
+        ("We no longer use `tools/pack.sh`.", []),
+        ("~~Run `tools/pack.sh`~~", []),
+        ("See `vendor/tools/pack.sh` and `tools/never.sh`.", []),
+        ("On 2026-01-04 we ran `tools/pack.sh`.", ["info"]),
+        ("## Audit\n\n### Scripts\n\n`tools/pack.sh`\n\n## Usage\n\n`tools/pack.sh`", ["info", "warning"]),
+    ],
+)
+def test_the_words_around_a_path(repo, text, expected):
+    assert levels(repo.commit(citing(text) | PACK).commit(NO_PACK)) == expected
+
+
+def test_a_removal_counts_on_the_disk_in_the_index_and_in_history(repo):
+    assert repo.commit(citing(RUN) | PACK).write(NO_PACK).findings() == PATH
+    assert repo.stage({}).findings("--staged") == PATH
+    assert repo.commit({}).findings() == PATH
+    assert repo.findings(*STAGED) == []
+
+
+def test_a_change_may_cite_what_it_removes(repo):
+    assert repo.commit(citing("Hello.") | PACK).stage(citing(RUN) | NO_PACK).findings(*STAGED) == []
+
+
+def test_a_line_keeps_its_age_when_it_moves_and_is_doubted_when_reworded(repo):
+    repo.commit(tree(b=note("b", RUN)) | PACK).commit(NO_PACK).commit({".memory/b.md": None} | citing(RUN))
+    assert levels(repo) == ["warning"]
+    assert levels(repo.commit(citing("Always run `tools/pack.sh`."))) == ["info"]
+
+
+def test_a_removal_on_another_branch_is_later_than_the_line(repo):
+    repo.commit(PACK, day="2026-01-01").git("checkout", "-qb", "side")
+    repo.commit(NO_PACK, day="2026-02-01").git("checkout", "-q", "main")
+    repo.commit(citing(RUN), day="2026-03-01").git("merge", "-q", "--no-edit", "side")
+    assert repo.findings() == PATH
+
+
+def test_a_chain_of_renames_is_followed(repo):
+    repo.commit(citing(RUN) | PACK).commit(NO_PACK | {"bin/wrap.sh": SCRIPT + "exit\n"})
+    repo.commit({"bin/wrap.sh": None, "ops/wrap.sh": SCRIPT + "exit\n"}).fix()
+    assert repo.read(A) == note("a", "Run `ops/wrap.sh`.")
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        {"copy/pack.sh": SCRIPT, "tools/pack.py": "print()\n"},
+        {"one/pack.sh": SCRIPT, "two/pack.sh": SCRIPT},
+        {"bin/pack.sh": SCRIPT[:280]},
+    ],
+)
+def test_a_doubtful_successor_is_no_safe_fix(repo, added):
+    repo.commit(citing(RUN) | PACK).stage(NO_PACK | added)
+    assert (repo.findings(*STAGED), repo.fix(*STAGED)) == (PATH, b"")
+    assert (repo.commit({}).findings(), repo.fix()) == (PATH, b"")
+
+
+@pytest.mark.parametrize(("second", "expected"), [("lib/ui/b.py", "lib/ui/"), ("elsewhere/b.py", "src/ui/")])
+def test_a_folder_is_renamed_only_if_its_files_go_to_one_place(repo, second, expected):
+    files = {f"src/ui/{name}.py": f"{name} = 1\n" for name in "abc"}
+    moved = {"lib/ui/a.py": "a = 1\n", second: "b = 1\n", "lib/ui/c.py": "c = 1\n"}
+    assert repo.commit(citing("See `src/ui/`.") | files).commit(dict.fromkeys(files) | moved).findings() == PATH
+    repo.fix()
+    assert repo.read(A) == note("a", f"See `{expected}`.")
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "before", "after", "expected"),
+    [
+        ("`pnpm ship`", "package.json", scripts("ship"), scripts("send"), COMMAND),
+        ("`cd web && npm run ship:all`", "web/package.json", scripts("ship:all"), None, COMMAND),
+        ("`yarn install`", "package.json", scripts("install"), scripts(), []),
+        ("`npm run ship`", "package.json", scripts("ship"), "{broken", []),
+        ("`make ship`", "Makefile", "ship pack: x\n", "pack: x\nship := 1\n", COMMAND),
+        ("`make ship`", "Makefile", "ship:\n", "%:\n\ttrue\n", []),
+        ("We; make ship models.", "Makefile", "ship:\n", "pack:\n", []),
+        ("`just ship`", "justfile", "@ship to='x':\n  true\n", "send:\n  true\n", COMMAND),
+        ("`just ship`", "justfile", "ship:\n  true\n", "alias ship := send\nsend:\n  true\n", []),
+    ],
+)
+def test_tasks(repo, text, file, before, after, expected):
+    repo.commit(citing(text) | {file: before}).stage({file: after})
+    assert repo.findings("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}) == expected
+    assert repo.commit({}).findings() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "expected"),
+    [
+        ("`drain_queue()`", "", ["info"]),
+        ("`QUEUE_URL`", "", ["info"]),
+        ("`drain_queue`", "def drain_queue(): ...\n", []),
+        ("`jobs.py::drain_queue`", "def drain_queue(): ...\n", ["info"]),
+        ("`never_declared`", "", []),
+    ],
+)
+def test_symbols(repo, text, other, expected):
+    repo.commit(citing(text) | {"jobs.py": 'def drain_queue(): never_declared(os.environ["QUEUE_URL"])\n'})
+    repo.stage({"jobs.py": "pass\n", "other.py": other})
+    assert levels(repo, *STAGED, *SYMBOLS) == expected
+    assert (levels(repo.commit({}), *SYMBOLS), levels(repo)) == (expected, [])
+
+
+def test_the_hook_suggests_a_command_that_works_after_the_commit(repo):
+    repo.commit(citing(RUN) | PACK).stage(NO_PACK | {"bin/pack.sh": SCRIPT})
+    said = repo.run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}).text
+    repo.commit({}).fix(*re.search(r"`memlint (.*) --propose", said)[1].split())
+    assert repo.read(A) == note("a", "Run `bin/pack.sh`.")
+
+
+@pytest.mark.parametrize("option", ["--depth=2", "--filter=blob:none", "--filter=tree:0"])
+def test_a_clone_without_all_history_says_so_and_fetches_nothing(repo, tmp_path, option):
+    repo.commit(citing("Hello.")).commit(citing(RUN) | PACK).commit(NO_PACK)
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", option, repo.root.as_uri(), tmp_path / "clone")
+    clone = Repo(tmp_path / "clone")
+    before = clone.contents()
+    assert "removed-path" in [each["rule"] for each in clone.report()["skipped"]]
+    assert clone.findings() == ([] if "tree" in option else PATH)
+    assert clone.contents() == before
+
+
+def test_the_limit_on_commits_is_reported(repo):
+    repo.commit(citing(RUN) | PACK).commit(NO_PACK).commit({".memlint.toml": "[limits]\nhistory-commits = 1\n"})
+    assert "history-commits" in str(repo.report()["skipped"])
+
+
+@pytest.mark.parametrize("cwd", [".", ".."])
+def test_a_private_folder_is_judged_against_its_repository(repo, tmp_path, cwd):
+    repo.commit(PACK).commit(NO_PACK)
+    folder = tmp_path / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(repo.root)) / "memory"
+    folder.mkdir(parents=True)
+    (folder / "a.md").write_text(note("a", f"{RUN} See `tools/never.sh`."))
+    found = repo.findings(folder, "--select", "removed-path", cwd=cwd)
+    assert [each.rpartition("/")[2] for each in found] == ["a.md:7"]
