@@ -82,7 +82,7 @@ def test_no_note_is_archived_where_git_ignores_it(repo, pattern):
         ("**Date**: 2025-11-02\n\n", 0, "It broke yesterday [AMBIGUOUS-DATE: "),
     ],
 )
-def test_blame_dates_a_phrase_only_from_a_trustworthy_commit(repo, preamble, others, expected):
+def test_history_dates_a_phrase_only_from_a_trustworthy_commit(repo, preamble, others, expected):
     bulk = {f"n{at}": note(f"n{at}") for at in range(others)}
     repo.commit(tree(a=note("a", f"{preamble}It broke yesterday."), **bulk), day="2026-04-10")
     assert repo.fix() == b""
@@ -160,17 +160,17 @@ CITED = {"tools/pack.sh": "tar czf out.tgz src\n", "setup.cfg": "[x]\n", "tools/
 
 def test_paths_that_a_change_removes(repo):
     repo.commit(tree(a=note("a", CITING)) | CITED).stage(dict.fromkeys(CITED) | {"bin/pack.sh": CITED["tools/pack.sh"]})
-    assert repo.findings() == []
+    assert repo.findings() == [f"removed-path {A}:7"] * 3
     assert repo.findings("--since", "HEAD") == [f"removed-path {A}:7"] * 3
     repo.fix("--staged", "--since", "HEAD")
     assert repo.read(A) == note("a", CITING.replace("tools/pack.sh:12", "bin/pack.sh:12"))
 
 
-def test_by_name_it_reads_history_and_spares_lines_written_since(repo):
+def test_it_reads_history_and_spares_lines_written_since(repo):
     repo.commit(tree(a=note("a", "Run `tools/pack.sh`.")) | CITED, day="2026-01-01")
     repo.commit({"tools/pack.sh": None}, day="2026-02-01")
     repo.commit({A: note("a", "Run `tools/pack.sh`.\n\nOld branches have `tools/pack.sh`.")}, day="2026-03-01")
-    assert repo.findings("--select", "freshness") == []
+    assert repo.findings("--select", "freshness") == [f"removed-path {A}:7"]
     assert repo.findings("--select", "removed-path") == [f"removed-path {A}:7"]
 
 
