@@ -10,7 +10,7 @@ from support import SHARED, Repo, github_token, needs_shared, note
 
 pytestmark = needs_shared
 NAMES = sorted(path.parent.name for path in (SHARED / "corpus").glob("*/tree"))
-GROUPS = ("core", "propose", "privacy", "systems", "robust", "trust")
+GROUPS = ("core", "propose", "privacy", "systems", "robust", "trust", "truth", "reach", "review")
 # Every other tree has no error and no warning.
 EXPECTED = {
     "addax-admin": {"duplicate-index-entry": 1, "duplicate-note": 2},

@@ -56,6 +56,7 @@ def _request(options: Namespace) -> Request:
         harness=options.harness,
         fail_on=options.fail_on,
         dates_from_history=options.unsafe_fixes,
+        lists_old_findings=not {"sarif", "gitlab"}.isdisjoint((options.format, *dict(options.report))),
     )
     if not options.pre_commit:
         return request

@@ -47,6 +47,8 @@ class Facts(NamedTuple):
     # groundwork's own paths for HABITS.md and its cases.
     habits: str | None = None
     habit_cases: str | None = None
+    # Whether the report has the old findings too, so that a base is no reason to look at less.
+    lists_old_findings: bool = False
     # Whether a fix may ask history when a line was written, which only unsafe ones do.
     dates_from_history: bool = False
     # Whether the change is the commit that ends a merge.

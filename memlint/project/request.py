@@ -34,6 +34,8 @@ class Request(NamedTuple):
     # False leaves alone a PATH that is in no known tree.
     adopts_folders: bool = True
     dates_from_history: bool = False
+    # Code scanning closes, or calls fixed, whatever a report lacks.
+    lists_old_findings: bool = False
     on_progress: Callable[[str], None] = _no_progress
 
 

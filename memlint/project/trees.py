@@ -37,6 +37,7 @@ def read_tree(
         is_local_memory=is_local,
         is_merging=project.is_merging and change.has_base,
         is_cut_by_loader=_is_loaded_by_claude(project, root) or settings.profile.reads_loop_settings,
+        lists_old_findings=project.request.lists_old_findings,
         dates_from_history=project.request.dates_from_history,
         find_owner=lambda: owning_repository(project, root),
     )

@@ -1,5 +1,7 @@
 """CLAUDE.md and its kin are part of the graph, and nothing else in them is judged."""
 
+import json
+
 import pytest
 
 from support import github_token, index_of, note, tree
@@ -116,3 +118,20 @@ def test_a_dated_report_that_quotes_a_dead_name_does_not_block(repo):
 def test_a_tree_without_an_index_needs_none_for_having_been_imported(repo):
     repo.commit(SERENA | {"CLAUDE.md": "@.serena/memories/core.md\n"}).stage({"CLAUDE.md": "Be brief.\n"})
     assert repo.findings("--since", "HEAD") == []
+
+
+def test_a_cited_note_that_was_renamed(repo):
+    text = "Read `.memory/{}.md`, then `tools/pack.sh`.\n"
+    repo.commit(PAIR | {"CLAUDE.md": text.format("b"), "tools/pack.sh": "x\n"})
+    moved = {".memory/b.md": None, ".memory/c.md": PAIR[".memory/b.md"], ".memory/MEMORY.md": index_of("a", "c")}
+    repo.stage(moved | {"tools/pack.sh": None})
+    assert repo.findings("--pre-commit", env=COMMIT) == ["removed-path CLAUDE.md:1"]
+    repo.commit({}, day="2026-06-02").fix()
+    assert repo.read("CLAUDE.md") == text.format("c")
+
+
+def test_sarif_of_a_change_keeps_the_findings_of_history(repo):
+    repo.commit(tree(a=note("a", "Run `tools/pack.sh`.")) | {"tools/pack.sh": "x\n"})
+    repo.commit({"tools/pack.sh": None}, day="2026-06-02").stage({"x.txt": "x\n"})
+    (result,) = json.loads(repo.run("--since", "HEAD", "--format", "sarif").output)["runs"][0]["results"]
+    assert (result["ruleId"], result["baselineState"]) == ("removed-path", "unchanged")

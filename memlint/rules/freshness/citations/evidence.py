@@ -18,6 +18,10 @@ def is_one_side_of_change(tree: Tree) -> bool:
     return tree.change.has_base or tree.snapshot.is_base
 
 
+def reads_history(tree: Tree, rule: str) -> bool:
+    return not is_one_side_of_change(tree) or rule in tree.settings.named or tree.facts.lists_old_findings
+
+
 def repository_of(tree: Tree) -> "Repository | None":
     from memlint.graph.repository import Repository
 

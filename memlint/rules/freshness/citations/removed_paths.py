@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.graph import Note, Tree
+from memlint.graph.note import Role
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.freshness.citations import evidence
 from memlint.rules.freshness.citations.context import records_past, says_gone
-from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
+from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus, instructions_in
 from memlint.systems.locations import project_of
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ def removed_path(tree: Tree, focus: Focus) -> Results:
     The path existed when the line was written, and is gone. With `--since` and in the hook it looks at what the change
     removes; otherwise, or when selected by name, at all history. A path that never existed is not judged, and neither
     is a clause that says that it is gone. In a dated line or section, a log, a review or a plan it is only info.
+    In `CLAUDE.md` and its kin, only paths into a tree are judged.
 
     Fix: Writes the new path. Unsafe unless the rename is certain and the note speaks of the present.
 
@@ -56,10 +58,10 @@ def removed_path(tree: Tree, focus: Focus) -> Results:
         ==> tools/bundle.sh <==
         tar czf out.tgz src
     """
-    reads_history = not evidence.is_one_side_of_change(tree) or "removed-path" in tree.settings.named
+    reads_history = evidence.reads_history(tree, "removed-path")
     if not reads_history and not tree.change.removed:
         return
-    repository, notes = evidence.repository_of(tree), in_focus(tree.live, focus)
+    repository, notes = evidence.repository_of(tree), in_focus(tree.live, focus) + instructions_in(tree, focus)
     found: dict[tuple[str, Span], Problem] = {}
     if repository:
         problems = [
@@ -100,6 +102,15 @@ def _proof(tree: Tree, repository: "Repository", citation: Citation) -> int:
 def _cited(tree: Tree, repository: "Repository", note: Note, gone: Container[str]) -> Iterator[Citation]:
     document, snapshot = note.document, repository.snapshot
     project = project_of(tree.root) if snapshot is tree.snapshot else ""
+    if note.role is Role.INSTRUCTION:
+        # Only what it says of the tree is ours to judge.
+        cited = (each for each in tree.references(note) if each.link.kind == "citation" and each.path in gone)
+        yield from (
+            Citation(note, each.link.span, each.path, each.link.key)
+            for each in cited
+            if not says_gone(note, each.link.span)
+        )
+        return
     for match in _PATH.finditer(document.text):
         written = match[1].rstrip("./")
         folder = project if project and f"{project}/{written}" in gone else ""
