@@ -69,11 +69,24 @@ def _options(tree: Tree, note: Note, link: Link, target: Note, via: Via | None) 
         from_root = [target.path] if tree.root and paths.is_within(link.target, tree.root) else []
         return [*from_root, paths.relative(target.path, note.folder), target.inner_path]
     if via is None:
-        is_slug = name and folded(name) == folded(link.target) and target.stem != paths.stem_of(link.target)
+        is_slug = (
+            name
+            and _is_nearer(folded(link.target), folded(name), folded(target.stem))
+            and target.stem != paths.stem_of(link.target)
+        )
         via = "path" if "/" in link.target else "name" if is_slug else "stem"
     if via == "name":
         return [name, target.stem, inner]
     return [target.stem, inner, name] if via == "stem" else [inner, target.stem, name]
+
+
+def _is_nearer(written: str, name: str, stem: str) -> bool:
+    """Whether a link was an attempt at the note's `name:`, rather than at its file name."""
+    if name in (written, stem):
+        return name == written
+    from rapidfuzz.fuzz import ratio
+
+    return ratio(written, name) > max(50, ratio(written, stem))
 
 
 def repoint(tree: Tree, note: Note, link: Link, target: str, via: Via | None = None) -> list[Edit] | None:

@@ -1,7 +1,5 @@
 """CLAUDE.md and its kin are part of the graph, and nothing else in them is judged."""
 
-import json
-
 import pytest
 
 from support import github_token, index_of, note, tree
@@ -128,10 +126,3 @@ def test_a_cited_note_that_was_renamed(repo):
     assert repo.findings("--pre-commit", env=COMMIT) == ["removed-path CLAUDE.md:1"]
     repo.commit({}, day="2026-06-02").fix()
     assert repo.read("CLAUDE.md") == text.format("c")
-
-
-def test_sarif_of_a_change_keeps_the_findings_of_history(repo):
-    repo.commit(tree(a=note("a", "Run `tools/pack.sh`.")) | {"tools/pack.sh": "x\n"})
-    repo.commit({"tools/pack.sh": None}, day="2026-06-02").stage({"x.txt": "x\n"})
-    (result,) = json.loads(repo.run("--since", "HEAD", "--format", "sarif").output)["runs"][0]["results"]
-    assert (result["ruleId"], result["baselineState"]) == ("removed-path", "unchanged")

@@ -14,7 +14,7 @@ from memlint.output import sarif
 from memlint.report import FixSummary, Region, RelatedLocation, Replacement, Report, Skipped
 from memlint.rules import RULES
 
-from support import PROJECT, SHARED, Repo, run_memlint
+from support import PROJECT, SHARED, Repo, note, run_memlint, tree
 
 CORPUS = sorted(SHARED.glob("corpus/*/tree"))
 
@@ -181,3 +181,15 @@ def test_fingerprints_survive_inserted_lines(tmp_path):
     before = lines_by_fingerprint("")
     assert len(before) == 3
     assert lines_by_fingerprint("A new paragraph.\n\n") == {key: line + 2 for key, line in before.items()}
+
+
+def test_a_change_keeps_the_findings_of_history(repo):
+    body = "Run `tools/pack.sh`.\n\nThen `make dist`.\n\nThen `make ship`."
+    repo.commit(tree(a=note("a", body)) | {"tools/pack.sh": "x\n", "Makefile": "dist:\nship:\n"})
+    repo.commit({"tools/pack.sh": None, "Makefile": "ship:\n"}, day="2026-06-02").stage({"Makefile": "all:\n"})
+    results = json.loads(repo.run("--since", "HEAD", "--format", "sarif").output)["runs"][0]["results"]
+    assert sorted((each["ruleId"], each["baselineState"]) for each in results) == [
+        ("removed-command", "new"),
+        ("removed-command", "unchanged"),
+        ("removed-path", "unchanged"),
+    ]

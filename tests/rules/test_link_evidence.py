@@ -81,3 +81,10 @@ def test_an_old_finding_stays_old_when_its_link_is_respelled(repo, before, after
     )
     report = repo.report("--since", "HEAD")
     assert (report["findings"], report["existing"]) == ([], 1)
+
+
+def test_a_near_miss_of_a_name_is_repointed_by_name(repo):
+    assert fix_of(repo.commit(tree(a=note("a", "[[tyre-pressure]]"), b=note("tyre-pressures")))) == (
+        "`tyre-pressures`",
+        False,
+    )

@@ -41,7 +41,7 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
         ==> Makefile <==
         dist: ; tar czf out.tgz src
     """
-    if tree.snapshot.is_base or (tree.change.has_base and not tree.change.may_alter(tasks.is_manifest)):
+    if not _reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(tasks.is_manifest)):
         return
     repository = evidence.repository_of(tree)
     for note, span, task, is_doubtful in _lost(tree, focus, repository, _TASKS, tasks.cited_tasks):
@@ -49,7 +49,7 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
             what = f"`{note.document[span]}` runs a task that was removed."
             step = "Write the command that replaced it, or remove what this note says of it."
             yield Problem(note.path, span, task, what, step, severity="info" if is_doubtful else None, cause=task)
-    if not tree.change.has_base:
+    if _reads_history(tree):
         yield from evidence.gaps(tree, "removed-command", repository)
 
 
@@ -77,14 +77,14 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
         ==> jobs.py <==
         def flush(): ...
     """
-    if tree.snapshot.is_base:
+    if not _reads_history(tree) and not tree.change.has_base:
         return
     repository = evidence.repository_of(tree)
     for note, span, name, is_doubtful in _lost(tree, focus, repository, _SYMBOLS, symbols.cited_symbols):
         if repository and not _is_left_to_its_file(repository, name):
             what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
             yield Problem(note.path, span, name, what, step, severity="info" if is_doubtful else None, cause=name)
-    if not tree.change.has_base:
+    if _reads_history(tree):
         yield from evidence.gaps(tree, "removed-symbol", repository)
 
 
@@ -104,7 +104,11 @@ def _lost(
     if repository is None or not notes:
         return
     # In a merge, what one parent had lost already is not this change's doing.
-    lost = [repository.lost_since(kind, base) for base in bases] or [repository.lost_after(kind, None)]
+    lost = (
+        [repository.lost_after(kind, None)]
+        if _reads_history(tree)
+        else [repository.lost_since(kind, base) for base in bases]
+    )
     for note in notes if all(lost) else ():
         for span, name in cited(note):
             if any(name not in names for names in lost) or says_gone(note, span):
@@ -114,6 +118,10 @@ def _lost(
 
 
 def _proof(tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str) -> int:
-    if tree.change.has_base:
+    if not _reads_history(tree):
         return evidence.PROVED if evidence.was_cited(tree, note, note.document[span]) else evidence.UNPROVED
     return evidence.proof(tree, repository, note, span, lambda commit: name in repository.lost_after(kind, commit))
+
+
+def _reads_history(tree: Tree) -> bool:
+    return not evidence.is_one_side_of_change(tree) or tree.facts.lists_old_findings
