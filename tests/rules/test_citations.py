@@ -36,6 +36,11 @@ def scripts(*names):
         ("We no longer use `tools/pack.sh`.", []),
         ("~~Run `tools/pack.sh`~~", []),
         ("See `vendor/tools/pack.sh` and `tools/never.sh`.", []),
+        ("Run `bin/ship` (ported from `tools/pack.sh`).", ["info"]),
+        ("The list is read from `tools/pack.sh`.", ["warning"]),
+        (f"# Crates\n\n**Status:** stage 1 DONE\n\n## Steps\n\n{RUN}", ["info"]),
+        (f"# Crates\n\n## Spill\n\n- Status: FINISHED\n\n{RUN}\n\n## Steps\n\n{RUN}", ["info", "warning"]),
+        (f"# Crates\n\nDate: 2026-01-04\nStatus: NOT DONE\n\n{RUN}", ["warning"]),
         ("On 2026-01-04 we ran `tools/pack.sh`.", ["info"]),
         ("## Audit\n\n### Scripts\n\n`tools/pack.sh`\n\n## Usage\n\n`tools/pack.sh`", ["info", "warning"]),
     ],
@@ -49,6 +54,24 @@ def test_a_removal_counts_on_the_disk_in_the_index_and_in_history(repo):
     assert repo.stage({}).findings("--staged") == PATH
     assert repo.commit({}).findings() == PATH
     assert repo.findings(*STAGED) == []
+
+
+@pytest.mark.parametrize(("ignored", "expected"), [("/made/stubs\n", ["info"]), ("/made/other\n", ["warning"])])
+def test_a_folder_whose_files_are_all_ignored_now_may_be_built(repo, ignored, expected):
+    repo.commit(citing("Import from `made/`.") | {"made/stubs/a.py": "a = 1\n"})
+    assert levels(repo.commit({"made/stubs/a.py": None, ".gitignore": ignored})) == expected
+
+
+@pytest.mark.parametrize("folder", ["(shop)", "[id]", "[[...rest]]", "(shop)/[id]"])
+def test_a_route_folder_is_part_of_a_path(repo, folder):
+    path = f"web/{folder}/view.tsx"
+    repo.commit(citing(f"See `{path}`.") | {path: SCRIPT, "web/keep": "k\n"}).stage({path: None})
+    assert repo.findings(*STAGED) == repo.commit({}).findings() == PATH
+
+
+def test_a_placeholder_in_brackets_still_cites_its_folder(repo):
+    repo.commit(citing("See `web/[name]/view.tsx`.") | {"web/cart/view.tsx": SCRIPT})
+    assert repo.commit({"web/cart/view.tsx": None}).findings() == PATH
 
 
 def test_a_change_may_cite_what_it_removes(repo):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import zip_longest
 
 from memlint.graph import Note, Tree
 from memlint.model import Span
@@ -26,6 +27,11 @@ _GONE_BEFORE = regex(
     re.IGNORECASE,
 )
 _HINTS_GONE = regex(rf"\b(?:{_GONE}|formerly|previously|legacy|deprecated|was|were|had)\b", re.IGNORECASE)
+_ORIGIN = regex(
+    r"\b(?:promoted|extracted|ported|migrated|converted|forked|split|lifted|adapted|evolved|reorgani[sz]ed|refactored)"
+    r" (?:out of|from)(?:[\W_]|\b(?:the|old|and)\b)*+$",
+    re.IGNORECASE,
+)
 _DATE = r"(?<!\d)20\d\d[-_/.]?(?:0[1-9]|1[0-2])[-_/.]?[0-3]\d(?!\d)"
 _RECORDS = r"logs?|changelog|journal|history|audits?|reviews?|plans?|retros?|retrospectives?|post-?mortems?|completed?"
 _PAST_NOTE = regex(
@@ -37,6 +43,8 @@ _PAST_HEADING = regex(
     r"|(?:new|changed|modified|created) files|files (?:changed|modified|created))\b",
     re.IGNORECASE,
 )
+# A "Date:" field marks no record: notes that still hold have one as often.
+_FINISHED = regex(r"^[-*_> ]*+(?i:status)[*_ ]*+:.{0,40}?(?<!NOT )\b(?:COMPLETED?|DONE|FINISHED)\b", re.MULTILINE)
 _PAST_LINE = regex(rf"{_DATE}|\b(?:DONE|COMPLETED?|FIXED)\b|\[[xX]\]|✅|^\W*(?i:evidence)\b")
 
 
@@ -52,20 +60,25 @@ def records_past(tree: Tree, note: Note, span: Span) -> bool:
     line = document.lines.around(span.start)
     nearby = document.text[max(line.start, span.start - 5 * _REACH) : min(line.end, span.end + 5 * _REACH)]
     starts, are_past = tree.derived(_sections, note)
+    before, after = _clause(note, span)
     return bool(
         _PAST_NOTE.search(note.inner_path)
         or are_past[bisect_right(starts, span.start) - 1]
         or _PAST_LINE.search(_CODE.sub("_", nearby))
-        or _HINTS_GONE.search(" ".join(_clause(note, span)))
+        or _HINTS_GONE.search(f"{before} {after}")
+        or _ORIGIN.search(before)
     )
 
 
 def _sections(tree: Tree, note: Note) -> tuple[list[int], list[bool]]:
-    """Where each section starts, and whether its heading or one above it marks a record."""
+    """Where each section starts, and whether its heading or status field, or one above it, marks a record."""
     starts, are_past, past_level = [0], [False], 0
-    for heading in note.document.outline.headings:
+    document = note.document
+    for heading, following in zip_longest(document.outline.headings, document.outline.headings[1:]):
         if not past_level or heading.level <= past_level:
-            past_level = heading.level if _PAST_HEADING.search(_CODE.sub("_", heading.text)) else 0
+            end = min(heading.span.end + _REACH, following.span.start if following else len(document.text))
+            is_finished = _FINISHED.search(document.text, heading.span.end, end)
+            past_level = heading.level if is_finished or _PAST_HEADING.search(_CODE.sub("_", heading.text)) else 0
         starts.append(heading.span.start)
         are_past.append(bool(past_level))
     return starts, are_past

@@ -22,6 +22,8 @@ _PATH = regex(
     r"(?<![\w./~$<>{}@:\\-])(?<![^*]\*)(?:\./)?"
     r"(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))"
 )
+# Web frameworks name folders `(group)` and `[parameter]`.
+_ROUTE = regex(r"(?:/(?:\([\w.-]++\)|\[{1,2}+[\w.-]++\]{1,2}+|[\w.@+-]++)){1,20}+")
 _PLAIN_PATH = regex(r"[\w.@+/-]+")
 _GOES_ON = regex(r"/[*<{$(\[]")
 _MOST_PLAIN_SEARCHES = 20
@@ -113,6 +115,9 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Container[str
         return
     for match in _PATH.finditer(document.text):
         written = match[1].rstrip("./")
+        if route := _ROUTE.match(document.text, match.end()):
+            whole = match[1] + route[0].rstrip(".")
+            written = whole if whole in gone or f"{project}/{whole}" in gone else written
         folder = project if project and f"{project}/{written}" in gone else ""
         path = f"{folder}/{written}" if folder else written
         if path not in gone or snapshot.find(paths.join(project, written)) is not None:
@@ -140,7 +145,9 @@ def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate"
     snapshot, written = repository.snapshot, citation.note.document[citation.span]
     namesakes = (*snapshot.by_name.get(paths.name_of(written), ()), *snapshot.folders)
     is_partial = any(each.endswith(f"/{written}") and each != fate.successor for each in namesakes)
-    return (is_partial and not ("/" in written and fate.is_certain)) or repository.ignores.covers(citation.path)
+    covers = repository.ignores.covers
+    is_built = covers(citation.path) or all(map(covers, repository.gone.get(citation.path) or [citation.path]))
+    return (is_partial and not ("/" in written and fate.is_certain)) or is_built
 
 
 def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
