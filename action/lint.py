@@ -13,7 +13,13 @@ import trust
 from checkout import Checkout
 
 _SEVERITIES = ("error", "warning", "info")
-_FILE_NAMES = {"sarif": "memlint.sarif", "json": "memlint.json", "markdown": "memlint.md", "github": "annotations.txt"}
+_FILE_NAMES = {
+    "sarif": "memlint.sarif",
+    "json": "memlint.json",
+    "markdown": "memlint.md",
+    "github": "annotations.txt",
+    "summary": "summary.md",
+}
 
 
 def main() -> None:
@@ -29,7 +35,9 @@ def main() -> None:
     if dropped := properties["droppedResults"]:
         runner.annotate("notice", f"The SARIF file leaves out {dropped:,} findings, to fit GitHub's limits.")
     print(reports["github"].read_text(encoding="utf-8"), end="", flush=True)
-    runner.add_to_summary(summary.fitted(reports["markdown"].read_text(encoding="utf-8")))
+    runner.add_to_summary(
+        summary.page(*(reports[name].read_text(encoding="utf-8") for name in ("summary", "markdown")))
+    )
 
     report = json.loads(reports["json"].read_bytes())
     totals = Counter(finding["severity"] for finding in report["findings"])

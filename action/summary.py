@@ -1,22 +1,26 @@
-"""Fits the review table into a step summary."""
+"""Fits the state of the memory and the review table into a step summary."""
 
 # GitHub discards a summary over 1 MiB. The rest is room for the closing remarks.
 MAX_BYTES = 1024 * 1024 - 2048
-_HEADER_ROWS = 2
+# Most of the room is kept for the findings.
+_OPENING_BYTES = MAX_BYTES // 8
 
 
-def fitted(markdown: str, limit: int = MAX_BYTES) -> str:
-    """Drops rows from the end, where the least severe are, and says how many."""
-    data = markdown.encode()
-    if len(data) <= limit:
-        return markdown
-    kept = data[: data.rfind(b"\n", 0, limit) + 1].decode()
-    left_out = _findings_in(markdown) - _findings_in(kept)
+def page(opening: str, review: str) -> str:
+    opening, rest = _split(opening, _OPENING_BYTES)
+    opening += "\n**Cut short.** `memlint --summary` shows the rest.\n\n" if rest else "\n"
+    review, rest = _split(review, MAX_BYTES - len(opening.encode()))
+    if not rest:
+        return opening + review
+    left_out = sum(line.startswith("| ") for line in rest.split("\n"))
     return (
-        f"{kept}\n**Cut to fit GitHub's 1 MiB limit. Findings left out, the least severe: {left_out:,}.**"
+        f"{opening}{review}\n**Cut to fit GitHub's 1 MiB limit. Rows left out, the least severe: {left_out:,}.**"
         " The file at the action's `markdown-file` output has them all.\n"
     )
 
 
-def _findings_in(markdown: str) -> int:
-    return max(markdown.count("\n| ") - _HEADER_ROWS, 0)
+def _split(markdown: str, limit: int) -> tuple[str, str]:
+    """The whole lines that fit, and the rest."""
+    data = markdown.encode()
+    end = len(data) if len(data) <= limit else data.rfind(b"\n", 0, limit) + 1
+    return data[:end].decode(), data[end:].decode()

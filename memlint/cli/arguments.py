@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 from memlint import __version__
 from memlint.cli.streams import write_text
 from memlint.errors import MemlintError
-from memlint.output import FORMATS
+from memlint.output import FORMATS, SUMMARY_FORMATS
 from memlint.settings.config import FAIL_ON, unknown
 from memlint.settings.profiles import PROFILES
 from memlint.wording import nearest, saved_as
@@ -36,6 +36,7 @@ _EPILOG = """\
 examples:
   memlint                          lint every memory tree of this repository
   memlint --since origin/main      only what this branch broke
+  memlint --summary                how healthy each tree is, and what it costs a session
   {propose:31}  write fixes to review, then: git apply fix.patch
 
 exit status: 0 nothing at or above --fail-on, 1 findings, 2 memlint could not do its job"""
@@ -85,6 +86,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--output", metavar="FILE", help="write there instead of standard output")
     add("--report", metavar="FORMAT=FILE", action="append", default=[], help="also write this format; repeatable")
     add("--fail-on", metavar="LEVEL", help=f"{', '.join(FAIL_ON)} (default: error)")
+    add("--summary", action="store_true", help="the state of each tree, or what a change did to it")
     add("--graph", action="store_true", help="draw the link graph, as Mermaid")
     add("--color", metavar="WHEN", default="auto", help="auto, always, never")
     add("--verbose", "-v", action="store_true", help="show every finding in full, info too")
@@ -137,7 +139,7 @@ def _report(text: str) -> tuple[str, str]:
     name, _, file = text.partition("=")
     if not file:
         raise MemlintError(f"--report: write FORMAT=FILE, as in `--report sarif=memlint.sarif`, not `{text}`")
-    _choice("--report", name, FORMATS)
+    _choice("--report", name, (*FORMATS, "summary"))
     return name, file
 
 
@@ -168,7 +170,7 @@ def _check_combination(options: argparse.Namespace) -> None:
 
     exclusive = (
         ("only", "skip", "interactive"),
-        ("propose", "graph", "agent-hook"),
+        ("propose", "summary", "graph", "agent-hook"),
         ("verbose", "quiet"),
         ("pre-commit", "agent-hook"),
         ("staged", "agent-hook"),
@@ -176,6 +178,8 @@ def _check_combination(options: argparse.Namespace) -> None:
     for names in exclusive:
         if len(flags := given(*names)) > 1:
             raise MemlintError(f"{flags[0]} and {flags[1]} cannot be used together")
+    if options.summary and options.format not in (None, *SUMMARY_FORMATS):
+        raise MemlintError(f"--summary has no {options.format} form; use --format text, markdown or json")
     operations, choices = [each.flag for each in options.operations], given("only", "skip", "interactive")
     if (flags := [*operations, *choices, *given("unsafe-fixes")]) and not options.propose:
         raise MemlintError(f"{flags[0]} needs --propose, since memlint only writes patches")

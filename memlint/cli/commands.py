@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
 def _has_nothing_to_say(analyses: list[Analysis], options: Namespace) -> bool:
     """Whether this is a hook that has no finding to print, and so need not count the old findings."""
     asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
-    if not options.pre_commit or asks_for_more or options.format not in (None, "text"):
+    if not options.pre_commit or asks_for_more or options.summary or options.format not in (None, "text"):
         return False
     return all(found.severity == "info" != each.fail_on for each in analyses for found in each.new)
 

@@ -22,15 +22,25 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
         from memlint.cli.proposing import make_proposal
 
         proposal = make_proposal(analyses, options)
+    if options.summary or "summary" in dict(options.report):
+        from memlint.cli.summaries import write_summary
+        from memlint.engine.summary.state import summary_of
+        from memlint.output.summary import markdown
+
+        summary = summary_of(analyses)
 
     def write() -> int:
         for name, file in options.report:
-            content = _rendered(name, report, style._replace(colour=wants_colour(options.color, file)))
+            own_style = style._replace(colour=wants_colour(options.color, file))
+            content = markdown.render(summary) if name == "summary" else _rendered(name, report, own_style)
             deliver(content.encode(errors="replace"), file)
         if options.propose:
             deliver(proposal.patch, options.output)
             for line in [] if options.quiet else proposal.summary:
                 say(line)
+            return 0
+        if options.summary:
+            write_summary(summary, analyses, options)
             return 0
         if options.graph:
             return _draw(analyses, options)
@@ -40,8 +50,8 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
 
 
 def _report(analyses: list[Analysis], options: Namespace) -> Report:
-    formats = {name for name, _ in options.report}
-    if not (options.propose or options.graph):
+    formats = {name for name, _ in options.report} - {"summary"}
+    if not (options.propose or options.graph or options.summary):
         formats.add(options.format or "text")
     # These two close or call fixed whatever is missing, so they hold old findings too.
     return report_of(analyses, keep_unchanged=not formats.isdisjoint(("sarif", "gitlab"))) if formats else Report()

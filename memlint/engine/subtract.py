@@ -63,13 +63,23 @@ def _by_place(found: RawFinding, old_path: OldPath) -> Hashable:
 
 def matched(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> set[int]:
     """The places in `now` of the findings that `earlier` has too, counted with repeats."""
+    return {at for at, partner in _paired(now, earlier, old_path).items() if not _grew(now[at], partner)}
+
+
+def fixed(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> list[RawFinding]:
+    """The earlier findings that are gone. One that only grew is not."""
+    remaining = set(map(id, _paired(now, earlier, old_path).values()))
+    return [each for each in earlier if id(each) not in remaining]
+
+
+def _paired(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> dict[int, RawFinding]:
     partners = _partners(dict(enumerate(now)), earlier, _by_subject, old_path)
     taken = set(map(id, partners.values()))
     links = {at: each for at, each in enumerate(now) if each.problem.place and at not in partners}
     partners |= _partners(
         links, [each for each in earlier if each.problem.place and id(each) not in taken], _by_place, old_path
     )
-    return {at for at, partner in partners.items() if not _grew(now[at], partner)}
+    return partners
 
 
 def _partners(

@@ -5,6 +5,7 @@ from importlib import import_module
 from memlint.report import Report
 
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "markdown")
+SUMMARY_FORMATS = ("text", "markdown", "json")
 
 
 def render_machine_format(name: str, report: Report) -> str:

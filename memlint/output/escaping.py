@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Sequence
 
 from memlint.wording import printable
 
@@ -10,6 +11,7 @@ _PIECE = re.compile(r"(?P<before>\(?)`(?P<quoted>.+?)`(?P<after>(?:'s)?[.,;:!?)]
 # Markup, or what a forge turns into a link, a mention or an emoji. Backslashes would not stop those three.
 _ACTIVE = re.compile(r"[\\`*_~<>\[\]{}&|@#$]|:[^\s.,;:!?)]|\.[^\s\d.,;:!?)\"']|(?i:www\.|\bgh-\d)")
 _BACKTICKS = re.compile("`+")
+_BACKSLASHES_BEFORE_PIPE = re.compile(r"(?<!\\)\\+(?=\|)")
 
 
 def shortened(text: str, most: int) -> str:
@@ -41,6 +43,16 @@ def _inert_piece(piece: re.Match[str]) -> str:
         return piece[0]
     word = piece[0].rstrip(".,;:!?")
     return code_span(word) + piece[0][len(word) :]
+
+
+def table(head: Sequence[str], body: Iterable[Sequence[str]]) -> str:
+    """A Markdown table that no cell can break out of."""
+    return "\n".join(f"| {' | '.join(map(_in_table, row))} |" for row in (head, ["---"] * len(head), *body))
+
+
+def _in_table(cell: str) -> str:
+    # Renderers disagree on whether `\\|` ends a cell, so a backslash before a pipe becomes a look-alike.
+    return _BACKSLASHES_BEFORE_PIPE.sub(lambda run: "\uff3c" * len(run[0]), cell).replace("|", "\\|")
 
 
 def inert_json(text: str) -> str:

@@ -1,23 +1,32 @@
 """The review table, for a step summary or a pull request comment."""
 
-import re
+from collections import Counter
 
 from memlint.model import SEVERITIES
-from memlint.output.escaping import code_span, inert_prose, shortened
-from memlint.output.ordering import most_severe_first
-from memlint.report import Finding, Report
+from memlint.output.escaping import code_span, inert_prose, shortened, table
+from memlint.output.ordering import Group, by_cause, most_severe_first, rule_counts
+from memlint.report import Report
 from memlint.wording import counted
 
 COLUMNS = ("File", "Problem", "Evidence", "Proposed action", "Confidence")
 _MESSAGE_CHARACTERS = 2000
-_BACKSLASHES_BEFORE_PIPE = re.compile(r"(?<!\\)\\+(?=\|)")
+_PLACES_IN_VIEW = 3
+_NOUNS = {"error": "error", "warning": "warning", "info": "info finding"}
+_CONFIDENCE = {True: "High: `--propose` fixes it", False: "Medium: needs `--unsafe-fixes`", None: "Needs review"}
 
 
 def render(report: Report) -> str:
-    blocks = ["## memlint", _totals(report), *(f"Note: {_prose(notice)}" for notice in report.notices)]
+    blocks = ["## memlint", _totals(report)]
     if report.findings:
-        rows = [COLUMNS, ("---",) * len(COLUMNS), *map(_cells, most_severe_first(report.findings))]
-        blocks.append("\n".join(f"| {' | '.join(map(_in_table, row))} |" for row in rows))
+        blocks.append(
+            "\n".join(
+                f"- {code_span(rule)}: {counted(count, _NOUNS[severity])}" + f", {fixable:,} fixable" * bool(fixable)
+                for severity, rule, count, fixable in rule_counts(report.findings)
+            )
+        )
+    blocks += [f"Note: {_prose(notice)}" for notice in report.notices]
+    if report.findings:
+        blocks.append(table(COLUMNS, map(_cells, by_cause(most_severe_first(report.findings)))))
     if report.skipped:
         blocks.append("Rules that did not run:")
         blocks.append("\n".join(f"- {code_span(rule)}: {_prose(reason)}" for rule, reason in report.skipped))
@@ -27,8 +36,7 @@ def render(report: Report) -> str:
 def _totals(report: Report) -> str:
     new = "" if report.since is None else "new "
     totals = {severity: report.total(severity) for severity in SEVERITIES}
-    nouns = {"error": "error", "warning": "warning", "info": "info finding"}
-    found = ", ".join(counted(total, new + nouns[severity]) for severity, total in totals.items() if total)
+    found = ", ".join(counted(total, new + _NOUNS[severity]) for severity, total in totals.items() if total)
     notes = counted(sum(tree.notes for tree in report.trees), "note")
     sentences = [f"**{found or f'No {new}findings'}** in {notes} of {counted(len(report.trees), 'tree')}."]
     if report.since is not None:
@@ -38,27 +46,39 @@ def _totals(report: Report) -> str:
     return " ".join(sentences)
 
 
-def _cells(finding: Finding) -> tuple[str, ...]:
+def _cells(group: Group) -> tuple[str, ...]:
+    """The first finding speaks for its repeats."""
+    finding, repeats = group[0], f" ({len(group):,} times)" * (len(group) > 1)
     evidence = [code_span(finding.excerpt.text.strip())] if finding.excerpt else []
     evidence += [f"{code_span(f'{path}:{line}')}: {_prose(message)}" for path, line, message in finding.related]
-    action, confidence = [_prose(finding.advice)], "Needs review"
+    action = [_prose(finding.advice)]
     if fix := finding.fix:
         evidence.append(_prose(fix.evidence))
         action.append(f"Fix: {_prose(fix.title)}")
-        confidence = "High: `--propose` fixes it" if fix.safe else "Medium: needs `--unsafe-fixes`"
     return (
-        code_span(f"{finding.path}:{finding.line}"),
-        f"**{finding.severity}** {code_span(finding.rule)}<br>{_prose(finding.problem)}",
+        _places(group),
+        f"**{finding.severity}** {code_span(finding.rule)}{repeats}<br>{_prose(finding.problem)}",
         "<br>".join(filter(None, evidence)),
         "<br>".join(filter(None, action)),
-        confidence,
+        _confidence(group),
+    )
+
+
+def _places(group: Group) -> str:
+    """Every place is there, since this report is the full list; a long one is folded."""
+    places = list(dict.fromkeys(code_span(f"{each.path}:{each.line}") for each in group))
+    if len(places) <= _PLACES_IN_VIEW + 1:
+        return "<br>".join(places)
+    shown, folded = "<br>".join(places[:_PLACES_IN_VIEW]), places[_PLACES_IN_VIEW:]
+    return f"{shown}<details><summary>and {len(folded):,} more</summary>{'<br>'.join(folded)}</details>"
+
+
+def _confidence(group: Group) -> str:
+    counts = Counter(each.fix.safe if each.fix else None for each in group)
+    return "<br>".join(
+        words + f" ({counts[safe]:,})" * (len(counts) > 1) for safe, words in _CONFIDENCE.items() if counts[safe]
     )
 
 
 def _prose(message: str) -> str:
     return inert_prose(shortened(message, _MESSAGE_CHARACTERS))
-
-
-def _in_table(cell: str) -> str:
-    # Renderers disagree on whether `\\|` ends a cell, so a backslash before a pipe becomes a look-alike.
-    return _BACKSLASHES_BEFORE_PIPE.sub(lambda run: "\uff3c" * len(run[0]), cell).replace("|", "\\|")

@@ -1,4 +1,4 @@
-"""The report for a person: the worst findings in full, and the rest ever more briefly."""
+"""The report for a person: each cause in one form and in file order, or a sample when there are too many."""
 
 import unicodedata
 from collections import Counter
@@ -6,17 +6,23 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memlint.model import SEVERITIES
+from memlint.output.ordering import Group, by_cause, rule_counts
 from memlint.report import Excerpt, Finding, Report
 from memlint.wording import counted, printable, saved_as
 
-_MOST_IN_FULL = 10
 # With more causes than this, a sample and a table say more than a list.
 _TOO_MANY = 30
 _SAMPLED = 8
 _MOST_PLACES = 6
-_COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;36", "gutter": "1;34", "strong": "1", "faint": "2"}
-
-Group = list[Finding]
+_COLOURS = {
+    "error": "1;31",
+    "warning": "1;33",
+    "info": "1;36",
+    "gutter": "1;34",
+    "strong": "1",
+    "faint": "2",
+    "good": "32",
+}
 
 
 class Style(NamedTuple):
@@ -35,10 +41,9 @@ def render(report: Report, style: Style) -> str:
     findings = _visible(report, style)
     if style.quiet:
         return "".join(f"{brief(finding, style)}\n" for finding in findings)
-    in_full, in_brief, is_sample = _layout(findings, style)
-    blocks = [_block(group, style) for group in in_full]
-    if in_brief:
-        blocks.append("\n".join(brief(group[0], style) + _repeats_note(group) for group in in_brief))
+    groups = [[finding] for finding in findings] if style.verbose else by_cause(findings)
+    is_sample = len(groups) > _TOO_MANY and not style.verbose
+    blocks = [_block(group, style) for group in ([groups[at] for at in _sample(groups)] if is_sample else groups)]
     if is_sample:
         blocks.append(_table(findings, style))
     return "\n\n".join([*blocks, "\n".join(_summary(report, style))]) + "\n" if report.trees else ""
@@ -51,23 +56,6 @@ def _shows_info(report: Report, style: Style) -> bool:
 def _visible(report: Report, style: Style) -> list[Finding]:
     shows_info = _shows_info(report, style)
     return [finding for finding in report.findings if shows_info or finding.severity != "info"]
-
-
-def _layout(findings: list[Finding], style: Style) -> tuple[list[Group], list[Group], bool]:
-    """The groups to show in full, those to show in a line each, and whether any are left out."""
-    groups = [[finding] for finding in findings] if style.verbose else _by_cause(findings)
-    if style.verbose or len(groups) <= _MOST_IN_FULL:
-        return groups, [], False
-    sampled = _sample(groups)
-    rest = [group for at, group in enumerate(groups) if at not in sampled] if len(groups) <= _TOO_MANY else []
-    return [groups[at] for at in sampled], rest, not rest
-
-
-def _by_cause(findings: Sequence[Finding]) -> list[Group]:
-    groups: dict[object, Group] = {}
-    for at, finding in enumerate(findings):
-        groups.setdefault((finding.rule, finding.severity, finding.cause) if finding.cause else at, []).append(finding)
-    return list(groups.values())
 
 
 def _sample(groups: list[Group]) -> list[int]:
@@ -93,10 +81,6 @@ def _heading(finding: Finding, style: Style) -> str:
 
 def brief(finding: Finding, style: Style) -> str:
     return f"{_heading(finding, style)} {printable(finding.advice)}"
-
-
-def _repeats_note(group: Group) -> str:
-    return f" (and {len(group) - 1:,} more like it)" if len(group) > 1 else ""
 
 
 def _block(group: Group, style: Style) -> str:
@@ -129,14 +113,11 @@ def _width(text: str) -> int:
 
 
 def _table(findings: Sequence[Finding], style: Style) -> str:
-    counts = Counter((finding.severity, finding.rule) for finding in findings)
-    fixable = Counter((finding.severity, finding.rule) for finding in findings if finding.fix and finding.fix.safe)
-    width = max(len(rule) for _, rule in counts)
+    counts = rule_counts(findings)
+    width = max(len(rule) for _, rule, _, _ in counts)
     lines = ["That is a sample. All findings, by rule:"]
-    for (severity, rule), count in sorted(
-        counts.items(), key=lambda item: (SEVERITIES.index(item[0][0]), -item[1], item[0][1])
-    ):
-        fixes = f"  {fixable[severity, rule]:,} fixable" if fixable[severity, rule] else ""
+    for severity, rule, count, fixable in counts:
+        fixes = f"  {fixable:,} fixable" if fixable else ""
         lines.append(f"{count:>7,}  {style.paint(severity, f'{severity:<7}')}  {rule:<{width}}{fixes}".rstrip())
     return "\n".join(
         [*lines, "Show them with --verbose, or one a line with --quiet. Narrow them with --select RULE or a PATH."]

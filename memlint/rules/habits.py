@@ -16,8 +16,14 @@ _POINTER = regex(r"\[C(\d{1,9})\](?![(\[:])")
 _CASE = regex(r"C(\d{1,9})\b")
 
 
-def _is_habits(tree: Tree, note: Note) -> bool:
+def is_habits(tree: Tree, note: Note) -> bool:
     return note.stem == "HABITS" or note.path == tree.facts.habits
+
+
+def habits_budget(tree: Tree, note: Note) -> tuple[dict[str, int], dict[str, int]]:
+    """The file's measures, and their limits."""
+    measures = {"bytes": note.document.size, "rules": len(_RULE.findall(note.document.text))}
+    return measures, {"bytes": tree.limits.habits_bytes, "rules": tree.limits.habits_rules}
 
 
 @HABITS.note_rule("error", "note")
@@ -35,14 +41,13 @@ def habits_over_budget(tree: Tree, note: Note) -> Results:
         ==> .memory/HABITS.md <==
         - **Habit number {1..24}.**
     """
-    if not _is_habits(tree, note):
+    if not is_habits(tree, note):
         return
-    rules = list(_RULE.finditer(note.document.text))
-    measures = {"bytes": note.document.size, "rules": len(rules)}
-    limits = {"bytes": tree.limits.habits_bytes, "rules": tree.limits.habits_rules}
+    measures, limits = habits_budget(tree, note)
     if over := {name: limit for name, limit in limits.items() if exceeds(measures[name], limit)}:
         what = f"This file has {against_limits(measures, over)}."
         step = "Merge rules that fire at the same moment, or move some to HABITS-ARCHIVE.md."
+        rules = list(_RULE.finditer(note.document.text))
         span = Span(*rules[limits["rules"]].span()) if "rules" in over else WHOLE_FILE
         yield Problem(note.path, span, "", what, step, growth=Growth(measures, list(over)))
 
@@ -65,7 +70,7 @@ def dangling_case(tree: Tree, note: Note) -> Results:
         ==> .memory/HABITS-CASES.md <==
         ## C1 — The flaky login test
     """
-    if not _is_habits(tree, note) and note.stem != "HABITS-ARCHIVE":
+    if not is_habits(tree, note) and note.stem != "HABITS-ARCHIVE":
         return
     beside = (paths.join(note.folder, f"HABITS-CASES.{extension}") for extension in ("md", "MD"))
     cases = next(filter(None, map(tree.files.get, (tree.facts.habit_cases or "", *beside))), None)

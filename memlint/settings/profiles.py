@@ -24,6 +24,8 @@ class Profile(NamedTuple):
     requires_entries: bool = True
     # Every note is read at the start of each task, rather than the index alone.
     loads_every_note: bool = False
+    # The agent starts with the names of the notes, and opens even the index only when it needs to.
+    loads_names_only: bool = False
     entries_stay_in_tree: bool = False
     first_paragraph_describes: bool = False
     compares_stems_and_links: bool = False
@@ -40,7 +42,7 @@ class Profile(NamedTuple):
     budget_severity: Severity | None = None
 
 
-_SERENA = Profile("serena", judges_mem_references=True, expects_index=False)
+_SERENA = Profile("serena", judges_mem_references=True, loads_names_only=True, expects_index=False)
 
 PROFILES = {
     profile.name: profile

@@ -58,6 +58,8 @@ def test_a_push_that_deletes_a_link_target_fails(github, options):
     github.check_out(options=options)
     job = github.run("push", github.push_event(github.first))
     assert (job.failed_step, counts(job)) == ("verdict", (1, 0, 0)), job.log
+    assert job.summary.startswith("## Memory summary\n\n### What changed since")
+    assert "| Removed | `.memory/deploy.md` |" in job.summary
     assert "| `.memory/build.md:3` | **error** `dangling-wikilink`" in job.summary
 
 
@@ -160,13 +162,13 @@ def test_a_file_name_cannot_issue_a_command(github):
 
 
 def test_an_oversize_summary_is_cut_with_a_count(github):
-    lines = "".join(f"See [[gone-{number}]] {'文字' * 70}\n\n" for number in range(300))
+    lines = "".join(f"See [[gone-NOTE-{number}]] {'文字' * 70}\n\n" for number in range(300))
     folder = "/".join(["長" * 80] * 3)
-    github.author.commit({f"notes/{folder}/{number}.md": f"# Note {number}\n\n{lines}" for number in range(4)})
+    github.author.commit({f"notes/{folder}/{number}.md": lines.replace("NOTE", str(number)) for number in range(4)})
     github.author.commit({".memlint.toml": 'select = ["dangling-wikilink"]\n'})
     github.check_out()
     job = github.run(paths="notes")
     left_out = int(re.search(r"least severe: ([\d,]+)", job.summary)[1].replace(",", ""))
     assert 1_000_000 < len(job.summary.encode()) <= 1024 * 1024
-    assert job.summary.count("**error**") + left_out == int(job.outputs["errors"]) == 1200
+    assert job.summary.count("**error** `") + left_out == int(job.outputs["errors"]) == 1200
     assert Path(job.outputs["markdown-file"]).read_text(encoding="utf-8").count("**error**") == 1200

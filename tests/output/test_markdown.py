@@ -40,6 +40,23 @@ def test_every_finding_is_listed_with_errors_first(finding):
     assert "**12 errors, 30 info findings** in 26 notes of 1 tree." in render(report)
 
 
+def test_it_opens_with_counts_by_rule(finding):
+    fixable = finding(fix=FixSummary("Repoint", True, ""))
+    page = render(Report(TREES, (finding(rule="home-path", severity="warning"), finding(), fixable)))
+    assert page.split("\n\n")[2] == "- `dangling-wikilink`: 2 errors, 1 fixable\n- `home-path`: 1 warning"
+
+
+def test_repeats_of_a_cause_share_a_row_that_names_every_place(finding):
+    repeats = [finding(cause="old", line=line) for line in range(1, 10)]
+    fixable = finding(cause="old", line=10, fix=FixSummary("Repoint", True, ""))
+    shared, other = rows(Report(TREES, (*repeats, fixable, finding(cause="other"))))[2:]
+    assert re.findall(r"a\.md:(\d+)", shared[0]) == [str(line) for line in range(1, 11)]
+    assert "<summary>and 7 more</summary>" in shared[0]
+    assert "(10 times)" in shared[1]
+    assert shared[4] == "High: `--propose` fixes it (1)<br>Needs review (9)"
+    assert other[0] == "`.memory/a.md:7`"
+
+
 def test_a_clean_run_has_no_table():
     assert render(Report(TREES)) == "## memlint\n\n**No findings** in 26 notes of 1 tree.\n"
 

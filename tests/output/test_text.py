@@ -45,6 +45,15 @@ def test_a_few_dozen_findings_are_all_named(repo):
     assert repo.run().text.count("error[") == 25
 
 
+def test_one_form_and_one_file_order_throughout(repo):
+    repo.commit(tree(**{stem: note(stem, "\n".join(f"[[{stem}-gone-{n}]]" for n in range(7))) for stem in "abc"}))
+    blocks = repo.run().text.split("\n\n")[:-1]
+    assert [block.split(":")[:2] for block in blocks] == [
+        [f".memory/{stem}.md", str(line)] for stem in "abc" for line in range(7, 14)
+    ]
+    assert all("= help:" in block for block in blocks)
+
+
 def test_a_long_line_is_cut_around_its_span(repo):
     repo.commit(tree(a=note("a", f"{'x ' * 500}[[gone]]{' y' * 500}")))
     _, source, marks, *_ = repo.run().text.splitlines()

@@ -35,7 +35,7 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
     """
     days = tree.limits.stale_days
     notes = [note for note in in_focus(tree.live, focus) if not tree.index.is_index(note) and not expiry_of(note)]
-    for found in _last_confirmed(tree, notes if days else []):
+    for found in last_confirmed(tree, notes if days else []):
         if isinstance(found, Skipped):
             yield found
         elif (age := (tree.facts.today - found[1]).days) > days:
@@ -50,7 +50,7 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
             )
 
 
-def _last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date, str] | Skipped]:
+def last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date, str] | Skipped]:
     undated = []
     for note in notes:
         own = [

@@ -76,6 +76,21 @@ def removed_path(tree: Tree, focus: Focus) -> Results:
         yield from evidence.gaps(tree, "removed-path", repository)
 
 
+def cited_paths(tree: Tree) -> tuple[set[str], set[str], str]:
+    """For a summary: the cited paths that exist, those that all history shows were removed, and what it cannot tell."""
+    repository = evidence.repository_of(tree)
+    snapshot = repository.snapshot if repository else tree.snapshot
+    homes = dict.fromkeys((project_of(tree.root) if snapshot is tree.snapshot else "", ""))
+    words = {match[1].rstrip(".") for note in tree.live for match in _PATH.finditer(note.document.text)}
+    written = [word for word in words if "/" in word or "." in word]
+    found = {snapshot.find(paths.join(home, each)) for each in written for home in homes}
+    outside = {path for path in found if path and path != tree.root and path not in tree.files}
+    if repository is None:
+        return outside, set(), tree.facts.history_gap
+    removed = {problem.subject for problem in _in_history(tree, repository, tree.live)}
+    return outside, removed, repository.history.shortfall
+
+
 def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
     change = tree.change
     names = {paths.name_of(path) for path in change.removed}

@@ -1,0 +1,26 @@
+"""Writes `--summary`."""
+
+import sys
+from argparse import Namespace
+
+from memlint.cli.streams import deliver, say, show, wants_colour
+from memlint.engine.analysis import Analysis
+from memlint.engine.masking import mask_unknown
+from memlint.engine.reporting import no_tree_notice
+from memlint.engine.summary.figures import Summary
+from memlint.output.summary import json, markdown, text
+from memlint.output.text import Style
+
+
+def write_summary(summary: Summary, analyses: list[Analysis], options: Namespace) -> None:
+    notices = [each.masker.text(notice) for each in analyses for notice in each.notices]
+    notices += [] if summary.trees else [no_tree_notice(analyses[0].project)]
+    for notice in [] if options.quiet else notices:
+        say(mask_unknown(notice))
+    if options.format in ("json", "markdown"):
+        render = json.render if options.format == "json" else markdown.render
+        deliver(render(summary).encode(errors="replace"), options.output)
+        return
+    screen = text.render(summary, Style(wants_colour(options.color, options.output), options.verbose))
+    has_blocks = options.output or (getattr(sys.stdout, "encoding", None) or "utf").lower().startswith("utf")
+    show(screen if has_blocks else screen.translate(text.ASCII_BARS), options.output)

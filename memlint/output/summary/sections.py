@@ -1,0 +1,153 @@
+"""What a summary says, as labelled rows that text and Markdown each set out in their own way."""
+
+from collections.abc import Iterator, Sequence, Sized
+from typing import NamedTuple
+
+from memlint.engine.summary.figures import (
+    BYTES_PER_TOKEN,
+    ChangeMade,
+    Gauge,
+    Load,
+    Ranked,
+    RuleCount,
+    Summary,
+    TreeState,
+)
+from memlint.wording import counted
+
+ESTIMATE = f"Tokens are estimated as one for every {BYTES_PER_TOKEN} bytes of UTF-8."
+FULL, EMPTY = "█", "░"
+_BAR_WIDTH = 20
+_NEARLY_FULL_PERCENT = 90
+_FEW = 3
+
+
+class Piece(NamedTuple):
+    text: str
+    # "name" for untrusted text, "bar" for a bar, or else "" or one of the text format's colours.
+    role: str = ""
+    colour: str = ""
+
+
+# A plain string is our own wording.
+Line = Sequence[str | Piece]
+Row = tuple[str, list[Line]]
+
+
+class Section(NamedTuple):
+    title: Line
+    rows: list[Row]
+
+
+def sections(summary: Summary, most: int | None) -> list[Section]:
+    """`most` is the length at which a list is cut short; None cuts nothing."""
+    found = [Section([_name(tree.root), f" ({tree.profile})"], list(_tree(tree, most))) for tree in summary.trees]
+    if change := summary.change:
+        rows = [(label, _first(lines, most)) for label, lines in _change(change)]
+        found.insert(0, Section(["What changed since ", _name(change.since)], rows))
+    return [Section(title, [row for row in rows if row[1]]) for title, rows in found]
+
+
+def _name(text: str) -> Piece:
+    return Piece(text, "name")
+
+
+def _first(lines: list[Line], most: int | None) -> list[Line]:
+    return lines if most is None or len(lines) <= most + 1 else [*lines[:most], [f"and {len(lines) - most:,} more"]]
+
+
+def _names(names: Sequence[str], before: str = "") -> list[str | Piece]:
+    return [piece for at, name in enumerate(names) for piece in (", " if at else before, _name(name))]
+
+
+def _change(change: ChangeMade) -> Iterator[Row]:
+    kinds: dict[str, Sized]
+    kinds = {"added": change.added, "removed": change.removed, "renamed": change.renamed, "edited": change.edited}
+    yield "Notes", [[", ".join(f"{len(each):,} {kind}" for kind, each in kinds.items() if each) or "none changed"]]
+    yield "Added", [[_name(path)] for path in change.added]
+    yield "Removed", [[_name(path)] for path in change.removed]
+    yield "Renamed", [[_name(old), " to ", _name(new)] for old, new in change.renamed]
+    yield "Mostly erased", [[_name(path), f" keeps {kept}% of its words"] for path, kept in change.mostly_erased]
+    indexes: list[Line] = [
+        [_name(path), f" has {counted(lines, 'line')} ({lines - had:+,}), about {tokens:,} tokens ({tokens - cost:+,})"]
+        for path, had, lines, cost, tokens in change.indexes
+    ]
+    yield "Index", indexes
+    yield "New findings", _counts(change.new_findings) or [["none"]]
+    yield "Fixed findings", _counts(change.fixed_findings)
+    config: list[Line] = [
+        [_name(key), *_names(added, " gains "), " and" * bool(added and removed), *_names(removed, " loses ")]
+        for key, added, removed in change.config
+    ]
+    yield "Config", config
+    suppressions: list[Line] = [
+        [
+            _name(f"{path}:{line}"),
+            *(_names(rules, " ignores ") or [" names no known rule"]),
+            " in the whole file" * whole,
+        ]
+        for path, line, rules, whole in change.suppressions
+    ]
+    yield "Suppressions", suppressions
+
+
+def _tree(tree: TreeState, most: int | None) -> Iterator[Row]:
+    archived = f" ({tree.archived:,} archived)" * bool(tree.archived)
+    yield "Size", [[f"{counted(tree.notes, 'note')}{archived}, {_bytes(tree.bytes)}, about {tree.tokens:,} tokens"]]
+    few = most and _FEW
+    loads = [line for load in tree.loads if load.at_start for line in _load(tree, load, few)]
+    total = Piece(_cost(tree.start_lines, tree.start_tokens), colour="strong")
+    yield "Session start", _first([[total], *loads], most and most * 2) if loads else [["nothing: there is no index"]]
+    yield "On demand", [line for load in tree.loads if not load.at_start for line in _load(tree, load, few)]
+    found, removed, gap = tree.cited_paths
+    cited = f"{found:,} found, {len(removed):,} removed"
+    reasons: list[Line] = [[Piece(f"Removals may be missed: {gap}.", "message", "faint")]] if gap else []
+    yield "Cited paths", [[cited], *_first([[_name(path), " is gone"] for path in removed], few), *reasons]
+    yield "Largest", _ranking(tree, tree.largest, [_bytes(each.value) for each in tree.largest])
+    yield "Oldest", _ranking(tree, tree.oldest, [counted(each.value, "day") for each in tree.oldest])
+    yield "Most linked", _ranking(tree, tree.most_linked, [counted(each.value, "link") for each in tree.most_linked])
+    yield "Findings", _first(_counts(tree.findings), most and most * 2) or [["none"]]
+
+
+def _cost(lines: int, tokens: int) -> str:
+    return f"{counted(lines, 'line')}, about {counted(tokens, 'token')}"
+
+
+def _bytes(size: int) -> str:
+    if size < 1000:
+        return counted(size, "byte")
+    return f"{size / 1e3:.1f} kB" if size < 999_950 else f"{size / 1e6:,.1f} MB"
+
+
+def _inside(tree: TreeState, path: str) -> Piece:
+    return _name(path.removeprefix(f"{tree.root}/"))
+
+
+def _load(tree: TreeState, load: Load, most: int | None) -> Iterator[Line]:
+    what: str | Piece = {"notes": "every note", "names": "the list of names"}.get(load.kind) or _inside(tree, load.path)
+    source: Line = [", imported by ", _name(load.imported_by)] if load.imported_by else []
+    is_all = load.at_start and sum(each.at_start for each in tree.loads) == 1
+    yield [what, *source, "" if is_all else f": {_cost(load.lines, load.tokens)}"]
+    yield from map(_bar, load.limits)
+    if cut := load.cut:
+        lost = f", with the entries for {counted(len(cut.notes), 'note')}:" * bool(cut.notes)
+        yield [Piece(f"cut off from line {cut.from_line:,}", colour="error"), f": {counted(cut.lines, 'line')}{lost}"]
+        yield from (["  ", *line] for line in _first([[_inside(tree, path)] for path in cut.notes], most))
+
+
+def _bar(gauge: Gauge) -> Line:
+    measure, used, limit = gauge
+    # Only nothing looks empty, and only the limit looks full.
+    filled = min(_BAR_WIDTH, max(used > 0, _BAR_WIDTH * used // limit))
+    percent = -(-100 * used // limit) if used > limit else 100 * used // limit
+    colour = "error" if used > limit else "warning" if percent >= _NEARLY_FULL_PERCENT else "good"
+    bar = Piece(FULL * filled + EMPTY * (_BAR_WIDTH - filled), "bar", colour)
+    return [bar, f" {percent:>3}%  {used:,} of {limit:,} {measure}"]
+
+
+def _ranking(tree: TreeState, notes: list[Ranked], values: list[str]) -> list[Line]:
+    return [[f"{value:>9}  ", _inside(tree, note.path)] for note, value in zip(notes, values, strict=True)]
+
+
+def _counts(counts: list[RuleCount]) -> list[Line]:
+    return [[f"{count:>9,}  ", Piece(f"{level:<7}", colour=level), "  ", _name(rule)] for rule, level, count in counts]
