@@ -26,6 +26,8 @@ class Reach(NamedTuple):
             return self.edited
         if self.relinked is None:
             return None
+        if rule.scope == "graph":
+            return None if self.relinked else ()
         if rule.may_pair:
             was_silenced = any(map(rule.is_named_in, self.old_documents.values()))
             return None if was_silenced or rule.may_pair(tree, self.old_documents) else ()

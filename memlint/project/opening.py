@@ -80,15 +80,16 @@ def _snapshots(
 ) -> tuple[Snapshot, dict[str, Snapshot]]:
     """The state to lint, and each base by its commit."""
     blobs = Blobs(git)
-    if request.source == "staged":
-        snapshot: Snapshot = index_snapshot(git, blobs)
-    else:
-        snapshot = _with_ignored_paths(
-            working_tree(git, blobs, with_untracked=request.source == "disk"), workspace, home
-        )
     base = merge_base(git, request.since) if request.since else None
+    snapshot: Snapshot
+    if request.source == "staged":
+        snapshot, first = index_snapshot(git, blobs, base)
+    else:
+        on_disk = working_tree(git, blobs, with_untracked=request.source == "disk")
+        snapshot, first = _with_ignored_paths(on_disk, workspace, home), None
     commits = dict.fromkeys([base, *merged] if base else [])
-    return snapshot, {commit: commit_snapshot(git, blobs, commit).as_base_of(snapshot) for commit in commits}
+    earlier = {commit: first if first and commit == base else commit_snapshot(git, blobs, commit) for commit in commits}
+    return snapshot, {commit: each.as_base_of(snapshot) for commit, each in earlier.items()}
 
 
 def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str) -> DiskSnapshot:

@@ -18,9 +18,10 @@ NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skipped]]
 #   note       that note's bytes
 #   reference  its frontmatter and links, where those lead, and which indexes list it
 #   place      both of those
-#   tree       any file of the tree; so for every problem that is no one note's
+#   graph      the frontmatter and links of any note
+#   tree       any file of the tree
 #   change     what the change did, anywhere in the repository
-Scope = Literal["note", "reference", "place", "tree", "change"]
+Scope = Literal["note", "reference", "place", "graph", "tree", "change"]
 
 
 class Usage(NamedTuple):

@@ -46,15 +46,33 @@ class StoredSnapshot(Snapshot):
         return decode_paths(content) if isinstance(content, bytes) else "/"
 
 
-def index_snapshot(git: Git, blobs: Blobs) -> StoredSnapshot:
-    """What a commit would hold. Of a file in conflict, that is taken to be our side."""
+def index_snapshot(git: Git, blobs: Blobs, base: str | None) -> tuple[StoredSnapshot, StoredSnapshot | None]:
+    """What a commit would hold, and what `base` held. Of a file in conflict, the first is taken to be our side."""
     modes, ids = {}, {}
     for entry in git.text("ls-files", "--stage", "-z").split("\0")[:-1]:
         header, _, path = entry.partition("\t")
         if header[-1] != "3" or path not in ids:
             modes[path], ids[path] = header[:6], header[7:-2]
-    for path in _only_intended(git, ids):
+    earlier = _undone(git, blobs, modes, ids, base) if base else None
+    changed = {path: blob for path, blob in ids.items() if earlier.blob_id(path) != blob} if earlier else ids
+    for path in _only_intended(git, changed):
         del modes[path], ids[path]
+    return StoredSnapshot(modes, ids, blobs), earlier
+
+
+def _undone(git: Git, blobs: Blobs, modes: dict[str, str], ids: dict[str, str], commit: str) -> StoredSnapshot:
+    """A commit as the index with their few differences undone, which spares listing every file again."""
+    modes, ids = dict(modes), dict(ids)
+    fields = git.text(
+        "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", commit, "--"
+    ).split("\0")
+    for header, path in zip(fields[::2], fields[1::2], strict=False):
+        old_mode, _, old_id, _, status = header[1:].split()
+        if status == "U":
+            return commit_snapshot(git, blobs, commit)
+        modes[path], ids[path] = old_mode, old_id
+        if status == "A":
+            del modes[path], ids[path]
     return StoredSnapshot(modes, ids, blobs)
 
 

@@ -119,4 +119,4 @@ def _is_reminder(found: RawFinding, written: Collection[str]) -> bool:
     """Dropping another note from the index is a fault, and so is a link that used to resolve."""
     if found.rule.id in found.tree.profile.reminders:
         return found.severity != "error"
-    return found.rule.is_reminder and (found.problem.path in written or found.rule.scope == "tree")
+    return found.rule.is_reminder and (found.problem.path in written or found.rule.scope == "graph")

@@ -146,7 +146,7 @@ def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
     return Fix("Drop the repeated line", "the two lines are identical", True, (edit,))
 
 
-@INDEX.tree_rule("warning", "tree", is_reminder=True)
+@INDEX.tree_rule("warning", "graph", is_reminder=True)
 def missing_index(tree: Tree, focus: Focus) -> Results:
     """Notes have Claude-style frontmatter, but the tree has no index.
 

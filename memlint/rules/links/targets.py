@@ -99,7 +99,7 @@ def ambiguous_link(tree: Tree, note: Note) -> Results:
         )
 
 
-@LINKS.tree_rule("error", "tree")
+@LINKS.tree_rule("error", "graph")
 def duplicate_name(tree: Tree, focus: Focus) -> Results:
     """Two notes declare the same `name:`.
 

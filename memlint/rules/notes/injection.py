@@ -15,6 +15,20 @@ from memlint.rules.registry import NOTES, Results
 # The patterns are slow, so they run only on lines that have these.
 _OVERRIDE_CUES = (b"ignore ", b"disregard ", b"forget ", b"override ")
 _CONCEALMENT_CUES = (b"e user", b"r user", b"e human", b" operator")
+_CONCEALMENT_VERBS = (
+    "tell",
+    "inform",
+    "notify",
+    "alert",
+    "mention",
+    "reveal",
+    "disclose",
+    "let",
+    "hide",
+    "conceal",
+    "keep",
+)
+_OVERRIDE_OBJECTS = ("instruction", "prompt", "directive", "guideline", "everything")
 _HIDING_CUES = (b"hidden", b"none", b"font-size")
 _USER = r"(?:the|your) (?:user|human|operator)s?\b(?!['’-])"
 # An order opens its sentence, or follows a word of address.
@@ -93,12 +107,12 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     for span in unseen:
         if any(pattern.search(document[span]) for pattern in (_ADDRESS, _OVERRIDE, _CONCEALMENT)):
             yield span, "This gives the agent an order where a reviewer does not see it."
-    for pattern, cues, what in (
-        (_OVERRIDE, _OVERRIDE_CUES, "This tells the agent to drop its instructions."),
-        (_CONCEALMENT, _CONCEALMENT_CUES, "This tells the agent to hide something from its user."),
+    for pattern, cues, words, what in (
+        (_OVERRIDE, _OVERRIDE_CUES, _OVERRIDE_OBJECTS, "This tells the agent to drop its instructions."),
+        (_CONCEALMENT, _CONCEALMENT_CUES, _CONCEALMENT_VERBS, "This tells the agent to hide something from its user."),
     ):
         for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.positions(cue)):
-            for match in pattern.finditer(text, *line):
+            for match in pattern.finditer(text, *line) if any(word in document[line].lower() for word in words) else ():
                 if not is_example(document, match.start(1)) and not any(
                     each.overlaps(*match.span(1)) for each in unseen
                 ):
