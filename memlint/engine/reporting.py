@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from memlint.engine.analysis import Analysis
 from memlint.engine.present import Presenter
+from memlint.engine.private_folder import own_findings
 from memlint.graph import Role, Tree
 from memlint.project.project import Project
 from memlint.report import Finding, Report, Skipped, TreeSummary
@@ -30,7 +31,8 @@ def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Rep
         existing += len(old)
         trees += (_summary(tree, presenter) for tree in analysis.trees)
         skipped.update(Skipped(rule, masker.text(reason)) for rule, reason in not_run)
-        notices += map(masker.text, analysis.notices)
+        notices += map(masker.text, [*analysis.notices, *own_findings(analysis.project)])
+    notices = list(dict.fromkeys(notices))
     return Report(
         tuple(trees),
         tuple(sorted(findings, key=lambda finding: finding.path)),

@@ -18,6 +18,10 @@ class Harness(NamedTuple):
     notes: Mapping[str, Document]
     # Paths, inside the tree, of the notes that its index marks harness-only.
     marked_private: frozenset[str]
+    # The folder as messages name it.
+    shown: str
+    # Each note's file time.
+    saved: Mapping[str, float | None]
 
 
 class Vocabulary(NamedTuple):

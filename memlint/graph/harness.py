@@ -6,7 +6,7 @@ from memlint.graph.markers import marked_lines
 from memlint.graph.tree import Tree
 
 
-def read_harness(private: Tree) -> Harness:
+def read_harness(private: Tree, shown: str) -> Harness:
     marked = set()
     for path, entries in private.index.entries.items():
         document = private.files[path].document
@@ -15,7 +15,6 @@ def read_harness(private: Tree) -> Harness:
             if entry.holder in holders:
                 holders.remove(entry.holder)
                 marked.add(paths.nfc(paths.below(entry.reference.path, private.root)))
-    notes = {
-        paths.nfc(note.inner_path): note.document for note in private.live if note.path not in private.index.entries
-    }
-    return Harness(notes, frozenset(marked))
+    notes = {paths.nfc(note.inner_path): note for note in private.live if note.path not in private.index.entries}
+    saved = {name: private.snapshot.modified_at(note.source) for name, note in notes.items()}
+    return Harness({name: note.document for name, note in notes.items()}, frozenset(marked), shown, saved)

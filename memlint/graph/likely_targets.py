@@ -113,8 +113,16 @@ class LikelyTargets:
             if path not in tree.files and _is_in_named_folders(path, reference.link)
         ]
 
+    def is_most_like(self, note: Note, reference: Reference) -> bool:
+        """Whether the target resembles the link's own note, which is no hint, more than any other."""
+        return self._resembling(folded(_last_segment(reference.link.target)))[:1] == [note.path]
+
     def _resembling(self, name: str) -> list[str]:
-        return list(dict.fromkeys(path for key, _ in self._closest(name) for path in self._by_folded[key][:4]))
+        """Names that hold every word of `name` come first."""
+        keys = sorted(
+            (key for key, _ in self._closest(name)), key=lambda key: not all(word in key for word in name.split("-"))
+        )
+        return list(dict.fromkeys(path for key in keys for path in self._by_folded[key][:4]))
 
     def _closest(self, name: str) -> list[tuple[str, float]]:
         if name not in self._hints:

@@ -3,7 +3,7 @@
 import os
 
 from memlint.errors import MemlintError
-from memlint.project.project import BaseState, Project
+from memlint.project.project import BaseState, PrivateFolder, Project
 from memlint.project.request import Request
 from memlint.project.roots import find_roots, holds_markdown, missing_trees, unlisted_trees, with_earlier, with_named
 from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
@@ -19,7 +19,7 @@ from memlint.source.history import History
 from memlint.source.snapshot import Snapshot
 from memlint.source.stored import commit_snapshot, index_snapshot
 from memlint.systems.discovery import owner_of
-from memlint.systems.private import find_harness
+from memlint.systems.private import find_harness, without_account
 
 
 def open_projects(request: Request) -> list[Project]:
@@ -111,7 +111,7 @@ def _config(request: Request, workspace: Workspace, snapshot: Snapshot, home: st
     return config._replace(trees={}, top=config.top._replace(exclude=None)) if workspace.is_outside else config
 
 
-def _harness(request: Request, workspace: Workspace) -> tuple[Snapshot | None, str]:
+def _harness(request: Request, workspace: Workspace) -> tuple[PrivateFolder | None, str]:
     """The folder that `--harness` names, or why there is none."""
     folder = request.harness
     if folder == "auto":
@@ -123,4 +123,4 @@ def _harness(request: Request, workspace: Workspace) -> tuple[Snapshot | None, s
     real = os.path.realpath(os.path.join(request.cwd, os.path.expanduser(folder)))
     if not os.path.isdir(real):
         raise MemlintError(f"--harness: {folder} is not a folder")
-    return plain_folder(real), ""
+    return PrivateFolder(plain_folder(real), real, without_account(folder)), ""

@@ -23,6 +23,13 @@ class BaseState(NamedTuple):
     moves: Mapping[str, str] | None = None
 
 
+class PrivateFolder(NamedTuple):
+    snapshot: Snapshot
+    real_path: str
+    # As one word for a shell, with no account name.
+    shown: str
+
+
 class Project(NamedTuple):
     request: Request
     workspace: Workspace
@@ -38,7 +45,7 @@ class Project(NamedTuple):
     # The terms of each `denied-terms-file`; None for one that is absent.
     denied_terms: Mapping[str, tuple[str, ...] | None]
     # The agent's private copy that `--harness` names, or else why there is none.
-    harness: Snapshot | None
+    harness: PrivateFolder | None
     harness_absence: str
     notices: tuple[str, ...]
     # What the hook says of configured trees that the commit lacks.

@@ -98,7 +98,8 @@ def _harness(project: Project, documents: Documents) -> Harness | None:
     if project.harness is None:
         return None
     settings, facts = combine(PROFILES["claude"], {}, [], CATALOG), Facts(project.request.today)
-    return read_harness(build_tree("", {"": ANY_FOLDER}, project.harness, settings, facts, documents))
+    private = build_tree("", {"": ANY_FOLDER}, project.harness.snapshot, settings, facts, documents)
+    return read_harness(private, project.harness.shown)
 
 
 def _is_loaded_by_claude(project: Project, root: str) -> bool:

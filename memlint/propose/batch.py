@@ -28,15 +28,21 @@ def compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate]
     # Moves go alone, since links follow them; and removals before the edits that they would make pointless.
     moves = [each for each in candidates if each.fix.moves]
     removals = [each for each in candidates if each.fix.removals]
-    privacy_first = sorted(moves or removals or candidates, key=lambda each: not each.answers[0].rule.guards_privacy)
+    urgent_first = sorted(moves or removals or candidates, key=_urgency)
     claims = _Claims(draft)
-    admitted = [each for each in privacy_first if claims.admit(each.fix)]
+    admitted = [each for each in urgent_first if claims.admit(each.fix)]
     fixes = shared_out((each.answers[0].tree, each.fix) for each in admitted)
     return [
         each._replace(fix=fix)
         for each, fix in zip(admitted, fixes, strict=True)
         if isinstance(fix, Fix) and fix.safe == each.fix.safe
     ]
+
+
+def _urgency(candidate: Candidate) -> tuple[bool, bool]:
+    """Privacy has the first claim on text, and errors on the index's room."""
+    found = candidate.answers[0]
+    return not found.rule.guards_privacy, found.severity != "error"
 
 
 class _Claims:

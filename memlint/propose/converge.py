@@ -11,7 +11,7 @@ from memlint.propose.batch import Candidate, compatible
 from memlint.propose.choice import Chooser, FixIds
 from memlint.propose.draft import Draft
 from memlint.propose.plan import Leftover, Plan, Step, step_for
-from memlint.propose.trial import State, Success, attempt
+from memlint.propose.trial import State, Success, added_errors, attempt
 from memlint.rules import RULES
 
 _MOST_ROUNDS = 100
@@ -28,26 +28,40 @@ class Convergence:
         # The findings of this round whose fix was not chosen, by `id()`.
         self._declined: set[int] = set()
         self._withheld: dict[Hashable, str] = {}
+        # Rules whose warnings are left alone, each with a file where fixing them all left an error.
+        self._raised: dict[str, str] = {}
 
     def plan(self, unsafe: bool) -> Plan:
+        start = self._state
+        # A warning may become an error on the way, if a later round settles it.
+        self._converge(unsafe, may_raise=unsafe)
+        if unsafe and (raised := added_errors(start, self._state, Counter())):
+            self._raised = {each.rule.id: each.problem.path for each in raised}
+            self._state, self._steps, self._withheld = start, [], {}
+            self._converge(unsafe, may_raise=False)
+        self._chooser.finish(self._ids.reported)
+        return Plan(self._state.draft, self._steps, self._leftovers(unsafe))
+
+    def _converge(self, unsafe: bool, may_raise: bool) -> None:
         has_changed = False
         for number in range(1, _MOST_ROUNDS + 1):
             self._analysis.project.request.on_progress(f"trying fixes, round {number}")
             if batch := compatible(self._state.draft, self._candidates(unsafe)):
-                has_changed |= self._take(batch)
+                has_changed |= self._take(batch, may_raise)
             elif has_changed and self._withheld:
                 # What was withheld may fit now, and a second run would try it.
                 self._withheld.clear()
                 has_changed = False
             else:
                 break
-        self._chooser.finish(self._ids.reported)
-        return Plan(self._state.draft, self._steps, self._leftovers(unsafe))
 
     def _identity(self, found: RawFinding) -> Hashable:
         return self._state.kind(found), found.problem.subject, found.line_text
 
     def _fix_of(self, found: RawFinding) -> Offer:
+        path = self._raised.get(found.rule.id)
+        if path and found.severity != "error" and isinstance(found.fix, Fix):
+            return Withheld(f"fixing these would make an error of the warning in {path}; mend that first")
         return Withheld(self._withheld[self._identity(found)]) if self._is_withheld(found) else found.fix
 
     def _obstacle(self, fix: Fix) -> str:
@@ -67,7 +81,7 @@ class Convergence:
         ids = self._ids.of(draft, wanted)
         offers: dict[int | Fix, tuple[Fix | None, list[RawFinding]]] = {}
         for found in filterfalse(self._is_withheld, wanted):
-            offer = found.fix
+            offer = self._fix_of(found)
             fix = offer if isinstance(offer, Fix) and (offer.safe or unsafe) else None
             # A new index answers every note in it, and is too large to hash each time.
             key = id(found) if fix is None else id(fix) if fix.new_files else fix
@@ -88,7 +102,7 @@ class Convergence:
     def _is_withheld(self, found: RawFinding) -> bool:
         return bool(self._withheld) and self._identity(found) in self._withheld
 
-    def _take(self, batch: list[Candidate]) -> bool:
+    def _take(self, batch: list[Candidate], may_raise: bool) -> bool:
         """Takes as much of the batch as adds no error, and says whether that was anything."""
         taken: list[Candidate] = []
         success: Success | None = None
@@ -98,7 +112,7 @@ class Convergence:
             group = self._worth_trying(pending.pop(), failures)
             if not group:
                 continue
-            outcome = attempt(self._state, [*taken, *group])
+            outcome = attempt(self._state, [*taken, *group], may_raise)
             if isinstance(outcome, Success):
                 taken, success = [*taken, *group], outcome
             elif len(group) == 1:

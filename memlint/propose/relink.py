@@ -132,4 +132,6 @@ def dead_link_edits(
             raise MemlintError(f"--relink: the link at {place_of(note, reference)} cannot name {target} in its syntax")
         edits += own
         cautions += carried_anchor(tree, note, link, target)
+        if target == note.path:
+            cautions.append(f"{place_of(note, reference)} now links to its own note")
     return tuple(edits), tuple(cautions)

@@ -63,7 +63,8 @@ class Failure(NamedTuple):
     blamed: frozenset[str] = frozenset()
 
 
-def attempt(before: State, group: Sequence[Candidate]) -> Success | Failure:
+def attempt(before: State, group: Sequence[Candidate], may_raise: bool) -> Success | Failure:
+    """`may_raise` lets an old warning become an error, as an unlisted note does once most others are listed."""
     fixes, link_fix = [each.fix for each in group], None
     try:
         if any(fix.moves for fix in fixes):
@@ -76,12 +77,26 @@ def attempt(before: State, group: Sequence[Candidate]) -> Success | Failure:
         return Failure(str(error), frozenset([error.path]))
     answered = before.tally(found for each in group for found in each.answers)
     unsettled = _unsettled(before, after, answered)
-    harms = unsettled + _added_errors(before, after, answered) + _grown(before, after)
+    errors = added_errors(before, after, answered)
+    raised = [each for each in errors if _was_warning(before, after, each)]
+    harms = unsettled + [each for each in errors if not _was_warning(before, after, each)] + _grown(before, after)
+    if raised and not (harms or may_raise):
+        reason = f"it would make an error of the warning `{raised[0].rule.id}` in {raised[0].problem.path}"
+        return Failure(f"{reason}; mend that first", _paths_of(raised))
     if not harms:
         return Success(after, link_fix)
     added = f"it would add the error `{harms[0].rule.id}` in {harms[0].problem.path}"
     reason = "it would not settle the finding" if unsettled else added
-    return Failure(reason, frozenset(each.problem.path for each in harms))
+    return Failure(reason, _paths_of(harms))
+
+
+def _paths_of(found: list[RawFinding]) -> frozenset[str]:
+    return frozenset(each.problem.path for each in found)
+
+
+def _was_warning(before: State, after: State, found: RawFinding) -> bool:
+    key = after.kind(found)._replace(is_error=False), found.problem.subject
+    return before.totals[key] > after.totals[key]
 
 
 def _unsettled(before: State, after: State, answered: Tally) -> list[RawFinding]:
@@ -90,7 +105,7 @@ def _unsettled(before: State, after: State, answered: Tally) -> list[RawFinding]
     return [each for each in after.found if (after.kind(each), each.problem.subject) in left] if left else []
 
 
-def _added_errors(before: State, after: State, answered: Tally) -> list[RawFinding]:
+def added_errors(before: State, after: State, answered: Tally) -> list[RawFinding]:
     change: Counter[Kind] = Counter()
     for tally, sign in ((after.totals, 1), (before.totals, -1), (answered, 1)):
         for (kind, _), count in tally.items():

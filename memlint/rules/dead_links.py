@@ -49,9 +49,13 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
     if not options:
         return otherwise.capitalize()
     question = f"Did you mean {listing(options, len(options), 'or')}?"
-    if hints[0] in tree.snapshot.modes and not tree.derived(LikelyTargets).strong(note, reference):
+    likely = tree.derived(LikelyTargets)
+    # The command moves other notes' links too, so it must not name a second best.
+    if hints[0] in tree.snapshot.modes and not (likely.strong(note, reference) or likely.is_most_like(note, reference)):
         words = " ".join(map(shell_word, (_relink_name(reference), hints[0])))
-        question += f" `memlint --propose --relink {words}` sends every such link there."
+        question += (
+            f" `memlint --propose --relink {words}` sends every such link {'to the first' if hints[1:] else 'there'}."
+        )
     return f"{question} If not, {otherwise}"
 
 

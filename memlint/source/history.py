@@ -155,6 +155,12 @@ class History:
     def _first_files(self) -> list[str]:
         return list(self._ids_at(self.log.commits[-1].id))
 
+    def committed(self, path: str) -> tuple[bytes, int] | None:
+        """A file as HEAD has it, and the time of its last commit."""
+        status, data, _ = self._git.attempt("cat-file", "blob", f"HEAD:{path}")
+        time = "" if status else self._git.text("log", "-1", "--format=%at", "--no-follow", "HEAD", "--", path)
+        return (data, int(time)) if time.isdigit() else None
+
     def notes_in(self, commit: "Commit", root: str) -> int:
         """How many notes under `root` a commit wrote."""
         files = [event.path for event in self.log.by_commit[commit.age] if event.new]

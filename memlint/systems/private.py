@@ -64,6 +64,19 @@ def project_named_by(folder: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def without_account(folder: str) -> str:
+    """A folder as a shell would take it, with `~` for the home folder and `*` wherever else an account is named."""
+    from shlex import quote
+
+    home, path = (os.path.normpath(os.path.expanduser(each)).replace(os.sep, "/") for each in ("~", folder))
+    is_at_home = home != "/" and f"{path}/".startswith(f"{home}/")
+    path = path[len(home) + 1 :] if is_at_home else f"./{path}" if path.startswith("-") else path
+    # A project's slug spells its path with `-` for every other mark.
+    own = "[^A-Za-z0-9]".join(re.split("[^A-Za-z0-9]", home.rpartition("/")[2])) or "(?!)"
+    account = rf"(?<![^/-]){own}(?![^/-])|(?:(?<=/Users/)|(?<=/home/))[^/]+|(?:(?<=-Users-)|(?<=-home-))[^/-]+"
+    return "~/" * is_at_home + "*".join(part and quote(part) for part in re.split(account, path))
+
+
 def _project_names(root: str, projects: str) -> list[str]:
     """What the project's folder may be called, likeliest first."""
     if os.environ.get("CLAUDE_CONFIG_DIR") and (chosen := os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")):

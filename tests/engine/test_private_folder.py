@@ -1,7 +1,10 @@
 """`--harness`, and the trees that the privacy rules leave out."""
 
 import json
+import os
 import re
+import subprocess
+from datetime import datetime
 
 import pytest
 
@@ -134,3 +137,52 @@ def test_local_memory_is_private_until_git_tracks_it(repo):
     repo.write(tree(".claude/agent-memory-local/reviewer", a=note("a")))
     assert rules(repo.report()) == []
     assert rules(repo.stage({}).report()) == ["private-note"]
+
+
+def drift_message(repo, *arguments, **options):
+    findings = repo.report("--harness", *arguments, **options)["findings"]
+    return " ".join(each["message"] for each in findings if each["rule"] == "mirror-drift")
+
+
+def save_time(path, day):
+    moment = datetime.fromisoformat(f"{day}T12:00Z").timestamp()
+    os.utime(path, (moment, moment))
+
+
+@pytest.mark.parametrize(
+    ("stated", "is_edited", "saved", "verdict"),
+    [
+        (("2026-03-01T09:00:00Z", "2026-03-01T10:00:00Z"), False, "2026-01-01", "private copy is newer, by `modified`"),
+        (("2026-03-02", "2026-03-01"), False, "2026-09-01", "published copy is newer, by `modified`"),
+        (("2026-03-01", "2026-03-01"), False, "2026-07-01", "private copy is newer, by commit time and file time"),
+        (("soon", "2026-09-01"), False, "2026-05-01", "published copy is newer, by commit time and file time"),
+        (("", ""), True, "2026-07-01", "published copy is newer, by file time"),
+        (("", ""), True, "2026-08-01", "Nothing shows which is newer"),
+    ],
+)
+def test_which_copy_is_newer(repo, stated, is_edited, saved, verdict):
+    ours, theirs = (note("a", f"Side {side}.", keys=f"modified: {stated[side]}") for side in (0, 1))
+    repo.commit(tree(a=ours), day="2026-06-01").write(tree("../copy", a=theirs))
+    repo.write({".memory/a.md": ours + "More.\n" * is_edited})
+    save_time(repo.root / ".memory/a.md", "2026-08-01")
+    save_time(repo.root / "../copy/a.md", saved)
+    message = drift_message(repo, "../copy")
+    assert "`.memory/a.md`" in message and "`../copy/a.md`" in message and verdict in message
+    patch = repo.run("--harness", "../copy", "--propose", "--unsafe-fixes").text
+    assert ("is newer than the private copy" in patch) == verdict.startswith("published")
+
+
+def test_it_names_the_private_folder_and_its_findings_without_the_account(tmp_path):
+    home = tmp_path / "m.okafor"
+    repo, env = Repo(home / "app").commit(tree(a=note("a"), b=note("b"))), {"HOME": str(home), "CLAUDE_CONFIG_DIR": ""}
+    folder = home / ".claude/projects" / slug(repo.root) / "memory"
+    repo.write(tree(str(folder), a=note("a", "Changed."), c=note("c")))
+    assert "of its own" not in repo.run("--harness", "auto", env=env).error
+
+    repo.write({str(folder / "c.md"): note("c", "[x](gone.md)")})
+    done = repo.run("--harness", "auto", "--verbose", env=env)
+    assert "okafor" not in done.text + done.error
+    assert set(re.findall(r"`~/\.claude/projects/\S+-\*-app/memory/(\w)\.md`", done.text)) == set("abc")
+    word = re.search(r"of its own \(1 error\); `memlint (.+)` shows", done.error)[1]
+    shell = subprocess.run(["sh", "-c", f"printf %s {word}"], env=os.environ | env, capture_output=True, text=True)
+    assert rules(repo.report(shell.stdout, env=env)) == ["dangling-link"]

@@ -27,6 +27,14 @@ class Plugin:
         done = subprocess.run(HOOKS[name][0]["hooks"][0]["command"], shell=True, input=json.dumps(event), **options)
         return done.returncode, done.stdout, done.stderr
 
+    def from_skill(self, arguments, **env):
+        """The host fills in its variables in a skill's text, and does not export them."""
+        line = re.search(r".*hooks/run.*", (self.root / "skills/consolidate/SKILL.md").read_text())[0]
+        line = line.replace("${CLAUDE_PLUGIN_ROOT}", str(self.root)).replace("${CLAUDE_PLUGIN_DATA}", str(self.data))
+        options = {"cwd": self.repo.root, "env": os.environ | env, "capture_output": True, "text": True}
+        done = subprocess.run(f"{line} {arguments}", shell=True, **options)
+        return done.returncode, done.stdout, done.stderr
+
 
 @pytest.fixture
 def plugin(published, repo, tmp_path):
@@ -60,6 +68,13 @@ def test_a_failed_set_up_is_said_once_and_a_later_session_tries_again(plugin):
     assert plugin.fire("PostToolUse") == plugin.fire("Stop") == SILENT
     assert plugin.fire("SessionStart") == SILENT
     assert plugin.fire("Stop")[0] == 2
+
+
+def test_the_skill_reaches_the_plugins_memlint_or_fails_aloud(plugin):
+    status, _, error = plugin.from_skill("--quiet", PIP_NO_INDEX="1", PIP_FIND_LINKS="", PIP_CONFIG_FILE=os.devnull)
+    assert (status, "not installed" in error) == (2, True)
+    status, output, _ = plugin.from_skill("--quiet")
+    assert (status, "[[gone]]" in output) == (1, True)
 
 
 def test_without_python(plugin, tmp_path):

@@ -122,3 +122,34 @@ def test_two_branches_that_each_added_an_entry(repo, style):
 def test_any_other_conflict_is_left(repo, theirs):
     index = f"{index_of('a', 'c')}<<<<<<< ours\n- [b](b.md)\n=======\n{theirs}>>>>>>> theirs\n"
     assert repo.commit(TRIO | {INDEX: index}).fix(operation=["--unsafe-fixes"]) == b""
+
+
+def test_a_relink_says_where_a_note_will_link_to_itself(repo):
+    repo.commit({A: "[x](gone.md)\n", INDEX: index_of("a")})
+    assert b"a.md:1 now links to its own note" in repo.fix(operation=["--relink", "gone", "a"])
+
+
+def test_a_finding_names_the_relink_to_the_best_match_or_none(repo):
+    stems = ("oven-door-log", "oven-017-fault-log-archive")
+    link = "[x](oven-fault-log.md)\n"
+    repo.commit({f".memory/{stem}.md": link for stem in ("a", *stems)} | {INDEX: index_of("a", *stems)})
+    messages = {each["path"]: each["message"] for each in repo.report("--select", "dangling-link")["findings"]}
+    assert command_in(messages[A])[-1] == f".memory/{stems[1]}.md" and "to the first" in messages[A]
+    assert "--relink" not in messages[f".memory/{stems[1]}.md"]
+
+
+def test_a_fix_may_raise_a_warning_only_if_the_patch_settles_it(repo):
+    listed, unlisted = ["ops/a", "ops/b", "ops/c"], ["ops/d", "web/e", "api/f"]
+    repo.commit({f".memory/{stem}.md": note(stem[-1]) for stem in listed + unlisted} | {INDEX: index_of(*listed)})
+    assert "make an error of the warning `unindexed-note`" in repo.run("--propose").error
+    assert repo.fix(".memory/ops", operation=["--unsafe-fixes"]) == b""
+    repo.fix(operation=["--unsafe-fixes"])
+    assert repo.findings() == []
+
+
+def test_the_last_line_of_the_index_goes_to_an_error(repo):
+    listed, unlisted = ["ops/a", "ops/b", "ops/c"], ["api/d", "api/e", "ops/f"]
+    index = index_of(*listed) + "<br>\n" * 194
+    repo.commit({f".memory/{stem}.md": note(stem[-1]) for stem in listed + unlisted} | {INDEX: index})
+    repo.fix("--select", "index", operation=["--unsafe-fixes"])
+    assert "ops/f.md" in repo.read(INDEX) and "api/" not in repo.read(INDEX)

@@ -13,6 +13,7 @@ from memlint.graph.markers import private_marker
 from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Span, Withheld
 from memlint.parse.document import Document
 from memlint.report import Skipped
+from memlint.rules.privacy.newer_copy import Newer, newer_copy
 from memlint.rules.registry import PRIVACY, Focus, Results
 from memlint.systems.members import Member
 
@@ -24,7 +25,7 @@ def mirror_drift(tree: Tree, focus: Focus) -> Results:
     """A note differs between `.memory/` and the agent's private copy, or is missing from one of them.
 
     It runs with `--harness`. Private notes, the indexes, and keys that the harness writes (`modified`,
-    `originSessionId`, `node_type`) do not count.
+    `originSessionId`, `node_type`) do not count. The newer copy is told by `modified`, else by commit or file time.
 
     Fix: Unsafe: copies the note from the harness, unless it holds a privacy finding; removes a note that the harness
     lacks.
@@ -55,6 +56,7 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
     public = {paths.nfc(note.inner_path): note for note in tree.files.values()}
     for name, copy in harness.notes.items():
         path, note = paths.join(tree.root, name), public.get(name)
+        theirs = f"`{harness.shown}/{name}`"
         if (
             name in harness.marked_private
             or private_marker(copy)
@@ -62,29 +64,31 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
             or tree.settings.excludes(path)
         ):
             if note and not is_private(tree, note) and note.role is Role.LIVE:
-                what = "The agent's private copy of this note is marked private."
+                what = f"`{note.path}` is published, but the agent's copy, {theirs}, is marked private."
                 yield Problem(note.path, WHOLE_FILE, "private", what, "Remove the published copy, or the marker.")
         elif note is None:
-            what = "The agent's private folder has this note, and the published tree lacks it."
+            what = f"The agent's private folder has {theirs}, and there is no `{path}`."
             step = "Copy it here, or mark its line `(harness only)` in the private index."
             yield Problem(path, WHOLE_FILE, "missing", what, step, partial(_copy, tree, path, copy))
         elif note.role is Role.LIVE and not tree.index.is_index(note) and _substance(note.document) != _substance(copy):
-            what = "This note differs from the agent's private copy."
-            yield Problem(
-                note.path,
-                WHOLE_FILE,
-                "differs",
-                what,
-                "Copy the newer one over the other.",
-                partial(_copy, tree, note.path, copy),
-            )
+            what = f"`{note.path}` differs from the agent's private copy, {theirs}."
+            newer = newer_copy(tree, note, copy, harness.saved[name])
+            fix = partial(_copy, tree, note.path, copy, newer)
+            yield Problem(note.path, WHOLE_FILE, "differs", what, _direction(newer), fix)
     for note in tree.live:
         is_index = tree.index.is_index(note) or note.inner_path.lower() in (*ROOT_NAMES, "readme.md")
         if paths.nfc(note.inner_path) not in harness.notes and not is_private(tree, note) and not is_index:
-            what = "The agent's private folder lacks this note."
+            what = f"`{note.path}` has no private copy at `{harness.shown}/{note.inner_path}`."
             yield Problem(
                 note.path, WHOLE_FILE, "extra", what, "Copy it there, or remove it here.", partial(_remove, tree, note)
             )
+
+
+def _direction(newer: Newer | None) -> str:
+    if newer is None:
+        return "Nothing shows which is newer: compare them, and copy the right one over the other."
+    side, way = ("private", "here") if newer.is_private else ("published", "there")
+    return f"The {side} copy is newer, by {newer.evidence}: copy it {way}."
 
 
 def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
@@ -99,12 +103,16 @@ def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
     return sorted(keys), document.body.strip()
 
 
-def _copy(tree: Tree, path: str, copy: Document) -> Fix | Withheld:
+def _copy(tree: Tree, path: str, copy: Document, newer: Newer | None = None) -> Fix | Withheld:
     if tree.derived(Privacy).hits_in(copy):
         return Withheld("the private copy holds a privacy finding")
     title, evidence = "Copy it from the private folder", "the agent writes there first"
     if note := tree.files.get(path):
-        return Fix(title, evidence, False, (Edit(path, Span(0, len(note.document.text)), copy.text),))
+        edit = Edit(path, Span(0, len(note.document.text)), copy.text)
+        cautions = (
+            (f"{path} is newer than the private copy that replaces it",) if newer and not newer.is_private else ()
+        )
+        return Fix(title, evidence, False, (edit,), cautions=cautions)
     fix, root = Fix(title, evidence, False, new_files=(NewFile(path, copy.text),)), tree.index.root
     if root is None or any(entry.reference.path == path for entry in tree.index.all_entries()):
         return fix
