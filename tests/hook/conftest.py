@@ -29,7 +29,7 @@ def published(shared_folder):
         if not root.exists():
             shutil.copytree(PROJECT / "memlint", root / "memlint", ignore=shutil.ignore_patterns("__pycache__"))
             extras = [path.name for path in PROJECT.glob("LICENSE*")]
-            for folder in (".claude-plugin", "hooks"):
+            for folder in (".claude-plugin", "hooks", "skills"):
                 shutil.copytree(PROJECT / folder, root / folder)
             Repo(root).commit({name: (PROJECT / name).read_bytes() for name in (*SHIPPED, *extras)})
     return Repo(root)
