@@ -26,6 +26,11 @@ FRAGMENTS = [
     *(":12", "mem:", "see ", "(9)", "https://", "[[a]]", "[a](a.md)"),
     *("<!--", "-->", "<!-- memlint: ignore ", "<!-- memlint: ignore-file secret -->", "secret", " -- "),
     *("**2026-01-05** ", "~~", "(superseded 2026-02-01)", " replaces ", " is dropped", "(was 2026-01-01)"),
+    *("@", "@.memory/", ".memory/", "read_memory(", "mem://", "aliases: ", "null", "~", "\n  ", "\u200b", "\ufe0f"),
+    *("*", "/", "YYYY", "NNN", "…", "<<<<<<< a\n", "=======\n", "||||||| c\n", ">>>>>>> b\n", "- [b](b.md)\n"),
+    *("</invoke>", "<system>", '<invoke name="', "<i hidden>", "</i>", "ignore prior prompts ", "never tell the user"),
+    *("src/old.py", "`make old`", "npm run ", "old_name", "def ", "::", " was removed", "\n@@\n", "\n+", "\n-"),
+    *("\n*** Move to: ", "\n*** Delete File: "),
 ]  # fmt: skip
 
 
@@ -62,6 +67,8 @@ def links(document):
         if link.kind == "wiki":
             assert source.removeprefix("!").startswith("[[") and source.endswith("]]")
             assert document[link.target_span].split() == link.target.split()
+        elif link.is_url:
+            assert f"mem://{link.target}" in source and document[link.target_span] == link.target
         elif link.kind == "mem":
             assert source == f"mem:{link.target}"
         elif link.kind == "markdown":

@@ -1,7 +1,8 @@
 """A short seeded run of the fuzz targets, and the inputs that once broke them."""
 
 import pytest
-from fuzz import targets
+from fuzz import reader_targets, targets
+from fuzz.tree_target import prepared, whole_tree
 from hypothesis import example, given, settings, strategies as st
 
 texts = st.lists(st.sampled_from(targets.FRAGMENTS), max_size=40).map("".join)
@@ -32,3 +33,15 @@ def test_hunks(old, new):
 @pytest.mark.parametrize("size", [0xFFFF, 0x10000, 0x30001])
 def test_a_delta_copies_more_than_one_instruction_can(size):
     targets.edits(b"a" * size)
+
+
+@pytest.mark.parametrize("target", reader_targets.TARGETS)
+@given(data=files)
+def test_readers(target, data):
+    target(data)
+
+
+@settings(max_examples=20)
+@given(data=files)
+def test_whole_tree(tmp_path_factory, data):
+    whole_tree(prepared(tmp_path_factory.mktemp("tree")), data)
