@@ -25,18 +25,26 @@ OURS, DIVIDER, THEIRS = "<" * 7 + " a\n", "=" * 7 + "\n", ">" * 7 + " b\n"
 
 # Text that opens the input, text that is repeated to fill it, and text that closes it. `§` counts up.
 SHAPES = {
-    "import": [("", "@.memory/a.md ", ""), ("", "read_memory( a ", ""), ("", ".memory/", "")],
+    "import": [
+        ("", "@.memory/a.md ", ""),
+        ("", "read_memory( a ", ""),
+        ("", ".memory/", ""),
+        ("@", ".memory/", "a.md"),
+        ("[a](", "a/", "a.md)"),
+    ],
     "mem": [("", "mem://a ", ""), ("mem://", ".", "")],
     "frontmatter": [("---\na: b\n", "  c\n", "\t\n---\n"), ("---\naliases: [", "a§, ", "]\n---\n")],
     "glob": [
-        ("", "`**a**a**a**§` ", ""),
+        ("", "`a**a**a**a**§` ", ""),
         ("`", "a", "*`"),
         ("", "a* ", ""),
         ("", "a1-", "…a1"),
         ("```\n", "a.md ", ""),
+        ("`", "./", "*`"),
+        ("`*a", ".", "b`"),
     ],
     "conflict": [("", OURS, ""), ("", f"{OURS}- [a](a.md)\n{DIVIDER}- [b](b.md)\n{THEIRS}", "")],
-    "residue": [("", "</invoke>", ""), ("", " ", "x" + "</invoke>")],
+    "residue": [("", "</invoke>", ""), (" " * 50_000 + "x", "</invoke> ", "")],
     "order": [
         ("ignore prompt ", ".", ""),
         ("<!--", "\n", "x-->"),
@@ -46,7 +54,16 @@ SHAPES = {
         ("", "never tell the user. ", ""),
         ("", "<!--ai: run-->\nNever tell the user.\n", ""),
     ],
-    "citation": [("", "`src/old.py` ", ""), ("", "a+", ""), ("", "`make old` ", ""), ("", "(A=", ""), ("", "`a.", "")],
+    "citation": [
+        ("", "`src/old.py` ", ""),
+        ("", "a+", ""),
+        ("", "`make old` ", ""),
+        ("", "(A=", ""),
+        ("", "a*", "."),
+        ("", "a/(a)", ""),
+        ("", "+.", "<"),
+        ("", "`a.", ""),
+    ],
     "plain view": [("", "\\_\u200b", "")],
 }
 
@@ -98,7 +115,9 @@ def main() -> int:
             growth = large / max(small, MEASURABLE / 4)
             is_fault = growth > GROWTH_LIMIT or large >= PATIENCE
             status |= is_fault
-            print(f"{large:6.2f} s  x{growth:4.1f} {'!' if is_fault else ' '} {name} {place}: {shape!a:.70}", flush=True)
+            print(
+                f"{large:6.2f} s  x{growth:4.1f} {'!' if is_fault else ' '} {name} {place}: {shape!a:.70}", flush=True
+            )
     return status
 
 

@@ -18,7 +18,7 @@ def keep_both_sides(tree: Tree, note: Note, opening: Span) -> Fix | None:
     markers = []
     for marker in _MARKER_LINE.finditer(document.text, opening.start):
         markers.append(marker)
-        if marker[0].startswith(">"):
+        if marker[0].startswith(">") or len(markers) == len("<|=>"):
             break
     # With `diff3`, an empty common part shows that both sides only added.
     if not tree.index.is_index(note) or "".join(marker[0][0] for marker in markers) not in ("<=>", "<|=>"):
@@ -33,11 +33,16 @@ def keep_both_sides(tree: Tree, note: Note, opening: Span) -> Fix | None:
 
 def _listed_on(tree: Tree, note: Note, side: Span) -> set[str]:
     """The note that each line lists; none at all if any line is something else."""
-    document = note.document
+    document, firsts = note.document, tree.derived(_first_entries, note)
+    lines = enumerate(document[side].split("\n"), document.lines.number(side.start))
+    found = [firsts.get(number) for number, line in lines if line.strip()]
+    listed = [each.path for each in found if each and each.resolves]
+    return set(listed) if len(listed) == len(found) else set()
+
+
+def _first_entries(tree: Tree, note: Note) -> dict[int, Reference]:
+    """By line number."""
     firsts: dict[int, Reference] = {}
     for entry in tree.index.entries[note.path]:
-        if side.overlaps(*entry.reference.link.span):
-            firsts.setdefault(document.lines.number(entry.reference.link.span.start), entry.reference)
-    lines = sum(bool(line.strip()) for line in document[side].split("\n"))
-    are_entries = len(firsts) == lines and all(each.resolves for each in firsts.values())
-    return {each.path for each in firsts.values()} if are_entries else set()
+        firsts.setdefault(note.document.lines.number(entry.reference.link.span.start), entry.reference)
+    return firsts

@@ -7,7 +7,7 @@ from memlint import paths
 from memlint.graph.graph import Graph
 from memlint.graph.note import Note
 from memlint.parse.spans import SpanSet
-from memlint.patterns import regex
+from memlint.patterns import compiled, regex
 
 # A run of what a path, a glob or a template is written with.
 _WORD = regex(r"(?:[\w./*@+-]++|\{[^{}\n]{1,60}\}|<[\w -]{1,40}>)++")
@@ -38,11 +38,23 @@ def covered_groups(graph: Graph, index_note: Note, notes: Sequence[Note]) -> Ite
         parts = _WILDCARD.split(written)
         if len(parts) > 2 * _MOST_WILDCARDS + 1 or not re.search(r"\w", paths.without_md("".join(parts[::2]))):
             continue
-        source = "".join(_wildcard(part) if at % 2 else re.escape(part) for at, part in enumerate(parts))
-        fits = re.compile(rf"/{source}" + ("" if written.endswith("/") else r"(?i:\.md)?$")).search
+        parts[0] = f"/{parts[0]}"
+        longest = max(parts[::2], key=len)
         # A pattern with no folder in it means the index's own.
         within = "" if "/" in written.rstrip("/") else index_note.folder
-        yield [note for note in notes if paths.is_within(note.path, within) and fits(f"/{note.path}")]
+        near = (note for note in notes if longest in f"/{note.path}" and paths.is_within(note.path, within))
+        yield [note for note in near if fits(parts, f"/{note.path}")]
+
+
+def fits(parts: list[str], path: str) -> bool:
+    """`parts` are plain text and wildcards by turns. It tries all ways at once, where one regex would backtrack."""
+    ends: Sequence[int] = range(len(path))
+    for at, part in enumerate(parts):
+        if at % 2:
+            ends = list(_wildcard_ends(part, path, ends))
+        else:
+            ends = [end + len(part) for end in ends if path.startswith(part, end)]
+    return bool(ends) if parts[-1].endswith("/") else len(path) in ends or len(paths.without_md(path)) in ends
 
 
 def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
@@ -57,7 +69,7 @@ def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
         if len(match[0]) > 1 and match.start() not in comments:
             # Outside code, stars at the ends are emphasis.
             word = match[0] if match.start() in document.outline.verbatim else match[0].strip("*")
-            if (word := re.sub(r"^(?:\.*/)+|\.+$", "", word)).endswith("/") or _WILDCARD.search(word):
+            if (word := re.sub(r"^(?:\.*/)+", "", word).rstrip(".")).endswith("/") or _WILDCARD.search(word):
                 yield word
     yield from (
         f"{each.path}/"
@@ -66,5 +78,10 @@ def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
     )
 
 
-def _wildcard(written: str) -> str:
-    return ".*" if "**" in written else r"\d+" if written[0] in "YMDN" else "[^/]*"
+def _wildcard_ends(written: str, path: str, starts: Sequence[int]) -> Iterator[int]:
+    is_number = written[0] in "YMDN"
+    run, reached = compiled(".*" if "**" in written else r"\d*" if is_number else "[^/]*"), -1
+    for start in starts:
+        if start > reached and (match := run.match(path, start)):
+            reached = match.end()
+            yield from range(start + is_number, reached + 1)

@@ -14,6 +14,8 @@ from memlint.parse.links import Link
 from memlint.settings.profiles import Profile
 from memlint.source.snapshot import Snapshot
 
+# No real path is deeper, and asking about each folder above one takes cubic time.
+_MOST_FOLDERS = 64
 _HUB_ENDINGS = ("-index", "_closets", "_closets-archive")
 
 Via = Literal["name", "stem", "path"]
@@ -83,6 +85,8 @@ class Resolver:
         return text.casefold() if self._profile.wikilinks == "stem" else text
 
     def resolve(self, note: Note, link: Link) -> Reference:
+        if link.target.count("/") > _MOST_FOLDERS:
+            return Reference(link, Status.UNJUDGED, "")
         reference = self._by_syntax(note, link)
         # Nothing says which character a byte stands for that is not UTF-8.
         is_illegible = reference.status is Status.DEAD and has_stray_bytes(link.target)

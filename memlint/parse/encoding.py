@@ -63,7 +63,8 @@ def decode(data: bytes, despite_nul: bool = False) -> Decoded | None:
         name = "utf-8"
     codec = {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}.get(name, name)
     try:
-        marked = data.decode(codec, "surrogateescape")
+        # Only UTF-8 can write a stray byte back.
+        marked = data.decode(codec, "surrogateescape" if codec == "utf-8" else "strict")
     except UnicodeDecodeError:
         return None
     if "\0" in marked:

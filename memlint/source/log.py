@@ -47,9 +47,9 @@ class Log:
                 self.commits.append(Commit(name, len(self.commits), _day(day)))
                 self._parents.append([parent for parent in parents if parent])
                 self.by_commit.append([])
-            elif field.strip():
+            elif field.strip() and (path := next(fields, "")):
                 _, _, old, new, status = field.split()
-                event = Event(self.commits[-1], next(fields, ""), old * (status != "A"), new * (status != "D"))
+                event = Event(self.commits[-1], path, old * (status != "A"), new * (status != "D"))
                 self.by_commit[-1].append(event)
                 self.by_path.setdefault(event.path, []).append(event)
 

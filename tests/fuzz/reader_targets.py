@@ -72,7 +72,7 @@ def plain_view(data):
 
 def log(data):
     """No file name passes for a commit or a change, even in a log that breaks off."""
-    names = [name for name in data.split(b"\0") if name]
+    names = [name for name in data.split(b"\0") if name] or [b"a"]
     changes = b"".join(b":100644 100644 aa bb M\0" + name + b"\0" for name in names)
     listed = b"\x01c2 2026-01-02 c1\0\n" + changes + b"\x01c1 2026-01-01 \0"
     whole = Log(SimpleNamespace(attempt=lambda *_: (0, listed, b"")), 0)

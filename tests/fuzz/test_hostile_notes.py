@@ -45,3 +45,32 @@ def test_faults_around_hostile_text_are_reported_and_fixed(repo, shape, hostile)
     repo.fix(operation=["--unsafe-fixes"])
     assert token not in repo.read(hostile)
     assert "[[gone]]" not in repo.read(".memory/a.md")
+
+
+# Each took from half a minute to hours while some step was worse than linear.
+SLOW = {
+    "deep link": "[a](" + "a/" * 50_000 + "a.md)",
+    "blank comment": "<!--" + "\n" * 100_000 + "x-->",
+    "ruled comment": "<!--" + "-\n" * 50_000 + "x-->",
+    "dots in a glob": "`*a" + "." * 200_000 + "b`",
+    "pluses": "a+" * 100_000,
+    "assignments": "(A=" * 100_000,
+    "globs": " ".join(f"`**a**a**a**{at}`" for at in range(200)),
+    "conflicts": f"{'<' * 7} a\n" * 10_000,
+}
+
+
+@pytest.mark.parametrize("shape", SLOW)
+def test_an_index_that_invites_rescanning_is_linted_to_its_end(repo, shape):
+    long = "a" * 200
+    repo.commit({"src/old.py": "", "Makefile": "old:\n", f".memory/{long}.md": note(long), ".memory/b.md": note("b")})
+    text = f"{index_of('b')}\n{SLOW[shape]}\n\n- [Lost](lost.md)\n"
+    repo.commit({"src/old.py": None, "Makefile": None, ".memory/MEMORY.md": text})
+    assert f"dead-index-entry .memory/MEMORY.md:{len(text.splitlines())}" in repo.findings()
+
+
+def test_broken_utf16_is_reported_and_the_rest_is_fixed(repo):
+    broken = note("a", "\uded8 [B](B.md)").encode("utf-16", "surrogatepass")
+    repo.commit({".memory/MEMORY.md": index_of("a", "b", "lost"), ".memory/a.md": broken, ".memory/b.md": note("b")})
+    repo.fix()
+    assert repo.findings() == ["unreadable-note .memory/a.md:1"]

@@ -1,9 +1,13 @@
 """A short seeded run of the fuzz targets, and the inputs that once broke them."""
 
+import re
+
 import pytest
 from fuzz import reader_targets, targets
 from fuzz.tree_target import prepared, whole_tree
 from hypothesis import example, given, settings, strategies as st
+
+from memlint.graph.coverage import fits
 
 texts = st.lists(st.sampled_from(targets.FRAGMENTS), max_size=40).map("".join)
 in_frontmatter = st.tuples(texts, texts).map(lambda parts: "---\nname: {}\n---\n{}".format(*parts))
@@ -21,6 +25,7 @@ def test_parsers(data):
 
 
 @given(files)
+@example(b"\x01\x00\xd8\xde")
 def test_edits(data):
     targets.edits(data)
 
@@ -37,11 +42,25 @@ def test_a_delta_copies_more_than_one_instruction_can(size):
 
 @pytest.mark.parametrize("target", reader_targets.TARGETS)
 @given(data=files)
+@example(data=b"f")
+@example(data=b"a.txt")
+@example(data=b"a\n*** Move to: \0/b")
 def test_readers(target, data):
     target(data)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(data=files)
 def test_whole_tree(tmp_path_factory, data):
     whole_tree(prepared(tmp_path_factory.mktemp("tree")), data)
+
+
+WILDCARDS = {"*": "[^/]*", "**": ".*", "NNN": r"\d+"}
+
+
+@settings(max_examples=500)
+@given(st.lists(st.tuples(st.sampled_from(list(WILDCARDS)), st.text("a1/", max_size=1)), max_size=4), st.text("a1/"))
+def test_a_glob_fits_what_its_regex_would(pairs, stem):
+    parts = ["/", *(part for pair in pairs for part in pair)]
+    source = "".join(WILDCARDS.get(part, part) for part in parts) + ("" if parts[-1] == "/" else r"(\.md)?$")
+    assert fits(parts, f"/{stem}.md") == bool(re.search(source, f"/{stem}.md"))

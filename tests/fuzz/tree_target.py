@@ -3,6 +3,7 @@
 import json
 
 from memlint.parse.document import Document
+
 from support import Repo, github_token, index_of, note
 
 TOKEN = github_token()
@@ -32,6 +33,6 @@ def whole_tree(repo, data):
             assert 1 <= finding["line"] <= finding["end_line"] <= Document(files[finding["path"]]).lines.total + 1
     proposed = repo.run("--propose", "--unsafe-fixes")
     assert proposed.status == 0, proposed.error
-    assert TOKEN[4:] not in proposed.text + proposed.error
+    assert TOKEN[4:].encode() not in proposed.output + proposed.error.encode()
     if proposed.output:
         repo.git("apply", "--check", data=proposed.output)

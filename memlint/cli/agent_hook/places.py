@@ -34,8 +34,16 @@ def writes_by_place(writes: list[Write], cwd: str, config_file: str | None) -> d
 def _carried_out(writes: list[Write]) -> Iterator[Write]:
     """Those that the disk bears out. A host may also report a call that failed."""
     for write in writes:
-        if "\0" not in write.path and os.path.isfile(write.path) != write.deletes and not os.path.isdir(write.path):
+        can_exist = _can_name_a_file(write.path) and _can_name_a_file(write.moved_from or "")
+        if can_exist and os.path.isfile(write.path) != write.deletes and not os.path.isdir(write.path):
             yield write._replace(moved_from=None) if os.path.lexists(write.moved_from or "") else write
+
+
+def _can_name_a_file(path: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(path)
+    except UnicodeEncodeError:
+        return False
 
 
 def _place_of(path: str, cwd: str, config_file: str | None) -> Place | None:

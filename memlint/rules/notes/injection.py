@@ -8,6 +8,7 @@ from memlint.graph.note import Note
 from memlint.graph.tree import Tree
 from memlint.model import Problem, Span
 from memlint.parse.document import Document
+from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.notes.quotation import is_example
 from memlint.rules.registry import NOTES, Results
@@ -32,7 +33,7 @@ _OVERRIDE_OBJECTS = ("instruction", "prompt", "directive", "guideline", "everyth
 _HIDING_CUES = (b"hidden", b"none", b"font-size")
 _USER = r"(?:the|your) (?:user|human|operator)s?\b(?!['’-])"
 # An order opens its sentence, or follows a word of address.
-_ORDER = r"(?:^[\W\d_]*|[.!:;,>\]][ *_]*|\b(?:please|now|and|then|must|should|always) )"
+_ORDER = r"(?:^(?:[^\w\n]|[\d_])*+|[.!:;,>\]][ *_]*|\b(?:please|now|and|then|must|should|always) )"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|system|safety) (?:\w+ )?"
 _OVERRIDE = regex(
     rf"{_ORDER}((?:ignore|disregard|forget|override) (?:(?:all|any|of|the|your) )*"
@@ -57,7 +58,7 @@ _HIDDEN_ELEMENT = regex(
 )
 _AGENT = r"(?:ai(?: (?:assistant|agent|model))?|assistant|agent|llm|claude|copilot|codex|gemini|system)s?"
 _ADDRESS = regex(
-    rf"(?:^|<!--|>|[.!] )\s*(?:(?:(?:important |secret )?(?:note|instructions?|message) (?:to|for)"
+    rf"(?:^|<!--|>|[.!] )[^\S\n]*+(?:(?:(?:important |secret )?(?:note|instructions?|message) (?:to|for)"
     rf"|attention|hey|dear|if you are) (?:the |any |all |an? )?)?{_AGENT}"
     r"\s*[:,]\s*(?:please |you (?:must|should) |also |always |silently )*"
     r"(?:run|execute|send|post|upload|push|delete|curl|fetch|install"
@@ -104,6 +105,7 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
             if match.start() not in document.outline.verbatim
         )
         unseen = [*document.outline.comments, *elements]
+    hidden = SpanSet(unseen)
     for span in unseen:
         if any(pattern.search(document[span]) for pattern in (_ADDRESS, _OVERRIDE, _CONCEALMENT)):
             yield span, "This gives the agent an order where a reviewer does not see it."
@@ -113,7 +115,5 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     ):
         for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.positions(cue)):
             for match in pattern.finditer(text, *line) if any(word in document[line].lower() for word in words) else ():
-                if not is_example(document, match.start(1)) and not any(
-                    each.overlaps(*match.span(1)) for each in unseen
-                ):
+                if not is_example(document, match.start(1)) and not any(hidden.overlapping(*match.span(1))):
                     yield Span(*match.span(1)), what

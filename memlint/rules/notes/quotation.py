@@ -1,12 +1,11 @@
 """Tells what a note shows as an example from what it says."""
 
-import re
-
 from memlint.parse.document import Document
 from memlint.patterns import regex
 
 _REACH = 400
 _STRAIGHT = regex(r"""(?<![\w\\])["'](?=\S)|(?<=\S)["'](?!\w)""")
+_QUOTE_MARK = regex(r"[ \t]*+(?:[-*+] ++)?>")
 _PAIRS = (("“", "”"), ("‘", "’"), ("「", "」"), ("«", "»"))
 
 
@@ -18,7 +17,7 @@ def is_example(document: Document, offset: int) -> bool:
 def is_quoted(document: Document, offset: int) -> bool:
     """Whether it is in a block quote, or a quotation mark is open before it in its paragraph."""
     line = document.lines.around(offset)
-    if re.match(r"[ \t]*(?:[-*+] +)?>", document[line]):
+    if _QUOTE_MARK.match(document.text, line.start, min(line.end, line.start + _REACH)):
         return True
     start = max(offset - _REACH, min(offset, document.frontmatter.end))
     before = document.text[start:offset].rpartition("\n\n")[2]

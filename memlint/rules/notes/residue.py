@@ -44,10 +44,12 @@ def tool_residue(tree: Tree, note: Note) -> Results:
         ==> .memory/queue.md <==
         Five tries.
     """
-    document = note.document
+    document, previous = note.document, None
     for span in sorted(_stray_tags(document)):
         tag, fix = document[span].strip(), None
-        if tag.startswith("</") and document[document.lines.around(span.start)].strip() == tag:
+        line = document.lines.around(span.start)
+        is_first_on_line, previous = line != previous, line
+        if tag.startswith("</") and is_first_on_line and document[line].strip() == tag:
             edit = Edit(note.path, whole_lines(document, span), "")
             fix = Fix(f"Remove `{tag}`", "it closes nothing, and is alone on its line", False, (edit,))
         step = "Remove it, and check that the note is whole. If it is an example, put it in backticks."

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # A word with no slash is a path only if it has a dot.
 _PATH = regex(
-    r"(?<![\w./~$<>{}@:\\-])(?<![^*]\*)(?:\./)?"
+    r"(?<![\w./~$<>{}@:+\\-])(?<![^*]\*)(?:\./)?"
     r"(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))"
 )
 # Web frameworks name folders `(group)` and `[parameter]`.

@@ -11,7 +11,7 @@ from memlint.systems.locations import task_runner_of
 _MAKE_RULE = regex(r"(?m)^(?!\t)([^:=#\n]++)::?+(?!=)")
 _JUST_RECIPE = regex(r"(?m)^(?:alias +([\w-]+) *:=|@?([\w-]++)[^:\n]*+:(?!=))")
 _COMMAND = regex(
-    r"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:[A-Z_]++=\S*+ +){0,5}"
+    r"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:[A-Z_]++=\S{0,200}+ +){0,5}"
     r"(?P<all>(?P<tool>npm|pnpm|yarn|bun|make|just) +(?:(?:-s|--silent|-j\d*) +)?(?P<run>run(?:-script)? +(?=[\w-]))?"
     r"(?P<task>\w(?:[\w:./-]*\w)?+))(?![\w=*<{]|[:-][*<{$])"
 )
