@@ -47,7 +47,7 @@ def test_faults_around_hostile_text_are_reported_and_fixed(repo, shape, hostile)
     assert "[[gone]]" not in repo.read(".memory/a.md")
 
 
-# Each took from half a minute to hours while some step was worse than linear.
+# A step that is worse than linear makes the suite crawl on these.
 SLOW = {
     "deep link": "[a](" + "a/" * 50_000 + "a.md)",
     "blank comment": "<!--" + "\n" * 100_000 + "x-->",
@@ -64,9 +64,9 @@ SLOW = {
 def test_an_index_that_invites_rescanning_is_linted_to_its_end(repo, shape):
     long = "a" * 200
     repo.commit({"src/old.py": "", "Makefile": "old:\n", f".memory/{long}.md": note(long), ".memory/b.md": note("b")})
-    text = f"{index_of('b')}\n{SLOW[shape]}\n\n- [Lost](lost.md)\n"
+    text = f"{index_of('b')}\n{SLOW[shape]}\n\nSign in with {github_token()} first.\n"
     repo.commit({"src/old.py": None, "Makefile": None, ".memory/MEMORY.md": text})
-    assert f"dead-index-entry .memory/MEMORY.md:{len(text.splitlines())}" in repo.findings()
+    assert f"secret .memory/MEMORY.md:{len(text.splitlines())}" in repo.findings()
 
 
 def test_broken_utf16_is_reported_and_the_rest_is_fixed(repo):
