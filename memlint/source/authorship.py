@@ -1,7 +1,7 @@
 """Which commit wrote each line of a note, found by comparing its versions."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from memlint import paths
 from memlint.source.log import Commit, Event, Log
@@ -24,14 +24,30 @@ class Authorship:
         return found
 
     def first_mention(self, event: Event, line: str, words: str) -> Commit:
-        """The commit that wrote these words, if `event` only reworded or restored their line."""
+        """The commit that wrote these words, if `event` only reworded, restored or copied their line."""
         while True:
             replaced = (each for each in self._lines(event.old) - self._lines(event.new) if words in each)
             line = min(replaced, default=line)
-            earlier = self.origin(event.path, line, event.commit.age)
+            earlier = self.origin(event.path, line, event.commit.age) or self._original(event, line)
             if earlier is None:
                 return event.commit
             event = earlier
+
+    def _original(self, event: Event, line: str) -> Event | None:
+        """Where a new note got a line: from one whose name it keeps or extends, as after a split or a slow move."""
+        if event.old:
+            return None
+        top, stem = event.path.partition("/")[0], paths.stem_of(event.path)
+        stems = [stem, *(stem[:at] for at, character in enumerate(stem) if character in "-_")]
+        kin = (path for each in stems for path in self._by_stem.get((top, each), ()))
+        return next(filter(None, (self.origin(path, line, event.commit.age) for path in kin)), None)
+
+    @cached_property
+    def _by_stem(self) -> dict[tuple[str, str], list[str]]:
+        found: dict[tuple[str, str], list[str]] = {}
+        for path in filter(paths.is_markdown, self._log.by_path):
+            found.setdefault((path.partition("/")[0], paths.stem_of(path)), []).append(path)
+        return found
 
     def committed_lines(self, path: str) -> frozenset[str]:
         return self._lines(self._head_ids.get(path, ""))

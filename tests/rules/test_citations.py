@@ -41,12 +41,37 @@ def scripts(*names):
         (f"# Crates\n\n**Status:** stage 1 DONE\n\n## Steps\n\n{RUN}", ["info"]),
         (f"# Crates\n\n## Spill\n\n- Status: FINISHED\n\n{RUN}\n\n## Steps\n\n{RUN}", ["info", "warning"]),
         (f"# Crates\n\nDate: 2026-01-04\nStatus: NOT DONE\n\n{RUN}", ["warning"]),
+        (f"**Files updated:**\n- `tools/pack.sh`: quoting\n\n{RUN}", ["info", "warning"]),
+        (f"## Main changes\n\n### Packing\n\n{RUN}\n\n## Making changes\n\n{RUN}", ["info", "warning"]),
+        ("Run `/tools/pack.sh`.", ["info"]),
+        ("See https://example.com/tools/pack.sh, `**/tools/pack.sh` and `/opt/tools/pack.sh`.", []),
         ("On 2026-01-04 we ran `tools/pack.sh`.", ["info"]),
         ("## Audit\n\n### Scripts\n\n`tools/pack.sh`\n\n## Usage\n\n`tools/pack.sh`", ["info", "warning"]),
     ],
 )
 def test_the_words_around_a_path(repo, text, expected):
     assert levels(repo.commit(citing(text) | PACK).commit(NO_PACK)) == expected
+
+
+def test_a_note_named_for_a_pull_request_is_a_record(repo):
+    notes = tree(pr41_crates=note("pr41_crates", RUN), expr2=note("expr2", RUN))
+    assert sorted(levels(repo.commit(notes | PACK).commit(NO_PACK))) == ["info", "warning"]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "expected"),
+    [
+        ("depot/\n├── tools/\n│   └── keep\n├── vans/\n└── web/", ["info"]),
+        (".\n|-- tools/\n|-- vans/\n`-- web/", ["info"]),
+        ("web/\n├── tools/\n├── vans/\n└── web/", []),
+        ("depot/\n├── tools/\n│   └── vans/\n└── web/", []),
+        ("plugin/\n├── hooks/\n├── vans/\n└── web/", []),
+        ("GET /vans/ lists them", []),
+    ],
+)
+def test_a_drawing_of_the_root_cites_its_outermost_names(repo, drawing, expected):
+    repo.commit(citing(f"```\n{drawing}\n```") | PACK | {"vans/list": "v\n", "web/page": "p\n"})
+    assert levels(repo.commit({"vans/list": None})) == expected
 
 
 def test_a_removal_counts_on_the_disk_in_the_index_and_in_history(repo):
@@ -82,6 +107,13 @@ def test_a_line_keeps_its_age_when_it_moves_and_is_doubted_when_reworded(repo):
     repo.commit(tree(b=note("b", RUN)) | PACK).commit(NO_PACK).commit({".memory/b.md": None} | citing(RUN))
     assert levels(repo) == ["warning"]
     assert levels(repo.commit(citing("Always run `tools/pack.sh`."))) == ["info"]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("fleet/vans", ["info"]), ("vans-north", ["info"]), ("boats", [])])
+def test_a_line_that_comes_back_under_a_kindred_name_is_doubted(repo, name, expected):
+    repo.commit(citing("Hello.") | {".memory/vans.md": note("vans", RUN)} | PACK).commit(NO_PACK)
+    repo.commit({".memory/vans.md": None}).commit({f".memory/{name}.md": note("vans", RUN)})
+    assert levels(repo) == expected
 
 
 def test_a_removal_on_another_branch_is_later_than_the_line(repo):

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from memlint.graph import Note, Tree
 from memlint.model import Span
+from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 
 _REACH = 200
@@ -35,14 +36,20 @@ _ORIGIN = regex(
 _DATE = r"(?<!\d)20\d\d[-_/.]?(?:0[1-9]|1[0-2])[-_/.]?[0-3]\d(?!\d)"
 _RECORDS = r"logs?|changelog|journal|history|audits?|reviews?|plans?|retros?|retrospectives?|post-?mortems?|completed?"
 _PAST_NOTE = regex(
-    rf"{_DATE}|(?:^|/)(?:{_RECORDS}|sessions)/|(?<![a-z])(?:{_RECORDS}|status|session[-_]?\d+)(?![a-z])[^/]*$",
+    rf"{_DATE}|(?:^|/)(?:{_RECORDS}|sessions)/|(?<![a-z])(?:{_RECORDS}|status|(?:session|pr)[-_]?\d+)(?![a-z])[^/]*$",
     re.IGNORECASE,
+)
+_CHANGE_LIST = (
+    r"(?:new|changed|modified|created|updated) files|(?:files?|docs|tests) (?:changed|modified|created|updated|added)"
+    r"|(?:key|main) changes|changes made|what changed"
 )
 _PAST_HEADING = regex(
     rf"{_DATE}|\b(?:{_RECORDS}|evidence|shipped|done|applied|root cause|session \d+"
-    r"|(?:new|changed|modified|created) files|files (?:changed|modified|created))\b",
+    rf"|{_CHANGE_LIST})\b",
     re.IGNORECASE,
 )
+# A label that starts a paragraph heads the lines under it, as far as the next blank one.
+_PAST_LABEL = regex(rf"^[*_]*+(?:{_CHANGE_LIST})[*_]*+:.*+(?:\n[ \t]*+\S.*+)*+", re.IGNORECASE | re.MULTILINE)
 # A "Date:" field marks no record: notes that still hold have one as often.
 _FINISHED = regex(r"^[-*_> ]*+(?i:status)[*_ ]*+:.{0,40}?(?<!NOT )\b(?:COMPLETED?|DONE|FINISHED)\b", re.MULTILINE)
 _PAST_LINE = regex(rf"{_DATE}|\b(?:DONE|COMPLETED?|FIXED)\b|\[[xX]\]|✅|^\W*(?i:evidence)\b")
@@ -64,10 +71,15 @@ def records_past(tree: Tree, note: Note, span: Span) -> bool:
     return bool(
         _PAST_NOTE.search(note.inner_path)
         or are_past[bisect_right(starts, span.start) - 1]
+        or span.start in tree.derived(_change_lists, note)
         or _PAST_LINE.search(_CODE.sub("_", nearby))
         or _HINTS_GONE.search(f"{before} {after}")
         or _ORIGIN.search(before)
     )
+
+
+def _change_lists(tree: Tree, note: Note) -> SpanSet:
+    return SpanSet(match.span() for match in _PAST_LABEL.finditer(note.document.text))
 
 
 def _sections(tree: Tree, note: Note) -> tuple[list[int], list[bool]]:

@@ -11,15 +11,16 @@ from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.freshness.citations import evidence
 from memlint.rules.freshness.citations.context import records_past, says_gone
+from memlint.rules.freshness.citations.drawings import root_entries
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus, instructions_in
 from memlint.systems.locations import project_of
 
 if TYPE_CHECKING:
     from memlint.graph.repository import Fate, Repository
 
-# A word with no slash is a path only if it has a dot.
+# A word with no slash is a path only if it has a dot. A slash may stand for the root at the start of a word.
 _PATH = regex(
-    r"(?<![\w./~$<>{}@:+\\-])(?<![^*]\*)(?:\./)?"
+    r"(?<![\w./~$<>{}@:+\\-])(?<![^*]\*)(?:\./|(?<![^\s`(])/)?"
     r"(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))"
 )
 # Web frameworks name folders `(group)` and `[parameter]`.
@@ -35,6 +36,8 @@ class Citation(NamedTuple):
     path: str
     # The folder that it is written from.
     folder: str
+    # A name in a drawn tree may be of another folder, and `/a/b` may be a URL or a path of the system.
+    is_root_guessed: bool = False
 
 
 @FRESHNESS.tree_rule("warning", "change", is_situational=True)
@@ -112,7 +115,7 @@ def _in_history(tree: Tree, repository: "Repository", notes: list[Note]) -> Iter
 
 
 def _proof(tree: Tree, repository: "Repository", citation: Citation) -> int:
-    note, span, path, _ = citation
+    note, span, path, *_ = citation
     return evidence.proof(tree, repository, note, span, lambda commit: repository.existed(path, commit))
 
 
@@ -140,13 +143,16 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Container[str
         span = Span(match.start(1), match.start(1) + len(written))
         in_code = span.start in document.outline.verbatim and span.start not in document.outline.verbatim_blocks
         looks_like_file = "." in written or document.text.startswith("/", span.end)
-        if "/" not in match[0] and not (in_code and looks_like_file):
+        if match[0].startswith("/") and "/" not in written:
+            continue
+        is_bare = "/" not in match[0] and not (in_code and looks_like_file)
+        if is_bare and span.start not in tree.derived(root_entries, note, repository, project):
             continue
         # It may still be there: behind a symlink, in a submodule, or on the disk alone.
         if snapshot.passes_through_file(path) or (repository.ignores.covers(path) and snapshot.is_on_disk(path)):
             continue
         if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
-            yield Citation(note, span, path, folder)
+            yield Citation(note, span, path, folder, is_bare or match[0].startswith("/"))
 
 
 def _link_spans(tree: Tree, note: Note) -> SpanSet:
@@ -162,11 +168,11 @@ def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate"
     is_partial = any(each.endswith(f"/{written}") and each != fate.successor for each in namesakes)
     covers = repository.ignores.covers
     is_built = covers(citation.path) or all(map(covers, repository.gone.get(citation.path) or [citation.path]))
-    return (is_partial and not ("/" in written and fate.is_certain)) or is_built
+    return (is_partial and not ("/" in written and fate.is_certain)) or is_built or citation.is_root_guessed
 
 
 def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
-    note, span, path, folder = citation
+    note, span, path, folder, _ = citation
     is_doubtful = (
         proof != evidence.PROVED or records_past(tree, note, span) or _may_mean_another(repository, citation, fate)
     )
