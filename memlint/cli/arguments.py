@@ -32,6 +32,7 @@ class _InOrder(argparse.Action):
 
 
 _MODIFIERS = ("--unlink", "--repoint")
+_NOT_FOR_EDITORS = ("staged", "since", "pre-commit", "agent-hook", "propose", "graph", "format", "output")
 _EPILOG = """\
 examples:
   memlint                          lint every memory tree of this repository
@@ -69,6 +70,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--since", metavar="REF", help="report only what the merge base of REF and HEAD does not have")
     add("--pre-commit", action="store_true", help="choose --staged and --since from a git hook's environment")
     add("--agent-hook", action="store_true", help="run as a hook of Claude Code, Codex, Gemini CLI or Cursor")
+    add("--lsp", action="store_true", help="run as a language server, on standard input and output")
     add("--harness", metavar="DIR|auto", help="compare .memory/ with the agent's private copy")
 
     add = parser.add_argument_group("rules").add_argument
@@ -174,7 +176,10 @@ def _check_combination(options: argparse.Namespace) -> None:
         ("verbose", "quiet"),
         ("pre-commit", "agent-hook"),
         ("staged", "agent-hook"),
+        *(("lsp", other) for other in _NOT_FOR_EDITORS),
     )
+    if options.lsp and (options.paths or options.report):
+        raise MemlintError("--lsp takes no PATH and no --report: the editor says what to lint, and gets the findings")
     for names in exclusive:
         if len(flags := given(*names)) > 1:
             raise MemlintError(f"{flags[0]} and {flags[1]} cannot be used together")

@@ -19,6 +19,10 @@ def run(arguments: list[str]) -> int:
         show(rule_list() if options.list_rules else explanation(options.explain), options.output)
         return 0
     request = _request(options)
+    if options.lsp:
+        from memlint.cli.language_server import run_language_server
+
+        return run_language_server(request, follows_date=options.today is None)
     if options.agent_hook:
         from memlint.cli.agent_hook import run_agent_hook
 

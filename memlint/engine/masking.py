@@ -95,6 +95,9 @@ class Masker:
         words = (_REST_OF_WORD.match(text, end) for text, _, end in self._matches)
         return _pieces_of(_folded(word[0]) for word in words if word)
 
+    def hides_the_same_as(self, other: "Masker") -> bool:
+        return (self._values, self._tail_pieces) == (other._values, other._tail_pieces)
+
     @cached_property
     def _by_length(self) -> dict[int, set[str]]:
         """Each value is found by its start, so that the cost does not grow with their number."""

@@ -35,11 +35,16 @@ class Reach(NamedTuple):
 
 
 def reach_of(trees: Sequence[Tree], earlier: Sequence[Tree]) -> Narrowing:
+    reaches = reaches_in(trees, earlier)
+    return lambda tree, rule: reaches[tree].focus(tree, rule)
+
+
+def reaches_in(trees: Sequence[Tree], earlier: Sequence[Tree]) -> dict[Tree, Reach]:
     reaches = {tree: _reach_in(tree, earlier) for tree in trees}
     # A link may lead into another tree.
     if any(reach.relinked is None for reach in reaches.values()):
         reaches = {tree: Reach(reach.edited) for tree, reach in reaches.items()}
-    return lambda tree, rule: reaches[tree].focus(tree, rule)
+    return reaches
 
 
 def _reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:

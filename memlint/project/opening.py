@@ -103,10 +103,10 @@ def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str)
 
 def _config(request: Request, workspace: Workspace, snapshot: Snapshot, home: str) -> Config:
     if request.config_file:
-        config = read_named_config(request.config_file, request.cwd, RULE_NAMES)
+        config = read_named_config(request.config_file, request.cwd, RULE_NAMES, request.unsaved)
     else:
         is_staged = request.source == "staged" and not workspace.is_outside
-        config = read_project_config(home, snapshot if is_staged else None, RULE_NAMES)
+        config = read_project_config(home, snapshot if is_staged else None, RULE_NAMES, request.unsaved)
     # The config's paths mean nothing outside its repository.
     return config._replace(trees={}, top=config.top._replace(exclude=None)) if workspace.is_outside else config
 

@@ -1,7 +1,8 @@
 """What a run is asked to do."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date, datetime
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from memlint.errors import MemlintError
@@ -37,6 +38,8 @@ class Request(NamedTuple):
     # Code scanning closes, or calls fixed, whatever a report lacks.
     lists_old_findings: bool = False
     on_progress: Callable[[str], None] = _no_progress
+    # An editor's text for config files, by absolute path.
+    unsaved: Mapping[str, bytes] = MappingProxyType({})
 
 
 def read_today(today: date | str | None) -> date:

@@ -1,7 +1,7 @@
 """The files in which a user tells memlint what to do: the config, and the denied terms."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from memlint.errors import MemlintError
 from memlint.parse.encoding import decode
@@ -12,17 +12,19 @@ from memlint.source.snapshot import Snapshot
 from memlint.systems.locations import CONFIG_FILES
 
 
-def read_named_config(file: str, cwd: str, rule_names: Collection[str]) -> Config:
-    data = read_file(os.path.join(cwd, file))
+def read_named_config(file: str, cwd: str, rule_names: Collection[str], unsaved: Mapping[str, bytes]) -> Config:
+    data = _read(os.path.join(cwd, file), unsaved)
     if data is None:
         raise MemlintError(f"--config: {file}: no such file")
     return parse_config(_text(data, file), file, rule_names)
 
 
-def read_project_config(root: str, staged: Snapshot | None, rule_names: Collection[str]) -> Config:
+def read_project_config(
+    root: str, staged: Snapshot | None, rule_names: Collection[str], unsaved: Mapping[str, bytes] | None = None
+) -> Config:
     """From git's index when `staged` is given, else from the disk."""
     for name in CONFIG_FILES:
-        data = staged.read(name) if staged else read_file(os.path.join(root, name))
+        data = staged.read(name) if staged else _read(os.path.join(root, name), unsaved)
         if data is None:
             continue
         text = _text(data, name)
@@ -39,6 +41,10 @@ def read_denied_terms(file: str, root: str) -> tuple[str, ...] | None:
         return None
     lines = _text(data, file).split("\n")
     return tuple(term for line in lines if (term := line.strip()) and not term.startswith("#"))
+
+
+def _read(path: str, unsaved: Mapping[str, bytes] | None) -> bytes | None:
+    return unsaved[path] if unsaved and path in unsaved else read_file(path)
 
 
 def _text(data: bytes, name: str) -> str:

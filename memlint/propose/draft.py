@@ -129,7 +129,7 @@ class Draft:
         document = note.document
         change = self.changed.get(source) or FileChange.none(source, document.data)
         try:
-            byte_edits = to_byte_edits(document.data, document.encoding, _in_order(edits))
+            byte_edits = to_byte_edits(document.data, document.encoding, in_order(edits))
         except UnicodeEncodeError:
             raise Unencodable(note) from None
         pieces = edited(change.pieces, byte_edits)
@@ -142,7 +142,7 @@ class Draft:
         return "\r\n" if root and line_end_of(root.document.data, root.document.encoding) == "\r\n" else "\n"
 
 
-def _in_order(edits: Iterable[Edit]) -> list[tuple[Span, str]]:
+def in_order(edits: Iterable[Edit]) -> list[tuple[Span, str]]:
     """Removals of neighbouring last lines both claim the line end between them, so overlaps are trimmed."""
     ordered, reached = [], 0
     # Two symlinks to one file bring each of its edits twice.

@@ -1,0 +1,99 @@
+"""All findings of a project that is being edited. Rules run again only where an edit reaches."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from memlint.engine.analysis import Analysis
+from memlint.engine.check import Narrowing, RawFinding, check
+from memlint.engine.present import Presenter
+from memlint.engine.reach import Reach, reaches_in
+from memlint.graph import Tree
+from memlint.model import Span
+from memlint.report import Finding
+from memlint.rules import RULES, Rule
+from memlint.rules.registry import Focus
+
+
+class Standing(NamedTuple):
+    """A masked finding with its real places. It refers to no tree, so it can outlast the one that it was found in."""
+
+    root: str
+    path: str
+    span: Span
+    finding: Finding
+    # The path of each of the finding's related locations.
+    related: tuple[str, ...]
+    parties: tuple[str, ...]
+
+
+class Revision(NamedTuple):
+    analysis: Analysis
+    findings: list[Standing]
+
+
+def revise(analysis: Analysis, earlier: Revision | None = None) -> Revision:
+    """`earlier` is of the same project, whose snapshot differed only in notes and instruction files."""
+    narrowing: Narrowing = lambda tree, rule: None  # noqa: E731
+    kept: list[Standing] = []
+    if earlier and _is_comparable(analysis, earlier.analysis):
+        trees = {tree.root: tree for tree in analysis.trees}
+        narrowing = cache(_affected(analysis.trees, earlier))
+        for each in earlier.findings:
+            tree = trees[each.root]
+            focus = narrowing(tree, RULES[each.finding.rule])
+            if focus is not None and each.path not in focus:
+                kept.append(each)
+    found = list(filter(analysis.is_asked_for, check(analysis.trees, narrowing).found))
+    presenter = Presenter(analysis.project.workspace, analysis.masker, found, with_replacements=False)
+    findings = kept + list(map(_standing, found, presenter.findings(found)))
+    findings.sort(key=lambda each: (each.path, each.span.start, each.finding.rule, each.root))
+    return Revision(analysis, findings)
+
+
+def _standing(found: RawFinding, finding: Finding) -> Standing:
+    problem = found.problem
+    related = tuple(each.path for each in problem.related)
+    return Standing(found.tree.root, problem.path, problem.span, finding, related, problem.parties or ())
+
+
+def _is_comparable(now: Analysis, before: Analysis) -> bool:
+    """A value that an edit shows to be secret may stand in any kept message."""
+    layouts = [[(tree.root, tree.files.keys()) for tree in each.trees] for each in (now, before)]
+    return layouts[0] == layouts[1] and now.masker.hides_the_same_as(before.masker)
+
+
+def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
+    """Reach tells where an edit can bring a finding. It settles one where undoing it could bring one."""
+    old_trees = dict(zip(trees, earlier.analysis.trees, strict=True))
+    forward, backward = reaches_in(trees, earlier.analysis.trees), reaches_in(earlier.analysis.trees, trees)
+    by_rule: dict[tuple[str, str], list[Standing]] = {}
+    for each in earlier.findings:
+        by_rule.setdefault((each.root, each.finding.rule), []).append(each)
+
+    def focus(tree: Tree, rule: Rule) -> Focus:
+        old, standing = old_trees[tree], by_rule.get((tree.root, rule.id), [])
+        sides = ((tree, forward[tree]), (old, backward[old]))
+        edited = forward[tree].edited
+        if edited is None:
+            return None
+        if rule.may_pair and any(_sways_a_pair(*side, standing) for side in sides):
+            return None
+        # Any edit moves the note's own findings, and the places in it that others point at.
+        found = {*edited, *(each.path for each in standing if any(path in edited for path in each.related))}
+        for side, reach in sides:
+            # With no base, the change is all of history, and an edit alters only what its own note cites.
+            reached = reach.relinked if rule.scope == "change" else reach.focus(side, rule)
+            if reached is None:
+                return None
+            found.update(reached)
+        return () if rule.may_pair else found
+
+    return focus
+
+
+def _sways_a_pair(tree: Tree, reach: Reach, pairs: list[Standing]) -> bool:
+    """Which of two alike notes to keep depends on their text, and on the links to them."""
+    linked = (each.path for path in reach.relinked or () if (note := tree.file(path)) for each in tree.references(note))
+    paired = {path for each in pairs for path in (*each.parties, *each.related)}
+    return not paired.isdisjoint((*(reach.edited or ()), *linked))
