@@ -37,9 +37,9 @@ class Presenter:
         return self._masker.without_bases.path(self._workspace.shown(found.problem.path))
 
     def findings(self, found: Sequence[RawFinding]) -> list[Finding]:
-        return list(map(self._finding, found, shared_out((each.tree, each.fix) for each in found)))
+        return list(map(self.finding, found, shared_out((each.tree, each.fix) for each in found)))
 
-    def _finding(self, found: RawFinding, fix: Offer) -> Finding:
+    def finding(self, found: RawFinding, fix: Offer = None) -> Finding:
         tree, problem = found.tree, found.problem
         note = tree.file(problem.path)
         related = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 from memlint.engine.analysis import Analysis
@@ -9,14 +10,14 @@ from memlint.engine.check import Narrowing, RawFinding, check
 from memlint.engine.present import Presenter
 from memlint.engine.reach import Reach, reaches_in
 from memlint.graph import Tree
-from memlint.model import Span
+from memlint.model import WHOLE_FILE, Span
 from memlint.report import Finding
 from memlint.rules import RULES, Rule
 from memlint.rules.registry import Focus
 
 
 class Standing(NamedTuple):
-    """A masked finding with its real places. It refers to no tree, so it can outlast the one that it was found in."""
+    """A masked finding, without its fix, and its real places. It refers to no tree, so it can outlast its own."""
 
     root: str
     path: str
@@ -46,7 +47,7 @@ def revise(analysis: Analysis, earlier: Revision | None = None) -> Revision:
                 kept.append(each)
     found = list(filter(analysis.is_asked_for, check(analysis.trees, narrowing).found))
     presenter = Presenter(analysis.project.workspace, analysis.masker, found, with_replacements=False)
-    findings = kept + list(map(_standing, found, presenter.findings(found)))
+    findings = kept + [_standing(each, presenter.finding(each)) for each in found]
     findings.sort(key=lambda each: (each.path, each.span.start, each.finding.rule, each.root))
     return Revision(analysis, findings)
 
@@ -79,17 +80,37 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
             return None
         if rule.may_pair and any(_sways_a_pair(*side, standing) for side in sides):
             return None
-        # Any edit moves the note's own findings, and the places in it that others point at.
-        found = {*edited, *(each.path for each in standing if any(path in edited for path in each.related))}
+        # An edit moves the findings after it, and the places that others point at.
+        unmoved = {path: tree.derived(_same_start, old, path) for path in edited}
+        found = {
+            each.path
+            for each in standing
+            if each.span.end > unmoved.get(each.path, each.span.end) or not unmoved.keys().isdisjoint(each.related)
+        }
+        # What is said of a whole note may depend on the lines that link to it.
+        linked = {path for side, _ in sides for each in unmoved.items() for path in side.derived(_linked_after, *each)}
+        found.update(each.path for each in standing if each.span == WHOLE_FILE and each.path in linked)
         for side, reach in sides:
             # With no base, the change is all of history, and an edit alters only what its own note cites.
-            reached = reach.relinked if rule.scope == "change" else reach.focus(side, rule)
+            reached = reach.focus(side, rule._replace(scope="place") if rule.scope == "change" else rule)
             if reached is None:
                 return None
             found.update(reached)
         return () if rule.may_pair else found
 
     return focus
+
+
+def _same_start(tree: Tree, old: Tree, path: str) -> int:
+    """How much of a note's text comes before the edit."""
+    return len(commonprefix([each.files[path].document.text for each in (tree, old)]))
+
+
+def _linked_after(tree: Tree, path: str, offset: int) -> set[str]:
+    """Where the links of a note lead, from the line at `offset` on."""
+    note = tree.files[path]
+    start = note.document.lines.around(offset).start
+    return {each.path for each in tree.references(note) if each.link.span.end >= start}
 
 
 def _sways_a_pair(tree: Tree, reach: Reach, pairs: list[Standing]) -> bool:

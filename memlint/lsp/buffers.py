@@ -1,7 +1,9 @@
 """The disk as an editor has it."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
 
+from memlint.graph.repository import Repository
 from memlint.source.snapshot import HEAD_BYTES, Budget, Content, Overlay, Snapshot
 
 
@@ -12,9 +14,16 @@ class Buffers(Overlay):
         self.new_files = {path for path in texts if path not in disk.modes}
         if self.new_files:
             self.untracked = {*disk.untracked, *self.new_files}
-        else:
-            # These take as long to work out as the rest of an edit.
-            self.folders, self._sorted, self.by_name = disk.folders, disk._sorted, disk.by_name
+
+    def with_notes_edited(self, texts: Mapping[str, bytes]) -> "Buffers":
+        """The same files, of which only notes differ. What is known of the rest takes longer than linting an edit."""
+        edited = copy(self)
+        edited.texts = edited._changes = dict(texts)
+        edited.shared = {key: copy(each) for key, each in self.shared.items() if isinstance(each, Repository)}
+        for each in edited.shared.values():
+            assert isinstance(each, Repository)
+            each.snapshot = edited
+        return edited
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
         """The limits hold for unsaved text too."""

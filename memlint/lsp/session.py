@@ -98,16 +98,26 @@ class Session:
         texts = {path: data for file, data in buffers.items() if (path := self._source_of(project, file))}
         if self.revision and texts == self._texts:
             return
-        snapshot, roots = Buffers(project.snapshot, texts), project.roots
-        if snapshot.new_files and not project.workspace.named:
-            roots = find_roots(snapshot, project.workspace, project.config, [])
+        project = self._with_buffers(project, texts)
         # After a fault, the next edit starts afresh.
         earlier, self.revision = self.revision, None
         for data in set(self._texts.values()).difference(texts.values()):
             self._documents.pop(data, None)
         self._texts = texts
-        analysis = Analysis(project._replace(snapshot=snapshot, roots=roots), self._documents)
+        analysis = Analysis(project, self._documents)
         self.revision, self.failure = revise(analysis, earlier), None
+
+    def _with_buffers(self, project: Project, texts: Mapping[str, bytes]) -> Project:
+        if self.revision and texts.keys() >= self._texts.keys():
+            last, trees = self.revision.analysis.project, self.revision.analysis.trees
+            edited = [path for path, data in texts.items() if data != self._texts.get(path)]
+            are_notes = all(paths.is_markdown(path) and any(path in tree.files for tree in trees) for path in edited)
+            if are_notes and isinstance(last.snapshot, Buffers):
+                return last._replace(snapshot=last.snapshot.with_notes_edited(texts))
+        snapshot, roots = Buffers(project.snapshot, texts), project.roots
+        if snapshot.new_files and not project.workspace.named:
+            roots = find_roots(snapshot, project.workspace, project.config, [])
+        return project._replace(snapshot=snapshot, roots=roots)
 
     def _source_of(self, project: Project, file: str) -> str | None:
         """The path that a buffer stands for, if it could matter and a run would read it once saved."""

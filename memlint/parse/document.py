@@ -22,6 +22,8 @@ _TEXT_LINE = regex(r"^(?!#)[ \t]*+\S.*", re.MULTILINE)
 class Document:
     def __init__(self, data: bytes) -> None:
         self.data = data
+        # Filled in by the search for duplicates.
+        self.tile_hashes: list[int] | None = None
         decoded = decode(data)
         self.is_binary = decoded is None
         # Git calls a file with a stray NUL binary too, but it has text to scan.

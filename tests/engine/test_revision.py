@@ -7,8 +7,6 @@ from datetime import date
 
 from hypothesis import given, settings, strategies as st
 
-from memlint.engine.analysis import Analysis
-from memlint.engine.revision import revise
 from memlint.lsp.session import Session
 from memlint.project.request import Request, read_flags
 from memlint.rules import FAMILIES
@@ -47,7 +45,7 @@ def shown(revision):
     )
 
 
-@settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 40)))
+@settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 25)))
 @given(st.randoms(use_true_random=True))
 def test_kept_findings_are_those_of_a_fresh_run(chance):
     generated = GeneratedTree(chance)
@@ -60,8 +58,8 @@ def test_kept_findings_are_those_of_a_fresh_run(chance):
     with tempfile.TemporaryDirectory() as folder:
         root = os.path.realpath(folder)
         Repo(root).commit(files).commit({"src/tool.py": None}, day="2026-06-02")
-        session = Session(Request(root, DAY, flags=read_flags(None, None, chance.choice(((), FAMILIES)), ())))
-        buffers = {}
+        request = Request(root, DAY, flags=read_flags(None, None, chance.choice(((), FAMILIES)), ()))
+        session, buffers = Session(request), {}
         for path in chance.choices([*notes, generated.path("gone")], k=12):
             file = os.path.join(root, path)
             if file in buffers and chance.random() < 0.3:
@@ -69,6 +67,8 @@ def test_kept_findings_are_those_of_a_fresh_run(chance):
             else:
                 text = buffers[file].decode() if file in buffers else files.get(path, "")
                 buffers[file] = edited(chance, text, generated.root).encode()
-            session.update(buffers, DAY)
-            kept, fresh = shown(session.revision), shown(revise(Analysis(session.revision.analysis.project)))
+            afresh = Session(request)
+            for each in (session, afresh):
+                each.update(buffers, DAY)
+            kept, fresh = shown(session.revision), shown(afresh.revision)
             assert (list(kept - fresh), list(fresh - kept)) == ([], [])

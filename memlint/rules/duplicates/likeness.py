@@ -192,13 +192,21 @@ def may_pair(tree: Tree, earlier: Mapping[str, Document]) -> bool:
 def _shares_its_body(tree: Tree, note: Note) -> bool:
     words = words_of(Bodies()[note])
     shingles, cutoff = set(_shingles(words)), min(tree.limits.similar_percent, tree.limits.containment_percent)
+    hashes = set(map(hash, shingles))
     for other in tree.live if shingles else ():
         # Searching the whole text spares reading each note's frontmatter.
-        if other is not note and not shingles.isdisjoint(_tiles(words_of(other.document.text))):
+        if other is not note and not hashes.isdisjoint(_tile_hashes(other.document)):
             others = set(_shingles(words_of(Bodies()[other])))
             if 100 * len(shingles & others) >= cutoff * min(len(shingles), len(others)) > 0:
                 return True
     return False
+
+
+def _tile_hashes(document: Document) -> list[int]:
+    """Kept with the document, since an editor asks again at every keystroke."""
+    if document.tile_hashes is None:
+        document.tile_hashes = list(map(hash, _tiles(words_of(document.text))))
+    return document.tile_hashes
 
 
 def _description(tree: Tree, document: Document) -> str:
