@@ -70,9 +70,9 @@ def _reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
             now.document
         ):
             return Reach(edited)
-        if any(
-            each.index.may_be_index(note) or each.index.may_list(note) for each, note in ((old, before), (tree, now))
-        ):
+        if old.index.may_be_index(before) or tree.index.may_be_index(now):
+            return Reach(edited)
+        if old.listing.named_by_hub(before) != tree.listing.named_by_hub(now):
             return Reach(edited)
         if _link_inputs(before.document) != _link_inputs(now.document):
             relinked.add(path)

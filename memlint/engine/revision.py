@@ -72,6 +72,8 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
     for each in earlier.findings:
         by_rule.setdefault((each.root, each.finding.rule), []).append(each)
 
+    same_start, linked_after = cache(_same_start), cache(_linked_after)
+
     def focus(tree: Tree, rule: Rule) -> Focus:
         old, standing = old_trees[tree], by_rule.get((tree.root, rule.id), [])
         sides = ((tree, forward[tree]), (old, backward[old]))
@@ -81,14 +83,14 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
         if rule.may_pair and any(_sways_a_pair(*side, standing) for side in sides):
             return None
         # An edit moves the findings after it, and the places that others point at.
-        unmoved = {path: tree.derived(_same_start, old, path) for path in edited}
+        unmoved = {path: same_start(tree, old, path) for path in edited}
         found = {
             each.path
             for each in standing
             if each.span.end > unmoved.get(each.path, each.span.end) or not unmoved.keys().isdisjoint(each.related)
         }
         # What is said of a whole note may depend on the lines that link to it.
-        linked = {path for side, _ in sides for each in unmoved.items() for path in side.derived(_linked_after, *each)}
+        linked = {path for side, _ in sides for each in unmoved.items() for path in linked_after(side, *each)}
         found.update(each.path for each in standing if each.span == WHOLE_FILE and each.path in linked)
         for side, reach in sides:
             # With no base, the change is all of history, and an edit alters only what its own note cites.

@@ -33,16 +33,22 @@ class Listing:
         named.update(each.path for each in loaded if each.resolves and each.link.kind != "citation")
         pending = [path for path in named if path in graph.files and path not in index.entries]
         for note in map(graph.files.__getitem__, pending):
-            entries = index.read(note) if not note.is_archived and index.may_list(note) else []
-            if index.fills(note, len({note.document.lines.number(each.reference.link.span.start) for each in entries})):
-                more = {
-                    each.reference.path
-                    for each in entries
-                    if each.reference.resolves and each.reference.path in graph.files
-                } - named
-                named |= more
-                pending += more
+            more = self.named_by_hub(note) - named
+            named |= more
+            pending += more
         return named
+
+    def named_by_hub(self, note: Note) -> set[str]:
+        """The notes that it names, if half of its lines name one."""
+        index = self._index
+        entries = index.read(note) if not note.is_archived and index.may_list(note) else []
+        if not index.fills(note, len({note.document.lines.number(each.reference.link.span.start) for each in entries})):
+            return set()
+        return {
+            each.reference.path
+            for each in entries
+            if each.reference.resolves and each.reference.path in self._graph.files
+        }
 
     @cached_property
     def _covered(self) -> set[str]:
