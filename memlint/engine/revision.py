@@ -10,6 +10,7 @@ from memlint.engine.check import Narrowing, RawFinding, check
 from memlint.engine.present import Presenter
 from memlint.engine.reach import Reach, reaches_in
 from memlint.graph import Tree
+from memlint.graph.conflicts import has_conflict
 from memlint.model import WHOLE_FILE, Span
 from memlint.report import Finding
 from memlint.rules import RULES, Rule
@@ -72,13 +73,14 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
     for each in earlier.findings:
         by_rule.setdefault((each.root, each.finding.rule), []).append(each)
 
-    same_start, linked_after = cache(_same_start), cache(_linked_after)
+    same_start, linked_after, conflicts = cache(_same_start), cache(_linked_after), cache(has_conflict)
 
     def focus(tree: Tree, rule: Rule) -> Focus:
         old, standing = old_trees[tree], by_rule.get((tree.root, rule.id), [])
         sides = ((tree, forward[tree]), (old, backward[old]))
         edited = forward[tree].edited
-        if edited is None:
+        # A file's findings wait while it has a conflict.
+        if edited is None or any(conflicts(tree, path) != conflicts(old, path) for path in edited):
             return None
         if rule.may_pair and any(_sways_a_pair(*side, standing) for side in sides):
             return None
