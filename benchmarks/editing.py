@@ -71,9 +71,7 @@ def main() -> None:
         full = statistics.median(bench.cost(FULL, " ".join(MEMLINT))[0] for _ in range(3))
         costs, memory = asyncio.run(measure(bench.repository(FULL.repository), options.edits))
     edit = statistics.median(costs)
-    print(
-        f"Full run: {full:,.0f} ms. Edit to the median of {NOTES} notes: {edit:.0f} ms, {edit / full:.2f}×; target 0.1×."
-    )
+    print(f"Full run: {full:,.0f} ms. Median edit: {edit:.0f} ms, {edit / full:.2f}×; target 0.1×.")
     print("Each note, ms:", *(f"{each:.0f}" for each in costs))
     print("Resident MB after each 100 edits:", *(f"{each:.0f}" for each in memory))
 

@@ -107,7 +107,7 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
 
 def _same_start(tree: Tree, old: Tree, path: str) -> int:
     """How much of a note's text comes before the edit."""
-    return len(commonprefix([each.files[path].document.text for each in (tree, old)]))
+    return len(commonprefix([each.files[path].document.text for each in (tree, old)]))  # noqa: RUF071
 
 
 def _linked_after(tree: Tree, path: str, offset: int) -> set[str]:

@@ -18,7 +18,7 @@ class Buffers(Overlay):
     def with_notes_edited(self, texts: Mapping[str, bytes]) -> "Buffers":
         """The same files, of which only notes differ. What is known of the rest takes longer than linting an edit."""
         edited = copy(self)
-        edited.texts = edited._changes = dict(texts)
+        edited.texts, edited._changes = texts, dict(texts)
         edited.shared = {key: copy(each) for key, each in self.shared.items() if isinstance(each, Repository)}
         for each in edited.shared.values():
             assert isinstance(each, Repository)
