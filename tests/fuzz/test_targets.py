@@ -7,6 +7,7 @@ from fuzz import reader_targets, targets
 from fuzz.tree_target import prepared, whole_tree
 from hypothesis import example, given, settings, strategies as st
 
+from memlint.cli.agent_hook.tools import Write
 from memlint.graph.coverage import fits
 
 texts = st.lists(st.sampled_from(targets.FRAGMENTS), max_size=40).map("".join)
@@ -64,3 +65,9 @@ def test_a_glob_fits_what_its_regex_would(pairs, stem):
     parts = ["/", *(part for pair in pairs for part in pair)]
     source = "".join(WILDCARDS.get(part, part) for part in parts) + ("" if parts[-1] == "/" else r"(\.md)?$")
     assert fits(parts, f"/{stem}.md") == bool(re.search(source, f"/{stem}.md"))
+
+
+@pytest.mark.parametrize(("count", "before"), [(500, "." * 500), (501, None)], ids=["undone", "too many"])
+def test_a_call_with_very_many_edits_is_not_undone(count, before):
+    edits = tuple((".", f"<{at}>") for at in range(count))
+    assert Write("/a.md", edits=edits).text_before("".join(new for _, new in edits)) == before

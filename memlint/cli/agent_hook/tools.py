@@ -13,6 +13,8 @@ _WRITING_TOOL = regex(r"(?i)write|edit|replace|patch|create|insert|update|delete
 _PATH_KEYS = ("file_path", "path", "relative_path")
 _PATCH_HEADER = regex(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?$")
 _HUNK_START = regex(r"(?m)^@@.*")
+# Undoing one reads the whole file.
+_MOST_EDITS_UNDONE = 500
 
 
 class Write(NamedTuple):
@@ -26,7 +28,7 @@ class Write(NamedTuple):
 
     def text_before(self, text: str) -> str | None:
         """What the file held, given what it holds. None if the call does not settle that."""
-        if self.original is not None or not self.edits:
+        if self.original is not None or not 0 < len(self.edits) <= _MOST_EDITS_UNDONE:
             return self.original
         # A hunk is whole lines, with a line end on either side.
         text = f"\n{text}\n"
