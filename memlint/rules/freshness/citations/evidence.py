@@ -38,10 +38,17 @@ def proof(tree: Tree, repository: "Repository", note: Note, span: Span, existed:
     if repository.snapshot is not tree.snapshot:
         return PROVED
     document = note.document
-    written = repository.written(note, document[document.lines.around(span.start)], document[span])
-    if written is None:
+    known, line, words = tree.derived(_written, note), document.lines.around(span.start), document[span]
+    if (line, words) not in known:
+        known[line, words] = repository.written(note, document[line], words)
+    if (written := known[line, words]) is None:
         return UNPROVED
     return PROVED if existed(written[0]) else REWORDED if existed(written[1]) else UNPROVED
+
+
+def _written(tree: Tree, note: Note) -> "dict[tuple[Span, str], tuple[Commit, Commit] | None]":
+    """Answers so far, by line and words. Each reads the whole line, which may repeat a citation thousands of times."""
+    return {}
 
 
 def was_cited(tree: Tree, note: Note, words: str) -> bool:
