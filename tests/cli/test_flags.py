@@ -148,7 +148,7 @@ def test_python_m_is_the_same_program(faulty):
 
 
 def test_the_manual_shows_the_json(repo):
-    example = re.search(r"```json\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[1]
+    example = re.search(r"```json\n(.*?)```", (PROJECT / "docs/reports.md").read_text(encoding="utf-8"), re.S)[1]
     report = repo.write(tree(a=note("a", "[[A]]"))).report()
     report["findings"][0] |= {"message": "…", "fingerprint": "…"}
     report["findings"][0]["fix"]["title"] = "…"

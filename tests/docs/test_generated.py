@@ -8,6 +8,7 @@ import pytest
 
 from memlint.output.rule_list import default_of
 from memlint.rules import CATALOG, RULES
+from memlint.settings.limits import Limits
 
 from support import PROJECT, Repo
 from support.expected import assert_matches_file
@@ -17,7 +18,7 @@ OPENING = """\
 # Rules
 
 This page is generated from the rules; `memlint --explain RULE` prints the same. A rule that is off runs when a
-[profile](profiles.md) or `--select` turns it on. Numbers are defaults, which the [config](config.md) can change. An
+[profile](trees.md) or `--select` turns it on. Numbers are defaults, which the [config](config.md) can change. An
 unsafe fix needs `--unsafe-fixes`.
 
 In the examples, `==> path <==` starts a file, a line with `{1..9}` stands for one line for each number, and other
@@ -83,6 +84,7 @@ def test_links_between_the_pages_resolve(tmp_path):
     assert repo.findings(".", "--select", "links") == []
 
 
-def test_the_systems_page_names_only_real_rules():
+def test_the_systems_page_names_only_real_rules_and_limits():
     text = (PROJECT / "docs" / "systems.md").read_text(encoding="utf-8")
-    assert set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", text)) <= RULES.keys()
+    limits = {name.replace("_", "-") for name in Limits._fields}
+    assert set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", text)) <= RULES.keys() | limits
