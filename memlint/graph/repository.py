@@ -65,7 +65,8 @@ class Repository:
         line, committed = line.strip(), history.authorship.committed_lines(path)
         if line not in committed:
             # An edit that is not committed yet does not make the words new.
-            line = min((each for each in committed if words in each and each not in note.document.text), default=line)
+            edited = committed.difference(map(str.strip, note.document.text.split("\n")))
+            line = min((each for each in edited if words in each), default=line)
         event = history.authorship.origin(path, line)
         return event and (event.commit, history.authorship.first_mention(event, line, words))
 

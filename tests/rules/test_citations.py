@@ -221,3 +221,9 @@ def test_a_private_folder_is_judged_against_its_repository(repo, tmp_path, cwd):
     (folder / "a.md").write_text(note("a", f"{RUN} See `tools/never.sh`."))
     found = repo.findings(folder, "--select", "removed-path", cwd=cwd)
     assert [each.rpartition("/")[2] for each in found] == ["a.md:7"]
+
+
+@pytest.mark.parametrize("edited", [f"{RUN} Then tag.", f"First: {RUN}", "Use `tools/pack.sh`."])
+def test_an_edit_that_is_not_committed_keeps_the_lines_age(repo, edited):
+    repo.commit(citing(RUN) | PACK).commit(NO_PACK).write(citing(edited))
+    assert levels(repo) == ["warning"]
