@@ -74,16 +74,21 @@ class Editor:
         for change in edit.document_changes:
             if isinstance(change, types.RenameFile):
                 os.renames(to_fs_path(change.old_uri), to_fs_path(change.new_uri))
-                continue
-            file = Path(to_fs_path(change.text_document.uri))
-            lines = [line.decode().encode("utf-16-le") for line in file.read_bytes().splitlines(keepends=True)]
-            data = b"".join(lines)
-            for each in reversed(change.edits):
-                start, end = (
-                    sum(map(len, lines[: at.line])) + 2 * at.character for at in (each.range.start, each.range.end)
-                )
-                data = data[:start] + each.new_text.encode("utf-16-le") + data[end:]
-            file.write_bytes(data.decode("utf-16-le").encode())
+            elif isinstance(change, types.CreateFile):
+                Path(to_fs_path(change.uri)).touch(exist_ok=False)
+            elif isinstance(change, types.DeleteFile):
+                os.remove(to_fs_path(change.uri))
+            else:
+                edit_file(Path(to_fs_path(change.text_document.uri)), change.edits)
+
+
+def edit_file(file, edits):
+    lines = [line.decode().encode("utf-16-le") for line in file.read_bytes().splitlines(keepends=True)]
+    data = b"".join(lines)
+    for each in reversed(edits):
+        start, end = (sum(map(len, lines[: at.line])) + 2 * at.character for at in (each.range.start, each.range.end))
+        data = data[:start] + each.new_text.encode("utf-16-le") + data[end:]
+    file.write_bytes(data.decode("utf-16-le").encode())
 
 
 @pytest_asyncio.fixture

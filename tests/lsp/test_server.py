@@ -94,6 +94,28 @@ async def test_fixes_are_actions_and_guesses_are_labelled(repo, start):
     assert repo.findings() == [f"dangling-link {A}:8"]
 
 
+@pytest.mark.parametrize(
+    ("change", "rule", "left"),
+    [
+        ({INDEX: None}, "missing-index", {INDEX, A, B}),
+        ({A: note("a", "Fine."), B: "---\nname: kiln-log\ntype: user\n---\nMine.\n"}, "private-note", {INDEX, A}),
+        (
+            {B: "---\nname: kiln-log\ntier: short\nexpires: 2020-01-01\n---\nOld.\n"},
+            "expired-note",
+            {INDEX, A, ".memory/archived/kiln-log.md"},
+        ),
+    ],
+)
+async def test_an_action_can_create_delete_or_move_a_file(repo, start, change, rule, left):
+    editor = await start(repo.commit(notes()).commit(change).root)
+    ((path, (found,)),) = (await editor.diagnostics()).items()
+    assert found.code == rule
+    (action,) = await editor.actions(path, found.range.start.line)
+    editor.apply(action.edit)
+    assert {file.relative_to(repo.root).as_posix() for file in repo.root.glob(".memory/**/*.md")} == left
+    assert rule not in " ".join(repo.findings())
+
+
 async def test_references_and_rename(repo, start):
     editor = await start(repo.commit(notes("🙂 [[kiln-log]]") | {"CLAUDE.md": f"See [it]({B}).\n"}).root)
     params = types.ReferenceParams(context=types.ReferenceContext(False), **editor.at(B, 6, 0))
