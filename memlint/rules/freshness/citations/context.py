@@ -16,7 +16,9 @@ _CLAUSE_END = regex(
     r"|\b(?:after|before|when|whenever|once|if|unless|until|because|while|but|so|then)\b",
     re.IGNORECASE,
 )
-_GONE = r"removed|deleted|renamed|moved|retired|replaced|dropped|superseded|gone|obsolete|no longer|used to"
+# "It used to build" is of the past, and "it is used to build" is not.
+_USED_TO = r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnow )(?<![-–—:(] )(?<!\()used to"
+_GONE = rf"removed|deleted|renamed|moved|retired|replaced|dropped|superseded|gone|obsolete|no longer|{_USED_TO}"
 _GONE_AFTER = regex(
     r"(?:[\W_]|\b(?:and|or|which|that|it|is|are|was|were|has|have|had|been|got|now|since|later|both|all|also|already"
     rf"|file|folder|directory|script|task|target|function|class)\b)*+(?:{_GONE}|(?:does not|doesn't) exist)\b",
@@ -24,7 +26,7 @@ _GONE_AFTER = regex(
 )
 _GONE_BEFORE = regex(
     r"\b(?:removed|deleted|renamed|moved|retired|replace[ds]|dropped|supersede[ds]|formerly|previously|former"
-    r"|no longer(?: \w+)?|used to(?: \w+)?(?: in| at)?)(?:[\W_]|\b(?:the|old|from|and|or|in(?<=ly in))\b)*+$",
+    rf"|no longer(?: \w+)?|{_USED_TO}(?: \w+)?(?: in| at)?)(?:[\W_]|\b(?:the|old|from|and|or|in(?<=ly in))\b)*+$",
     re.IGNORECASE,
 )
 _HINTS_GONE = regex(rf"\b(?:{_GONE}|formerly|previously|legacy|deprecated|was|were|had)\b", re.IGNORECASE)
@@ -57,7 +59,7 @@ _PAST_LINE = regex(rf"{_DATE}|\b(?:DONE|COMPLETED?|FIXED)\b|\[[xX]\]|✅|^\W*(?i
 
 def says_gone(note: Note, span: Span) -> bool:
     before, after = _clause(note, span)
-    is_struck = before.count("~~") % 2 == 1
+    is_struck = before.replace("~~~", "").count("~~") % 2 == 1
     return is_struck or bool(_GONE_BEFORE.search(before) or _GONE_AFTER.match(after))
 
 
