@@ -68,6 +68,11 @@ class Withheld(NamedTuple):
 Offer = Fix | Withheld | None
 
 
+class Skipped(NamedTuple):
+    rule: str
+    reason: str
+
+
 class Related(NamedTuple):
     path: str
     offset: int

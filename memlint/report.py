@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memlint.model import SEVERITIES, Severity
+from memlint.model import SEVERITIES, Severity, Skipped as Skipped
 
 
 class Region(NamedTuple):
@@ -69,11 +69,6 @@ class TreeSummary(NamedTuple):
     profile: str
     notes: int
     index: str | None  # type: ignore[assignment]  # the JSON key's name, which shadows tuple.index
-
-
-class Skipped(NamedTuple):
-    rule: str
-    reason: str
 
 
 class Report(NamedTuple):

@@ -1,18 +1,22 @@
 """Runs the command that the flags ask for."""
 
 import os
-from argparse import Namespace
+from typing import TYPE_CHECKING
 
-from memlint.cli.arguments import parse_arguments
 from memlint.cli.progress import Progress
 from memlint.cli.streams import say, show
 from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.masking import mask_unknown
 from memlint.project.request import Request, read_flags, read_today
 
+if TYPE_CHECKING:
+    from argparse import Namespace
+
 
 def run(arguments: list[str]) -> int:
-    options = parse_arguments(arguments)
+    if arguments == ["--pre-commit"]:
+        return _lint(_for_hook(Request(os.getcwd(), read_today(None))), None)
+    options = _parsed(arguments)
     if options.explain is not None or options.list_rules:
         from memlint.output.rule_list import explanation, rule_list
 
@@ -27,28 +31,41 @@ def run(arguments: list[str]) -> int:
         from memlint.cli.agent_hook import run_agent_hook
 
         return run_agent_hook(request)
-    with Progress(enabled=not (options.quiet or options.interactive)) as progress:
+    return _lint(request, options)
+
+
+def _parsed(arguments: list[str]) -> "Namespace":
+    from memlint.cli.arguments import parse_arguments
+
+    return parse_arguments(arguments)
+
+
+def _lint(request: Request, options: "Namespace | None") -> int:
+    """`options` is None for `--pre-commit` alone, which needs no parser unless it has findings to print."""
+    with Progress(enabled=not (options and (options.quiet or options.interactive))) as progress:
         analyses = analyse(request._replace(on_progress=progress.update))
-        unchecked = [line for each in analyses for line in each.unchecked] if options.pre_commit else []
+        unchecked = [line for each in analyses for line in each.unchecked] if not options or options.pre_commit else []
         write = None
-        if not _has_nothing_to_say(analyses, options):
+        if (options and _always_reports(options)) or any(map(_has_news, analyses)):
             from memlint.cli.reports import prepare
 
-            write = prepare(analyses, options, unchecked)
+            write = prepare(analyses, options or _parsed(["--pre-commit"]), unchecked)
     for line in unchecked:
         say(mask_unknown(line))
     return write() if write else 0
 
 
-def _has_nothing_to_say(analyses: list[Analysis], options: Namespace) -> bool:
-    """Whether this is a hook that has no finding to print, and so need not count the old findings."""
+def _always_reports(options: "Namespace") -> bool:
+    """False for a hook that says nothing of a clean change, and so need not count the old findings."""
     asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
-    if not options.pre_commit or asks_for_more or options.summary or options.format not in (None, "text"):
-        return False
-    return all(found.severity == "info" != each.fail_on for each in analyses for found in each.new)
+    return bool(not options.pre_commit or asks_for_more or options.summary or options.format not in (None, "text"))
 
 
-def _request(options: Namespace) -> Request:
+def _has_news(analysis: Analysis) -> bool:
+    return any(found.severity != "info" or analysis.fail_on == "info" for found in analysis.new)
+
+
+def _request(options: "Namespace") -> Request:
     request = Request(
         cwd=os.getcwd(),
         today=read_today(options.today),
@@ -62,9 +79,11 @@ def _request(options: Namespace) -> Request:
         dates_from_history=options.unsafe_fixes,
         lists_old_findings=not {"sarif", "gitlab"}.isdisjoint((options.format, *dict(options.report))),
     )
-    if not options.pre_commit:
-        return request
+    return _for_hook(request) if options.pre_commit else request
+
+
+def _for_hook(request: Request) -> Request:
     if os.environ.get("GIT_INDEX_FILE"):
-        return request._replace(source="staged", since=options.since or "HEAD", is_commit=True)
-    since = options.since or os.environ.get("PRE_COMMIT_FROM_REF") or None
-    return request._replace(source="staged" if options.staged else "tracked", since=since)
+        return request._replace(source="staged", since=request.since or "HEAD", is_commit=True)
+    since = request.since or os.environ.get("PRE_COMMIT_FROM_REF") or None
+    return request._replace(source="staged" if request.source == "staged" else "tracked", since=since)

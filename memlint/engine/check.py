@@ -8,8 +8,7 @@ from memlint.fixes.policy import permitted_fix
 from memlint.graph import Tree
 from memlint.graph.conflicts import has_conflict
 from memlint.graph.note import Note
-from memlint.model import Offer, Problem, Severity
-from memlint.report import Skipped
+from memlint.model import Offer, Problem, Severity, Skipped
 from memlint.rules import RULES, Rule
 from memlint.rules.registry import Focus, Usage, in_focus
 

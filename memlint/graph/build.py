@@ -34,7 +34,7 @@ def build_tree(
     invisible = serena_ignored_patterns(snapshot, root) if settings.profile.judges_mem_references else []
     own_paths = {member.path for member in found if member.source == member.path}
 
-    is_backup = any(map(_BACKUP_FOLDER.fullmatch, root.split("/")[:-1]))
+    is_backup = any(_BACKUP_FOLDER.fullmatch(folder) for folder in root.split("/")[:-1])
 
     def role_of(member: Member) -> Role:
         inner_path = paths.below(member.path, root)

@@ -29,7 +29,7 @@ def private_marker(document: Document) -> Marker | None:
         span = Span(field.key_span.start, field.value_span.end)
         if is_marked and field.parent in ("", "metadata"):
             return Marker(f"has `{key}: {value}`", span)
-        if key == "description" and HARNESS_ONLY.search(value):
+        if key == "description" and "harness" in value and HARNESS_ONLY.search(value):
             return Marker("is marked harness-only", field.key_span)
     return None
 

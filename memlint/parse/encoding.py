@@ -1,6 +1,5 @@
 """Turns a file's bytes into text with LF line ends, and maps edits of that text back to bytes."""
 
-import json
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -57,7 +56,7 @@ def decode(data: bytes, despite_nul: bool = False) -> Decoded | None:
     """A file's text, and how it was saved. None for a binary file. `despite_nul` reads a stray NUL as a space."""
     # These codecs would drop the mark, whose length an edit needs.
     order = "le" if data[:1] == b"\xff" else "be"
-    name = json.detect_encoding(data)
+    name = _codec_of(data)
     # One NUL near the start is enough for that guess.
     if name.endswith(("-le", "-be")) and data.count(0) * 4 < len(data) and _is_text(Encoding().decode(data)):
         name = "utf-8"
@@ -78,6 +77,14 @@ def decode(data: bytes, despite_nul: bool = False) -> Decoded | None:
     return Decoded(text, Encoding(codec, mark, has_stray_bytes(text)))
 
 
+def _codec_of(data: bytes) -> str:
+    if data[:2].isascii() and 0 not in data[:2]:
+        return "utf-8"
+    from json import detect_encoding
+
+    return detect_encoding(data)
+
+
 def _is_text(text: str) -> bool:
     """Whether next to all of it is text, NULs aside. With a NUL after each letter, a secret would go unseen."""
     return len(_NOT_TEXT.findall(text)) * 20 < len(text) - text.count("\0") and not _WIDE_TEXT.search(text)
@@ -89,7 +96,7 @@ def has_stray_bytes(text: str) -> bool:
 
 def looks_binary(head: bytes) -> bool:
     """Judges a file that is too large to read by its first bytes."""
-    return b"\0" in head and json.detect_encoding(head).startswith("utf-8")
+    return b"\0" in head and _codec_of(head).startswith("utf-8")
 
 
 def line_end_of(data: bytes, encoding: Encoding) -> str:

@@ -1,7 +1,7 @@
 """The keys of a frontmatter block: by YAML's events when it is valid, line by line when it is not."""
 
-import json
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memlint.model import Span
@@ -164,7 +164,9 @@ def _scalar(raw: str) -> tuple[str, bool]:
         return (" " + folded).partition(" #")[0].strip(), True
     if match[1] is None:
         return match[2].replace("''", "'"), False
-    try:
-        return json.loads(f'"{match[1]}"'), False
-    except ValueError:
-        return match[1], False
+    if "\\" in match[1]:
+        import json
+
+        with suppress(ValueError):
+            return json.loads(f'"{match[1]}"'), False
+    return match[1], False

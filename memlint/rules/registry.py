@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from memlint.graph import Note, Tree
-from memlint.model import Problem, Severity, Span
+from memlint.model import Problem, Severity, Skipped, Span
 from memlint.parse.document import Document
-from memlint.report import Skipped
 from memlint.rules.text import RuleText, read_rule_text
 
 # The paths whose problems are wanted, or None for all. The engine drops any others, so a rule may ignore it.

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from memlint.fixes.index_split import split_index
 from memlint.graph import Note, Role, Tree
 from memlint.graph.index_size import IndexSize, first_unloaded_line, near_limits, root_size
 from memlint.model import WHOLE_FILE, Growth, Problem, Severity
@@ -49,6 +48,8 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     found = tree.derived(_root_size)
     if not found or not found[1].over or not (line := first_unloaded_line(found[0], tree.limits)):
         return
+    from memlint.fixes.index_split import split_index
+
     root, size = found
     entries = tree.index.entries[root.path]
     loaded = {entry.reference.path for entry in entries if entry.reference.link.span.start < line.start}

@@ -1,6 +1,5 @@
 """Settings that memory systems keep in files of their own."""
 
-import json
 import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -69,6 +68,8 @@ def _parsed(snapshot: Snapshot, path: str, parse: Callable[[str], T]) -> T:
 
 
 def _json_object(text: str) -> dict[str, object]:
+    import json
+
     try:
         table = json.loads(text.strip() or "{}")
     except (ValueError, RecursionError) as error:

@@ -1,6 +1,5 @@
 """Where Claude Code keeps the memory that is for its owner alone."""
 
-import json
 import os
 import re
 from contextlib import suppress
@@ -99,6 +98,8 @@ def _configured_folders(project: str | None) -> list[str]:
 
 
 def _auto_memory_directory(settings_file: str) -> str | None:
+    import json
+
     try:
         folder = json.loads(read_file(settings_file) or b"{}").get("autoMemoryDirectory")
     except (MemlintError, ValueError, AttributeError, RecursionError):

@@ -137,10 +137,24 @@ def test_a_git_in_the_checkout_is_never_started(repo):
     assert not (repo.root / "started").exists()
 
 
-def test_the_shortcut_loads_next_to_nothing(repo):
-    repo.commit(tree(a=note("a"))).stage({"src/m.py": "x\n"})
+def hook_and_its_modules(repo):
     script = "import sys; from memlint.cli import main; print(main(['--pre-commit']), *sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, env=os.environ | COMMIT, capture_output=True)
     status, *modules = done.stdout.decode().split()
+    return status, modules
+
+
+def test_the_shortcut_loads_next_to_nothing(repo):
+    status, modules = hook_and_its_modules(repo.commit(tree(a=note("a"))).stage({"src/m.py": "x\n"}))
     assert status == "0"
     assert not {"argparse", "git", "yaml", "tomllib", "memlint.engine", "memlint.rules"}.intersection(modules)
+
+
+def test_an_edit_that_passes_loads_no_parser_of_flags_no_output_and_no_history(repo):
+    repo.commit(tree(a=note("a"), b=note("b", "See [[a]].")))
+    repo.stage({".memory/b.md": note("b", "See [[a]].\n\nAnd more.")})
+    status, modules = hook_and_its_modules(repo)
+    assert (status, "memlint.rules" in modules) == ("0", True)
+    own = "report output fixes.entry_place fixes.index_split source.log graph.repository detect.formats"
+    others = "argparse git hashlib json pathspec rapidfuzz tomllib yaml"
+    assert not {*(f"memlint.{name}" for name in own.split()), *others.split()}.intersection(modules)

@@ -9,7 +9,7 @@ from memlint.engine.summary.counting import by_rule, shown, tokens_in
 from memlint.engine.summary.figures import CitedPaths, Ranked, Summary, TreeState
 from memlint.engine.summary.startup import loads_of
 from memlint.graph import Note, Role, Tree
-from memlint.report import Skipped
+from memlint.model import Skipped
 from memlint.rules.freshness.age import last_confirmed
 from memlint.rules.freshness.citations.removed_paths import cited_paths
 

@@ -26,6 +26,7 @@ _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in rang
 # In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
 _OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
 _RELATED = regex(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
+_NOT_ASCII = regex(r"[^\0-\x7f]+")
 _NUMBERS = regex(r"\d+")
 
 Shingle = tuple[bytes, ...]
@@ -64,7 +65,8 @@ _SPACING = _Spacing()
 
 def words_of(body: str) -> list[bytes]:
     if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
-        return body.casefold().translate(_SPACING).encode(errors="replace").translate(_FOLD).split()
+        spaced = _NOT_ASCII.sub(lambda run: run[0].casefold().translate(_SPACING), body)
+        return spaced.encode(errors="replace").translate(_FOLD).split()
     return body.encode("ascii", "replace").translate(_FOLD).split()
 
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from memlint.graph import Note, Tree
-from memlint.model import WHOLE_FILE, Problem
+from memlint.model import WHOLE_FILE, Problem, Skipped
 from memlint.parse.dates import read_timestamp
-from memlint.report import Skipped
 from memlint.rules.freshness.lifecycle import expiry_of
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from functools import partial
 
-from memlint.fixes.entry_addition import Additions, new_index
 from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
@@ -67,6 +66,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
 
 
 def _listing_advice(tree: Tree, note: Note) -> str:
+    from memlint.fixes.entry_addition import Additions
+
     root = tree.index.root
     if is_stray_copy(note.path):
         return "It is named like a stray copy: merge what is new in it into the original, and delete it."
@@ -80,6 +81,8 @@ def _listing_advice(tree: Tree, note: Note) -> str:
 
 
 def _addition(tree: Tree, note: Note) -> Offer:
+    from memlint.fixes.entry_addition import Additions
+
     return tree.derived(Additions).fix_for(note)
 
 
@@ -176,6 +179,8 @@ def missing_index(tree: Tree, focus: Focus) -> Results:
         return
     styled = [note for note in tree.index.required if _is_claude_style(note) and not is_private(tree, note)]
     if styled:
+        from memlint.fixes.entry_addition import new_index
+
         what = f"`{tree.root or '.'}` has {counted(len(styled), 'note')} with frontmatter, but no index."
         step = "Create `MEMORY.md` there, with one line for each note."
         yield Problem(styled[0].path, WHOLE_FILE, tree.root, what, step, partial(tree.derived, new_index), parties=())

@@ -5,8 +5,7 @@ from datetime import date
 
 from memlint.fixes.entry_text import as_summary, summary_of
 from memlint.graph import Entry, Note, Tree, entries_in_line, is_listing
-from memlint.model import Edit, Fix, Problem, Span
-from memlint.report import Skipped
+from memlint.model import Edit, Fix, Problem, Skipped, Span
 from memlint.rules.registry import INDEX, Focus, Results
 
 

@@ -6,8 +6,7 @@ from functools import partial
 from memlint.fixes.both_sides import keep_both_sides
 from memlint.graph import Note, Role, Tree
 from memlint.graph.conflicts import conflicts_in
-from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Span
-from memlint.report import Skipped
+from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Skipped, Span
 from memlint.rules.registry import NOTES, Results, scanned
 
 

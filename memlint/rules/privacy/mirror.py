@@ -5,14 +5,12 @@ from functools import partial
 
 from memlint import paths
 from memlint.fixes.retire import entry_removals
-from memlint.fixes.room import with_index_line
 from memlint.graph import Note, Privacy, Role, Tree, is_private
 from memlint.graph.facts import Harness
 from memlint.graph.index import ROOT_NAMES
 from memlint.graph.markers import private_marker
-from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Span, Withheld
+from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Skipped, Span, Withheld
 from memlint.parse.document import Document
-from memlint.report import Skipped
 from memlint.rules.privacy.newer_copy import Newer, newer_copy
 from memlint.rules.registry import PRIVACY, Focus, Results
 from memlint.systems.members import Member
@@ -104,6 +102,8 @@ def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
 
 
 def _copy(tree: Tree, path: str, copy: Document, newer: Newer | None = None) -> Fix | Withheld:
+    from memlint.fixes.room import with_index_line
+
     if tree.derived(Privacy).hits_in(copy):
         return Withheld("the private copy holds a privacy finding")
     title, evidence = "Copy it from the private folder", "the agent writes there first"

@@ -7,9 +7,8 @@ from functools import partial
 from memlint import detect, paths
 from memlint.detect.hit import REDACTED
 from memlint.graph import Note, Privacy, Tree
-from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Span
+from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Skipped, Span
 from memlint.patterns import regex
-from memlint.report import Skipped
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus, scanned
 
 _QUOTE_REACH = 2000

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from memlint.graph import Note, Tree
-from memlint.model import Span
-from memlint.report import Skipped
+from memlint.model import Skipped, Span
 
 if TYPE_CHECKING:
     from memlint.graph.repository import Commit, Repository
