@@ -1,8 +1,10 @@
 """The job's clone, and fetching as little of its history as a merge base needs."""
 
 import base64
+import errno
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path, PurePosixPath
 
@@ -149,12 +151,20 @@ class Checkout:
     def _run(
         self, arguments: tuple[str, ...], variables: dict[str, str], data: str = ""
     ) -> "subprocess.CompletedProcess[str]":
-        command = ["git", "-c", "gc.auto=0", "-c", "maintenance.auto=false", *arguments]
+        command = ["-c", "gc.auto=0", "-c", "maintenance.auto=false", *arguments]
         environment = self._environment | variables
         try:
-            done = subprocess.run(command, env=environment, input=data.encode(), capture_output=True)
+            done = subprocess.run([_git_program(), *command], env=environment, input=data.encode(), capture_output=True)
         except OSError as error:
             # Without git, actions/checkout downloads an archive, which can still be linted.
             return subprocess.CompletedProcess(command, 1, "", f"git cannot be run: {error.strerror}")
         output, complaint = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
         return subprocess.CompletedProcess(command, done.returncode, output, complaint)
+
+
+def _git_program() -> str:
+    """Given a bare name, Windows would prefer a `git.exe` in the checkout, and that would get the token."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        if program := shutil.which(os.path.join(folder, "git.exe" if os.name == "nt" else "git")):
+            return program
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memlint import wording
@@ -45,12 +46,18 @@ def _plan(analysis: Analysis, options: Namespace) -> Plan:
     if not options.operations:
         return Convergence(analysis, _chooser(analysis, options)).plan(options.unsafe_fixes)
     operations = Operations(analysis)
+    by_flag: dict[str, Callable[..., None]] = {
+        "--rename": operations.rename,
+        "--merge": operations.merge,
+        "--relink": operations.relink,
+        "--archive": operations.archive,
+    }
     for number, (flag, words, unlinks, repoint) in enumerate(options.operations, 1):
         try:
             if flag == "--delete":
                 operations.delete(words[0], unlinks, repoint)
             else:
-                getattr(operations, flag.removeprefix("--"))(*words)
+                by_flag[flag](*words)
         except MemlintError as error:
             step = f"step {number}, `{' '.join([flag, *words])}`: " if len(options.operations) > 1 else ""
             raise MemlintError(f"{step}{error}") from None

@@ -24,8 +24,8 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
         proposal = make_proposal(analyses, options)
     if options.summary or "summary" in dict(options.report):
         from memlint.cli.summaries import write_summary
-        from memlint.engine.summary.state import summary_of
         from memlint.output.summary import markdown
+        from memlint.overview.state import summary_of
 
         summary = summary_of(analyses)
 
@@ -98,8 +98,8 @@ def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
 
 
 def _draw(analyses: list[Analysis], options: Namespace) -> int:
-    from memlint.engine.link_graph import link_graphs
     from memlint.output.mermaid import render
+    from memlint.overview.link_graph import link_graphs
 
     graphs = [graph for analysis in analyses for graph in link_graphs(analysis)]
     if not graphs:

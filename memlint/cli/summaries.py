@@ -7,9 +7,9 @@ from memlint.cli.streams import deliver, say, show, wants_colour
 from memlint.engine.analysis import Analysis
 from memlint.engine.masking import mask_unknown
 from memlint.engine.reporting import no_tree_notice
-from memlint.engine.summary.figures import Summary
 from memlint.output.summary import json, markdown, text
 from memlint.output.text import Style
+from memlint.overview.figures import Summary
 
 
 def write_summary(summary: Summary, analyses: list[Analysis], options: Namespace) -> None:

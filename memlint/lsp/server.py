@@ -60,7 +60,10 @@ class Server(LanguageServer):
         for failure in sorted(failures - self._told):
             self.tell(failure, types.MessageType.Error)
         self._told = failures
-        # Pygls keeps the future of every change to a buffer.
+        self._forget_finished_messages()
+
+    def _forget_finished_messages(self) -> None:
+        """Pygls 3 keeps the future of every change to a buffer, so memory would grow with each edit."""
         pending = self.protocol._request_futures
         for key in [key for key, future in pending.items() if future.done()]:
             del pending[key]
@@ -69,9 +72,9 @@ class Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(kind, f"memlint: {printable(text)}"))
 
     def poll(self) -> None:
+        asyncio.get_running_loop().call_later(_POLL, self.poll)
         if self.editor.look_at_disk():
             self.lint_soon()
-        asyncio.get_running_loop().call_later(_POLL, self.poll)
 
     def answer(self, uri: str, compute: Callable[[View, str], Any]) -> Any:
         """Null for a file that is not memlint's."""

@@ -21,8 +21,8 @@ from memlint.systems.discovery import owner_of
 from memlint.systems.instructions import is_instruction_file
 from memlint.systems.locations import CONFIG_FILES
 
-# What git rewrites when something is staged, committed or checked out.
-_GIT_STATE = (".git/HEAD", ".git/index", ".git/logs/HEAD")
+# What git rewrites when something is staged, committed or checked out, and what it ignores.
+_GIT_STATE = ("HEAD", "index", "logs/HEAD", "info/exclude")
 
 
 class Session:
@@ -43,6 +43,7 @@ class Session:
         # Saved while open. The buffer stands for such a file, so the disk need not be read until it closes.
         self._saved: set[str] = set()
         self._stamps: dict[str, object] = {}
+        self._git_state: list[str] = []
 
     def path_of(self, file: str) -> str | None:
         return from_native(os.path.relpath(file, self.root)) if is_inside(file, self.root) else None
@@ -86,8 +87,10 @@ class Session:
             *filter(is_instruction_file, snapshot.modes),
         }
         # A folder's stamp tells of files that come and go.
-        watched = {*notes_and_instructions, *snapshot.folders, *_GIT_STATE, ".gitignore"}
-        files = (*(on_disk(self.root, path) for path in watched), *self._settings_files(project))
+        watched = {*notes_and_instructions, *snapshot.folders, ".gitignore"}
+        if (git := project.workspace.git) and not self._git_state:
+            self._git_state = [git.own_file(name) for name in _GIT_STATE]
+        files = (*(on_disk(self.root, path) for path in watched), *self._settings_files(project), *self._git_state)
         self._stamps = {file: _stamp(file) for file in files}
 
     def _settings_files(self, project: Project | None) -> list[str]:
@@ -134,7 +137,7 @@ class Session:
     def notice_change(self, file: str, is_open: bool) -> None:
         """A file was written, made or removed."""
         path, project = self.path_of(file), self._project
-        if file in self._settings_files(project) or path in _GIT_STATE:
+        if file in self._settings_files(project) or file in self._git_state:
             self._is_stale = True
         elif path is None or ".git" in path.split("/"):
             return

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from memlint.engine.link_graph import Edge, LinkGraph, Node
+from memlint.overview.link_graph import Edge, LinkGraph, Node
 from memlint.wording import counted, printable
 
 MOST_NODES = 80

@@ -19,6 +19,10 @@ def read_named_config(file: str, cwd: str, rule_names: Collection[str], unsaved:
     return parse_config(_text(data, file), file, rule_names)
 
 
+def read_named_config_in(snapshot: Snapshot, path: str, rule_names: Collection[str]) -> Config:
+    return parse_config(_text(snapshot.read(path) or b"", path), path, rule_names)
+
+
 def read_project_config(
     root: str, staged: Snapshot | None, rule_names: Collection[str], unsaved: Mapping[str, bytes] | None = None
 ) -> Config:

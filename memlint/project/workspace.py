@@ -32,6 +32,11 @@ class Workspace(NamedTuple):
     def shown(self, path: str) -> str:
         return "/".join(filter(None, (self.prefix, path)))
 
+    def path_of(self, file: str) -> str | None:
+        """An absolute path as a snapshot spells it, if it is in here. A symlink is followed only to its folder."""
+        real = os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
+        return from_native(os.path.relpath(real, self.root)) if is_inside(real, self.root) else None
+
     def is_private(self, root: str, home: str) -> bool:
         """Whether a folder is the agent's own, by its real path or by the one that reached it."""
         return any(private_root(on_disk(top, root), home) for top in (self.root, self.location))

@@ -85,6 +85,8 @@ class Draft:
         snapshot, root = self.snapshot, self._analysis.project.workspace.root
         if namesakes := self._listed_in_any_case.get(paths.nfc(path).casefold()):
             return any(each != apart_from for each in namesakes)
+        if path in snapshot.folders:
+            return True
         if path in self.original.modes:
             return False
         if snapshot.passes_through_file(path) or os.path.lexists(os.path.join(root, path)):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
-from memlint.engine.check import check, only
+from memlint.engine.check import check
 from memlint.errors import MemlintError
 from memlint.fixes.names import set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
@@ -28,7 +28,7 @@ from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.merge import carried_over
 from memlint.propose.plan import Plan, Step, step_for
 from memlint.propose.relink import Relinked, dead_link_edits, place_of, relink, untouched_references
-from memlint.rules import RULES
+from memlint.rules import Rule
 from memlint.wording import counted
 
 _ASKED = "you asked for it"
@@ -122,7 +122,7 @@ class Operations:
     def delete(self, name: str, unlinks: bool, repoint: str | None) -> None:
         tree, note = find_movable(self._project, self._draft, name, needs_text=False)
         if tree.profile.never_deletes:
-            raise MemlintError("--delete: groundwork never deletes a note; use `--archive`")
+            raise MemlintError(f"--delete: {tree.profile.name} never deletes a note; use `--archive`")
         fix = _removal(tree, note)
         if repoint is not None:
             target = find_note(self._project, self._draft, repoint).note
@@ -180,12 +180,18 @@ class Operations:
 
     def plan(self) -> Plan:
         """All the operations so far, with a caution for any error that they add."""
-        rules = only({rule.id for rule in RULES.values() if rule.severity == "error"})
-        before, after = (
-            Counter(each.rule.id for each in check(state.trees, rules).found) for state in (self._start, self._draft)
-        )
+        before, after = _errors(self._start), _errors(self._draft)
         added = tuple(f"afterwards memlint reports {count} more `{rule}`" for rule, count in (after - before).items())
         return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=added), "", ())], [])
+
+
+def _errors(draft: Draft) -> Counter[str]:
+    def may_be_error(tree: Tree, rule: Rule) -> bool:
+        usual = tree.profile.severities.get(rule.id, rule.severity)
+        return rule.may_be_error or "error" in (rule.severity, tree.settings.severities.get(rule.id, usual))
+
+    found = check(draft.trees, lambda tree, rule: None if may_be_error(tree, rule) else ()).found
+    return Counter(each.rule.id for each in found if each.severity == "error")
 
 
 def _is_kept_back(tree: Tree, note: Note) -> bool:

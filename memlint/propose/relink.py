@@ -8,7 +8,7 @@ from memlint.errors import MemlintError
 from memlint.fixes.entry_removal import remove_entry
 from memlint.fixes.rewrite import carried_anchor, repoint
 from memlint.graph import Note, Reference, Role, Status, Tree
-from memlint.graph.entries import is_redundant
+from memlint.graph.entries import heads_its_holder, is_redundant
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
 from memlint.propose.draft import Draft
@@ -120,13 +120,18 @@ def dead_link_edits(
     """Edits that send the dead references which are meant to `target`, and cautions."""
     edits: list[Edit] = []
     cautions: list[str] = []
+    indexes_with_line: set[str] = set()
     for tree, note, reference in untouched_references(draft, []):
         link = reference.link
         can_reach = link.is_path or tree.holds(target)
         if reference.status is not Status.DEAD or link.tentative or not is_meant(reference) or not can_reach:
             continue
         entry = next((each for each in tree.index.entries.get(note.path, ()) if each.reference == reference), None)
-        own = remove_entry(tree, entry) if entry and is_redundant(tree, entry, target) else None
+        own = None
+        if entry and heads_its_holder(entry):
+            if note.path in indexes_with_line or is_redundant(tree, entry, target):
+                own = remove_entry(tree, entry)
+            indexes_with_line.add(note.path)
         own = own or repoint(tree, note, link, target)
         if own is None:
             raise MemlintError(f"--relink: the link at {place_of(note, reference)} cannot name {target} in its syntax")

@@ -41,7 +41,8 @@ def sections_of(draft: Draft) -> list[Section]:
         if change.origin != path or change.data != change.original
     ]
     removed = [Section(path, None, mode(path), data, b"", ()) for path, data in draft.removed.items()]
-    return sorted(changed + removed, key=lambda section: section.new_path or section.old_path or "")
+    # A removal comes before the note that takes its name.
+    return sorted(removed + changed, key=lambda section: section.new_path or section.old_path or "")
 
 
 class SectionWriter:

@@ -16,7 +16,7 @@ _QUIET = {
     "GIT_LITERAL_PATHSPECS": "1",
     "LC_ALL": "C",
 }
-_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "log.showRoot=false")
+_SETTINGS = ("core.fsmonitor=false", "log.showSignature=false", "log.showRoot=false", "i18n.logOutputEncoding=UTF-8")
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
@@ -40,7 +40,11 @@ class Git:
     def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
         try:
-            command = [git_program(), *_SETTINGS, *map(to_native, arguments)]
+            command = [
+                git_program(),
+                *(word for each in _SETTINGS for word in ("-c", each)),
+                *map(to_native, arguments),
+            ]
             return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             raise GitFailure(
@@ -66,6 +70,11 @@ class Git:
         status, output, _ = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
         return None if status else output.decode().strip()
 
+    def committed(self, path: str) -> bytes | None:
+        """A file as HEAD has it."""
+        status, data, _ = self.attempt("cat-file", "blob", f"HEAD:{path}")
+        return None if status else data
+
     def hash_name(self) -> str:
         return self.text("rev-parse", "--show-object-format")
 
@@ -77,6 +86,10 @@ class Git:
 
     def _locate(self, *question: str) -> str:
         return os.path.join(self.root, os.fsdecode(self.run("rev-parse", *question)).removesuffix("\n"))
+
+    def own_file(self, name: str) -> str:
+        """Where git keeps one of its files, which for a linked worktree is not under `.git`."""
+        return os.path.normpath(self._locate("--git-path", name))
 
     def main_checkout(self) -> str:
         """The working tree that this one is linked to, or else this one."""

@@ -157,8 +157,9 @@ class History:
 
     def committed(self, path: str) -> tuple[bytes, int] | None:
         """A file as HEAD has it, and the time of its last commit."""
-        status, data, _ = self._git.attempt("cat-file", "blob", f"HEAD:{path}")
-        time = "" if status else self._git.text("log", "-1", "--format=%at", "--no-follow", "HEAD", "--", path)
+        if (data := self._git.committed(path)) is None:
+            return None
+        time = self._git.text("log", "-1", "--format=%at", "--no-follow", "HEAD", "--", path)
         return (data, int(time)) if time.isdigit() else None
 
     def notes_in(self, commit: "Commit", root: str) -> int:

@@ -143,3 +143,29 @@ def test_its_own_failure_is_1(project, flags, event):
 
 def test_a_bad_config_is_its_own_failure(project):
     assert write(project.write({".memlint.toml": "["}), A, note("a")).status == 1
+
+
+@pytest.mark.parametrize("through_link", [True, False])
+@pytest.mark.parametrize(
+    ("link", "target", "real"),
+    [("CLAUDE.md", "AGENTS.md", "AGENTS.md"), (C, "../docs/c.md", "docs/c.md"), (C, "a.md", A)],
+)
+def test_a_write_to_either_end_of_a_symlink_answers_for_its_own_faults(project, link, target, real, through_link):
+    old, dead = f"{note('a', '[x](/.memory/old.md)')}", "[y](/.memory/gone.md)\n"
+    (project.write({real: old}).root / link).symlink_to(target)
+    project.commit({})
+
+    def after_adding(line):
+        (project.root / real).write_text(old + line)
+        event = {"cwd": str(project.root), "tool_input": {"file_path": link if through_link else real}}
+        return run_memlint(project.root, "--agent-hook", stdin=json.dumps(event).encode())
+
+    assert after_adding("Fine.\n") == (0, b"", "")
+    done = after_adding(dead)
+    assert done.status == 2 and "gone.md" in done.error and "old.md" not in done.error
+
+
+def test_a_tool_that_deletes_lines_is_an_edit(project):
+    project.write({INDEX: index_of("a")})
+    event = {"cwd": str(project.root), "tool_name": "delete_lines", "tool_input": {"relative_path": INDEX}}
+    assert "unindexed-note" in run_memlint(project.root, "--agent-hook", stdin=json.dumps(event).encode()).error

@@ -56,6 +56,8 @@ def test_it_installs_itself_once_and_again_when_it_changes(plugin):
 
     (plugin.root / "memlint/__main__.py").write_text("print('updated')")
     assert plugin.fire("Stop") == (0, "updated\n", "")
+    assert (plugin.fire("SessionStart"), log.exists()) == (SILENT, True)
+    os.utime(log.parent, (0, 0))
     assert (plugin.fire("SessionStart"), log.exists()) == (SILENT, False)
 
 

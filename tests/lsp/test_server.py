@@ -57,6 +57,19 @@ async def test_it_follows_the_disk_whether_or_not_the_editor_tells(repo, start):
     assert await editor.findings() == [f"dangling-wikilink {A}:7"]
 
 
+async def test_it_notices_a_commit_in_a_linked_worktree(repo, start, tmp_path):
+    repo.commit(notes("Run `bin/fire.sh`.") | {"bin/fire.sh": "echo heat\n"}).git(
+        "worktree", "add", str(tmp_path / "w")
+    )
+    (tmp_path / "w/bin/fire.sh").rename(tmp_path / "w/bin/bake.sh")
+    editor = await start(tmp_path / "w")
+    assert "was deleted" in (await editor.diagnostics())[A][0].message
+    repo.git("-C", str(editor.root), "add", "--all")
+    async with asyncio.timeout(60):
+        while "bin/bake.sh" not in (await editor.diagnostics())[A][0].message:
+            await asyncio.sleep(0.2)
+
+
 async def test_a_bad_config_is_a_diagnostic(repo, start):
     editor = await start(repo.commit(notes("[[gone]]") | {CONFIG: "\n\nignore = ["}).root)
     assert [each.split(":")[0] for each in await editor.findings()] == [f"config {CONFIG}"]

@@ -164,7 +164,7 @@ def test_real_trees_give_sarif_that_two_readers_accept(source, tmp_path, schema_
     (tmp_path / "out.sarif").write_bytes(document)
     records = load_sarif_file(str(tmp_path / "out.sarif")).get_records()
     results = json.loads(document)["runs"][0]["results"]
-    assert results or source in CORPUS
+    assert len(results) == len(json.loads(run_memlint(folder, "--format=json").output)["findings"])
     assert [record["Code"] for record in records] == [result["ruleId"] for result in results]
     assert all(os.path.lexists(folder / os.fsdecode(unquote_to_bytes(record["Location"]))) for record in records)
     assert len({result["partialFingerprints"]["memlint/v1"] for result in results}) == len(results)

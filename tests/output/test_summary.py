@@ -178,3 +178,10 @@ def test_it_can_be_written_beside_a_report(repo, tmp_path):
     repo.commit(tree(a=note("a", "[[gone]]")))
     assert repo.run("--report", f"summary={tmp_path / 'summary.md'}").status == 1
     assert (tmp_path / "summary.md").read_bytes() == repo.run("--summary", "--format", "markdown").output
+
+
+def test_a_finding_that_a_conflict_holds_back_is_not_fixed(repo):
+    faulty = note("a", "[[gone]]")
+    repo.commit(tree(a=faulty)).write({".memory/a.md": f"{faulty}{'<' * 7} ours\nx\n{'=' * 7}\ny\n{'>' * 7} theirs\n"})
+    assert [each["rule"] for each in change(repo)["new_findings"]] == ["conflict-marker"]
+    assert change(repo)["fixed_findings"] == []

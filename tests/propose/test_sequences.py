@@ -22,6 +22,24 @@ def test_two_notes_swap_names(repo):
     assert repo.read(".memory/c.md") == note("b").replace("name: b", "name: c")
 
 
+@pytest.mark.parametrize("freeing", ["--merge b c", "--delete b --unlink"])
+def test_a_note_takes_the_name_of_one_that_went(repo, freeing):
+    repo.commit(TRIO).fix(operation=[*freeing.split(), "--rename", "c", "b"])
+    assert ".memory/c.md" not in repo.contents()
+    assert repo.read(".memory/b.md").startswith(note("c").replace("name: c", "name: b"))
+
+
+def test_two_dead_entries_relinked_to_one_note_leave_one_line(repo):
+    repo.commit({INDEX: index_of("a") + "- [X](x.md)\n- [X](old/x.md)\n", A: note("a"), ".memory/c.md": note("c")})
+    repo.fix(operation=["--relink", "x", "c"])
+    assert repo.read(INDEX) == index_of("a") + "- [X](c.md)\n"
+
+
+def test_the_caution_follows_the_configs_severities(repo):
+    repo.commit(TRIO | {".memlint.toml": '[severity]\narchived-link = "error"\n'})
+    assert "1 more `archived-link`" in repo.run("--propose", "--archive", "b").text
+
+
 @pytest.mark.parametrize(
     ("operation", "body"),
     [
@@ -39,6 +57,7 @@ def test_what_a_modifier_goes_with(repo, operation, body):
     ("operation", "said"),
     [
         ("--merge b c --rename b d", "step 2, `--rename b d`"),
+        ("--rename b q.md/z --rename c q", "step 2, `--rename c q`"),
         ("--rename b d --rename c d", "step 2, `--rename c d`"),
         ("--archive b --relink gone c", "step 2, `--relink gone c`"),
         ("--delete b --unlink --delete c", "step 2, `--delete c`"),

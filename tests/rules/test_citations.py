@@ -231,3 +231,8 @@ def test_a_private_folder_is_judged_against_its_repository(repo, tmp_path, cwd):
 def test_an_edit_that_is_not_committed_keeps_the_lines_age(repo, edited):
     repo.commit(citing(RUN) | PACK).commit(NO_PACK).write(citing(edited))
     assert levels(repo) == ["warning"]
+
+
+def test_the_log_is_read_whatever_encoding_the_user_chose_for_it(repo):
+    repo.commit(citing(RUN) | PACK).commit(NO_PACK).git("config", "i18n.logOutputEncoding", "UTF-16")
+    assert levels(repo) == ["warning"]

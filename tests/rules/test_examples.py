@@ -1,5 +1,7 @@
 """Each rule's docstring examples are its fixtures."""
 
+import re
+
 import pytest
 
 from memlint.rules import RULES
@@ -39,7 +41,7 @@ def test_the_default_patch_holds_the_fix_only_if_it_is_safe(repo, rule):
         f"{rule},links" if rule == "unused-suppression" else rule,
     ]
     is_safe = repo.report(*arguments)["findings"][0]["fix"]["safe"]
-    assert is_safe != RULES[rule].text.fix.startswith("Unsafe") or rule == "private-note"
+    assert is_safe != bool(re.match(r"Unsafe|[^.]*\. Unsafe, unless", RULES[rule].text.fix))
     assert bool(repo.fix(*arguments)) == is_safe
 
 

@@ -14,8 +14,7 @@ from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
 from memlint.project.roots import find_roots, with_earlier
 from memlint.report import Finding
-from memlint.source.native import from_native, is_inside
-from memlint.source.snapshot import Overlay
+from memlint.source.snapshot import SYMLINK, Overlay
 
 
 class Remark(NamedTuple):
@@ -37,9 +36,17 @@ def judge_writes(request: Request, place: Place, writes: list[Write]) -> Iterato
     touched = [path for write in writes for path in (write.path, write.moved_from) if path]
     paths = list(dict.fromkeys(map(_nearest_on_disk, touched)))
     for project in open_projects(request._replace(cwd=place.project, paths=paths, adopts_folders=place.is_private)):
-        own = {path: write for write in writes if (path := _listed(project, write.path))}
-        if own and (analysis := _against_state_before(project, own)):
-            yield from _remarks(analysis, [found for found in analysis.new if found.severity != "info"], own)
+        snapshot, path_of = project.snapshot, project.workspace.path_of
+        own = {_behind_symlink(project, path): write for write in writes if (path := path_of(write.path))}
+        aliases = [path for path, mode in snapshot.modes.items() if mode == SYMLINK and snapshot.real_path(path) in own]
+        if own and (analysis := _against_state_before(project, own, aliases)):
+            yield from _remarks(analysis, [each for each in analysis.new if each.severity != "info"], {*own, *aliases})
+
+
+def _behind_symlink(project: Project, path: str) -> str:
+    """The file whose bytes a write to `path` changes, if the snapshot has it."""
+    real = project.snapshot.real_path(path)
+    return real if real and real in project.snapshot.modes else path
 
 
 def _nearest_on_disk(path: str) -> str:
@@ -48,27 +55,21 @@ def _nearest_on_disk(path: str) -> str:
     return path
 
 
-def _listed(project: Project, path: str | None) -> str | None:
-    """An absolute path as the project's snapshot spells it, if it is the project's."""
-    if path is None:
-        return None
-    real, root = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)), project.workspace.root
-    return from_native(os.path.relpath(real, root)) if is_inside(real, root) else None
-
-
-def _against_state_before(project: Project, writes: dict[str, Write]) -> Analysis | None:
-    """None if no write was to memory, or to an instruction file that points into it."""
-    moves = {old: path for path, write in writes.items() if (old := _listed(project, write.moved_from))}
+def _against_state_before(project: Project, writes: dict[str, Write], aliases: list[str]) -> Analysis | None:
+    """None if no write was to memory, or to an instruction file that points into it. `aliases` are symlinks to them."""
+    path_of = project.workspace.path_of
+    moves = {old: path for path, write in writes.items() if write.moved_from and (old := path_of(write.moved_from))}
     gone = [*moves, *(path for path, write in writes.items() if write.deletes)]
     layers = (project.config.top, *project.config.trees.values())
     # The config can make an instruction file of any file, and for any tree.
     is_open = any(layer.instruction_files for layer in layers)
-    now = Analysis(_narrowed(project, () if is_open else (*writes, *gone)))
-    notes = {path: note for tree in now.trees for path in writes if (note := tree.file(path))}
+    now = Analysis(_narrowed(project, () if is_open else (*writes, *aliases, *gone)))
+    written = (note for tree in now.trees for path in (*aliases, *writes) if (note := tree.file(path)))
+    notes = {_behind_symlink(project, note.path): note for note in written}
     if not notes and not gone:
         return None
     if any(note.source != path for path, note in notes.items()):
-        # A symlink's earlier text is another file's, which may be outside the snapshot.
+        # The earlier text of a symlink that leaves the snapshot cannot be put back.
         return Analysis(_narrowed(project, tuple(notes)), now.documents)
     sources = {path: old for old, path in moves.items()}
     changes: dict[str, bytes | None] = dict.fromkeys(sources)
@@ -97,10 +98,8 @@ def _content_before(project: Project, path: str, write: Write, text: str) -> byt
     is_plain_move = text and write.moved_from and not write.edits
     if (before := text if is_plain_move else write.text_before(text)) is not None:
         return before.encode(errors="replace")
-    if git := project.workspace.git:
-        status, committed, _ = git.attempt("cat-file", "blob", f"HEAD:{path}")
-        if status == 0:
-            return committed
+    if (git := project.workspace.git) and (committed := git.committed(path)) is not None:
+        return committed
     return text.encode(errors="replace") if write.moved_from else None
 
 

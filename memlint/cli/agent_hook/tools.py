@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memlint.patterns import regex
-from memlint.systems.locations import LOCATIONS
+from memlint.systems.locations import SERENA_FOLDER
 
 # Each host puts its own prefix before an MCP tool's name.
 _MEMORY_TOOL = regex(r"(?:^|[\W_])(write|edit|delete|rename)_memory$")
@@ -51,7 +51,9 @@ def writes_of(tool: str, given: dict[str, Any], response: object, cwd: str) -> l
     if original is None and isinstance(response, dict):
         original = _text(response.get("returnDisplay"), "originalContent")
     edits = _edits(given["edits"] if isinstance(given.get("edits"), list) else [given], "old_string", "new_string")
-    return [Write(_absolute(cwd, path), original, edits, deletes="delete" in tool.lower())]
+    file = _absolute(cwd, path)
+    # A tool such as `delete_lines` leaves the file.
+    return [Write(file, original, edits, deletes="delete" in tool.lower() and not os.path.lexists(file))]
 
 
 def _text(fields: object, *keys: str) -> str | None:
@@ -85,8 +87,7 @@ def _memory_writes(action: str, given: dict[str, Any], cwd: str) -> Iterator[Wri
 
 def _serena_folder(folder: str) -> str | None:
     """The nearest at or above a folder, within its repository."""
-    place = next(each.shown for each in LOCATIONS if each.profile == "serena")
-    while not os.path.isdir(found := os.path.join(folder, place)):
+    while not os.path.isdir(found := os.path.join(folder, SERENA_FOLDER)):
         if os.path.lexists(os.path.join(folder, ".git")) or folder == (folder := os.path.dirname(folder)):
             return None
     return found

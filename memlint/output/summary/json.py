@@ -1,8 +1,8 @@
 """A summary as JSON."""
 
-from memlint.engine.summary.figures import BYTES_PER_TOKEN, Summary
 from memlint.output.escaping import json_document
 from memlint.output.json import VERSION
+from memlint.overview.figures import BYTES_PER_TOKEN, Summary
 
 
 def render(summary: Summary) -> str:

@@ -1,8 +1,8 @@
 """A summary for a job's page or a pull request comment."""
 
-from memlint.engine.summary.figures import Summary
 from memlint.output.escaping import code_span, inert_prose, table
 from memlint.output.summary.sections import ESTIMATE, Line, Piece, sections
+from memlint.overview.figures import Summary
 
 _MOST_LISTED = 20
 

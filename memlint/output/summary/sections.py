@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Sized
 from typing import NamedTuple
 
-from memlint.engine.summary.figures import (
+from memlint.overview.figures import (
     BYTES_PER_TOKEN,
     ChangeMade,
     Gauge,
@@ -24,7 +24,7 @@ _FEW = 3
 
 class Piece(NamedTuple):
     text: str
-    # "name" for untrusted text, "bar" for a bar, or else "" or one of the text format's colours.
+    # "name" or "message" for untrusted text, "bar" for a bar, or "" for our own words.
     role: str = ""
     colour: str = ""
 

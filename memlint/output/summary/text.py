@@ -1,8 +1,8 @@
 """A summary for a terminal."""
 
-from memlint.engine.summary.figures import Summary
 from memlint.output.summary.sections import EMPTY, ESTIMATE, FULL, Line, Piece, sections
 from memlint.output.text import Style
+from memlint.overview.figures import Summary
 from memlint.wording import printable
 
 ASCII_BARS = str.maketrans({FULL: "#", EMPTY: "."})

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
-from memlint.engine.summary.counting import shown, tokens_in
-from memlint.engine.summary.figures import Cut, Gauge, Load
 from memlint.graph import Note, Role, Tree
 from memlint.graph.index_size import first_unloaded_line, loaded_lines, root_size
+from memlint.overview.counting import shown, tokens_in
+from memlint.overview.figures import Cut, Gauge, Load
 from memlint.parse.imports import find_imports
 from memlint.rules.habits import habits_budget, is_habits
 

@@ -7,11 +7,12 @@ from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding, check
 from memlint.engine.masking import mask_unknown
 from memlint.engine.subtract import fixed
-from memlint.engine.summary.config_change import config_changes
-from memlint.engine.summary.counting import by_rule, shown
-from memlint.engine.summary.figures import AddedSuppression, ChangeMade, Erased, IndexGrowth, Renamed
-from memlint.engine.summary.startup import index_size
 from memlint.graph import Note, Role, Tree
+from memlint.graph.conflicts import has_conflict
+from memlint.overview.config_change import config_changes
+from memlint.overview.counting import by_rule, shown
+from memlint.overview.figures import AddedSuppression, ChangeMade, Erased, IndexGrowth, Renamed
+from memlint.overview.startup import index_size
 from memlint.parse.suppressions import DIRECTIVES, Suppression
 from memlint.rules import RULE_NAMES
 
@@ -35,7 +36,10 @@ def change_of(analyses: Sequence[Analysis]) -> ChangeMade | None:
         change.config.extend(config_changes(analysis))
         change.suppressions.extend(_added_suppressions(analysis))
         new += analysis.new_among(now)
-        gone += fixed(now, list(filter(analysis.is_asked_for, check(earlier).found)), base.old_path)
+        # A conflict holds its file's findings back, and mends none.
+        held_back = {base.old_path(path) for tree in analysis.trees for path in tree.files if has_conflict(tree, path)}
+        before = list(filter(analysis.is_asked_for, check(earlier).found))
+        gone += (each for each in fixed(now, before, base.old_path) if each.problem.path not in held_back)
     return change._replace(new_findings=by_rule(new), fixed_findings=by_rule(gone))
 
 

@@ -4,19 +4,19 @@ import os
 from collections.abc import Iterator, Mapping
 
 from memlint.engine.analysis import Analysis
-from memlint.engine.masking import MASK, mask_unknown
-from memlint.engine.summary.figures import ConfigChange
+from memlint.engine.masking import MASK
 from memlint.errors import MemlintError
-from memlint.project.user_files import read_project_config
+from memlint.overview.counting import masked
+from memlint.overview.figures import ConfigChange
+from memlint.project.project import Project
+from memlint.project.user_files import read_named_config_in, read_project_config
 from memlint.rules import RULE_NAMES
-from memlint.settings.config import Config, parse_config
+from memlint.settings.config import Config
+from memlint.source.snapshot import Snapshot
 
 
 def config_changes(analysis: Analysis) -> Iterator[ConfigChange]:
-    def safe(text: str) -> str:
-        return mask_unknown(analysis.masker.path(text))
-
-    earlier = _config_at_base(analysis)
+    earlier = _config_at_base(analysis.project, analysis.bases[0].snapshot)
     if earlier is None:
         return
     before, after = dict(_settings(earlier)), dict(_settings(analysis.project.config))
@@ -25,25 +25,21 @@ def config_changes(analysis: Analysis) -> Iterator[ConfigChange]:
         if set(old) != set(new) or (key in before) != (key in after):
             # What `allow` lists is just what the privacy rules would otherwise have hidden.
             added, removed = (
-                [MASK if key[1] == "allow" else safe(value) for value in values if value not in others]
+                [MASK if key[1] == "allow" else masked(analysis, value) for value in values if value not in others]
                 for values, others in ((new, old), (old, new))
             )
-            yield ConfigChange(safe(": ".join(filter(None, key))), added, removed)
+            yield ConfigChange(masked(analysis, ": ".join(filter(None, key))), added, removed)
 
 
-def _config_at_base(analysis: Analysis) -> Config | None:
+def _config_at_base(project: Project, base: Snapshot) -> Config | None:
     """None where the config is not this repository's."""
-    project, snapshot = analysis.project, analysis.bases[0].snapshot
     if project.workspace.is_outside:
         return None
     try:
         if not (named := project.request.config_file):
-            return read_project_config(project.home, snapshot, RULE_NAMES)
-        file = os.path.realpath(os.path.join(project.request.cwd, named))
-        path = file.removeprefix(os.path.join(project.workspace.root, "")).replace(os.sep, "/")
-        if path not in project.snapshot.modes:
-            return None
-        return parse_config((snapshot.read(path) or b"").decode("utf-8-sig", "replace"), path, RULE_NAMES)
+            return read_project_config(project.home, base, RULE_NAMES)
+        path = project.workspace.path_of(os.path.join(project.request.cwd, named))
+        return read_named_config_in(base, path, RULE_NAMES) if path and path in project.snapshot.modes else None
     except MemlintError:
         # The change mends a config that could not be used, so all of it is new.
         return Config()

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from memlint.engine.analysis import Analysis
-from memlint.engine.masking import mask_unknown
-from memlint.engine.summary.change import change_of
-from memlint.engine.summary.counting import by_rule, shown, tokens_in
-from memlint.engine.summary.figures import CitedPaths, Ranked, Summary, TreeState
-from memlint.engine.summary.startup import loads_of
 from memlint.graph import Note, Role, Tree
 from memlint.model import Skipped
+from memlint.overview.change import change_of
+from memlint.overview.counting import by_rule, masked, shown, tokens_in
+from memlint.overview.figures import CitedPaths, Ranked, Summary, TreeState
+from memlint.overview.startup import loads_of
 from memlint.rules.freshness.age import last_confirmed
 from memlint.rules.freshness.citations.removed_paths import cited_paths
 
@@ -33,24 +32,24 @@ def _state(analysis: Analysis, tree: Tree) -> TreeState:
     found, removed, gap = cited_paths(tree)
     dated = (each for each in last_confirmed(tree, notes) if not isinstance(each, Skipped))
     return TreeState(
-        shown(analysis, tree.root),
-        tree.profile.name,
-        len(every),
-        sum(note.role is Role.ARCHIVED for note in every),
-        size,
-        tokens_in(size),
-        sum(load.lines for load in loads if load.at_start),
-        sum(load.tokens for load in loads if load.at_start),
-        loads,
-        CitedPaths(
+        root=shown(analysis, tree.root),
+        profile=tree.profile.name,
+        notes=len(every),
+        archived=sum(note.role is Role.ARCHIVED for note in every),
+        bytes=size,
+        tokens=tokens_in(size),
+        start_lines=sum(load.lines for load in loads if load.at_start),
+        start_tokens=sum(load.tokens for load in loads if load.at_start),
+        loads=loads,
+        cited_paths=CitedPaths(
             len(found),
-            [mask_unknown(analysis.masker.path(path)) for path in sorted(removed)],
+            [masked(analysis, path) for path in sorted(removed)],
             analysis.masker.text(gap),
         ),
-        top((note, note.document.size) for note in notes),
-        top((note, (tree.facts.today - day).days) for note, day, _ in dated),
-        top((note, _linking_notes(tree, note)) for note in notes),
-        by_rule(each for each in analysis.everything.found if each.tree is tree),
+        largest=top((note, note.document.size) for note in notes),
+        oldest=top((note, (tree.facts.today - day).days) for note, day, _ in dated),
+        most_linked=top((note, _linking_notes(tree, note)) for note in notes),
+        findings=by_rule(each for each in analysis.everything.found if each.tree is tree),
     )
 
 

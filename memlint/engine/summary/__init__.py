@@ -1,1 +1,0 @@
-"""What `--summary` shows: the state of each tree, and what a change did to it."""
