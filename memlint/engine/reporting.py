@@ -6,8 +6,9 @@ from memlint.engine.analysis import Analysis
 from memlint.engine.present import Presenter
 from memlint.engine.private_folder import own_findings
 from memlint.graph import Role, Tree
+from memlint.model import Skipped
 from memlint.project.project import Project
-from memlint.report import Finding, Report, Skipped, TreeSummary
+from memlint.report import Finding, Report, TreeSummary
 from memlint.systems.locations import LOOKED_FOR
 
 
