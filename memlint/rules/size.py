@@ -24,8 +24,8 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
 
     Claude Code loads the first 200 lines or 25,000 UTF-16 units of `MEMORY.md`, not counting frontmatter and block
     comments, and drops the rest. Other root indexes may have 200 lines and 25,600 bytes. With `--since`, this is new
-    only when the index grew in a measure that is over its limit. A prose notebook gets a warning, unless it is where
-    Claude Code is known to cut it.
+    only when the index grew in a measure that is over its limit. A `MEMORY.md` of prose gets a warning, or an error
+    in a folder that Claude Code loads.
 
     Fix: Unsafe: moves whole sections, verbatim, into sub-indexes.
 

@@ -35,10 +35,11 @@ def example(tmp_path):
 
 def test_the_rule_reference():
     rows = [
-        f"| [`{rule.id}`](#{rule.id}) | {default_of(rule)} | {'yes' * bool(rule.text.fix)} | {rule.text.summary} |"
+        f"| [`{rule.id}`](#{rule.id}) | {rule.family} | {default_of(rule)} | {'yes' * bool(rule.text.fix)} "
+        f"| {rule.text.summary} |"
         for rule in RULES.values()
     ]
-    parts = [OPENING.rstrip(), "\n".join(["| Rule | Default | Fix | Finds |", "|---|---|---|---|", *rows])]
+    parts = [OPENING.rstrip(), "\n".join(["| Rule | Family | Default | Fix | Finds |", "|---|---|---|---|---|", *rows])]
     for family, rules in CATALOG.families.items():
         parts += [f"## {family}", *(f"### {rule}\n\n{RULES[rule].text.markdown()}" for rule in rules)]
     assert_matches_file("\n\n".join(parts) + "\n", PROJECT / "docs" / "rules.md")

@@ -25,7 +25,7 @@ def mirror_drift(tree: Tree, focus: Focus) -> Results:
     It runs with `--harness`. Private notes, the indexes, and keys that the harness writes (`modified`,
     `originSessionId`, `node_type`) do not count. The newer copy is told by `modified`, else by commit or file time.
 
-    Fix: Unsafe: copies the note from the harness, unless it holds a privacy finding; removes a note that the harness
+    Fix: Unsafe: takes the private copy, unless it holds a privacy finding; removes a note that the private folder
     lacks.
 
     Bad:
