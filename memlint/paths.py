@@ -2,6 +2,7 @@
 
 import posixpath
 import unicodedata
+from collections.abc import Iterable
 
 
 def folder_of(path: str) -> str:
@@ -18,6 +19,13 @@ def is_markdown(path: str) -> bool:
 
 def without_md(path: str) -> str:
     return path[:-3] if path[-3:].lower() == ".md" else path
+
+
+def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        found.setdefault(name_of(path), []).append(path)
+    return found
 
 
 def stem_of(path: str) -> str:

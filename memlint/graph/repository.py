@@ -53,6 +53,14 @@ class Repository:
                 found.setdefault(path, []).append(file)
         return found
 
+    @cached_property
+    def gone_by_name(self) -> dict[str, list[str]]:
+        return paths.by_name(self.gone)
+
+    @cached_property
+    def folders_by_name(self) -> dict[str, list[str]]:
+        return paths.by_name(self.snapshot.folders)
+
     def existed(self, path: str, commit: Commit) -> bool:
         return any(self.history.version(file, commit) for file in self.gone[path])
 

@@ -48,6 +48,12 @@ def scripts(*names):
         (f"**Files updated:**\n- `tools/pack.sh`: quoting\n\n{RUN}", ["info", "warning"]),
         (f"## Main changes\n\n### Packing\n\n{RUN}\n\n## Making changes\n\n{RUN}", ["info", "warning"]),
         ("Run `/tools/pack.sh`.", ["info"]),
+        ("- Rewrote the quoting in `tools/pack.sh`", ["info"]),
+        ("- `tools/pack.sh`: added a dry run", ["info"]),
+        ("- `tools/pack.sh` (new)", ["info"]),
+        ("- Built by `tools/pack.sh`", ["warning"]),
+        ("Crates are created with `tools/pack.sh`.", ["warning"]),
+        (f"## What we shipped\n\n{RUN}\n\n## Recent fixes\n\n{RUN}", ["info", "info"]),
         ("See https://example.com/tools/pack.sh, `**/tools/pack.sh` and `/opt/tools/pack.sh`.", []),
         ("On 2026-01-04 we ran `tools/pack.sh`.", ["info"]),
         ("## Audit\n\n### Scripts\n\n`tools/pack.sh`\n\n## Usage\n\n`tools/pack.sh`", ["info", "warning"]),
@@ -76,6 +82,41 @@ def test_a_note_named_for_a_pull_request_is_a_record(repo):
 def test_a_drawing_of_the_root_cites_its_outermost_names(repo, drawing, expected):
     repo.commit(citing(f"```\n{drawing}\n```") | PACK | {"vans/list": "v\n", "web/page": "p\n"})
     assert levels(repo.commit({"vans/list": None})) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See `vans/route.py`.", ["info"]),
+        ("See route.py for that.", ["info"]),
+        ("Everything is in `vans/`.", ["info"]),
+        ("NOTICE.txt has the terms.", ["info"]),
+        ("```\ndepot/\n└── fleet/\n    ├── boats/\n    └── vans/\n        └── main.py\n```", ["info", "info"]),
+        ("```\nfleet/\n├── boats/\n│   └── main.py\n└── vans/\n```", ["info"]),
+        ("```\nfleet/\n└── boats/\n    └── route.py\n```", []),
+        ("See `main.py`, `boats/route.py` and `ans/route.py`.", []),
+        ("The vans call `/vans/route.py`.", []),
+        ("We deleted route.py.", []),
+        ("See [route.py](https://example.com/r).", []),
+    ],
+)
+def test_the_end_of_a_path_is_info_unless_something_still_ends_so(repo, text, expected):
+    lost = {"fleet/vans/route.py": SCRIPT, "fleet/vans/main.py": "v\n", "NOTICE.txt": "n\n"}
+    repo.commit(citing(text) | lost | {"fleet/boats/main.py": "b\n"}).stage(dict.fromkeys(lost))
+    assert levels(repo, *STAGED) == levels(repo.commit({})) == expected
+
+
+def test_the_end_of_a_path_needs_proof_too(repo):
+    repo.commit(PACK).commit(NO_PACK).commit(citing("Run `pack.sh`."))
+    assert levels(repo) == []
+
+
+@pytest.mark.parametrize(("target", "expected"), [("tools/wrap.sh", "wrap.sh"), ("bin/wrap.sh", "bin/wrap.sh")])
+def test_the_end_of_a_path_has_only_an_unsafe_fix(repo, target, expected):
+    repo.commit(citing("Run `pack.sh`.") | PACK).commit(NO_PACK | {target: SCRIPT})
+    assert repo.fix() == b""
+    repo.fix(operation=["--unsafe-fixes"])
+    assert repo.read(A) == note("a", f"Run `{expected}`.")
 
 
 def test_a_removal_counts_on_the_disk_in_the_index_and_in_history(repo):

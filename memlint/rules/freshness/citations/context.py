@@ -35,15 +35,27 @@ _ORIGIN = regex(
     r" (?:out of|from)(?:[\W_]|\b(?:the|old|and)\b)*+$",
     re.IGNORECASE,
 )
+# A report of work opens with its verb, or puts it right after the path.
+_DID = (
+    r"(?:added|created|updated|modified|changed|edited|fixed|implemented|wrote|rewrote|built|refactored|simplified"
+    r"|extracted|discovered|verified|reviewed|ran)\b(?! (?:by|in|with|from|at|on|via)\b)"
+)
+_DID_BEFORE = regex(rf"(?:^|\()[\W\d_]*+(?:(?:I|we|also) )?{_DID}", re.IGNORECASE)
+_DID_AFTER = regex(rf"[`* ]*+[-–—:(|][* ]*+(?:new\)|{_DID})", re.IGNORECASE)
 _DATE = r"(?<!\d)20\d\d[-_/.]?(?:0[1-9]|1[0-2])[-_/.]?[0-3]\d(?!\d)"
 _RECORDS = r"logs?|changelog|journal|history|audits?|reviews?|plans?|retros?|retrospectives?|post-?mortems?|completed?"
+_REPORTS = (
+    r"status|analysis|findings|investigation|hand-?offs?|session[-_](?:summary|notes)|(?:next|last)[-_]session"
+    r"|(?:session|pr|phase|sprint|milestone)[-_]?\d+"
+)
 _PAST_NOTE = regex(
-    rf"{_DATE}|(?:^|/)(?:{_RECORDS}|sessions)/|(?<![a-z])(?:{_RECORDS}|status|(?:session|pr)[-_]?\d+)(?![a-z])[^/]*$",
+    rf"{_DATE}|(?:^|/)(?:{_RECORDS}|sessions)/|(?<![a-z])(?:{_RECORDS}|{_REPORTS})(?![a-z])[^/]*$",
     re.IGNORECASE,
 )
 _CHANGE_LIST = (
-    r"(?:new|changed|modified|created|updated) files|(?:files?|docs|tests) (?:changed|modified|created|updated|added)"
-    r"|(?:key|main) changes|changes made|what changed"
+    r"(?:new|changed|modified|created|updated|affected) files"
+    r"|(?:files?|docs|tests) (?:changed|modified|created|updated|added|touched|affected|to (?:create|modify|change))"
+    r"|(?:key|main|recent) (?:changes|fixes)|changes made|what (?:changed|was \w+|we (?:did|\w+ed))|accomplishments"
 )
 _PAST_HEADING = regex(
     rf"{_DATE}|\b(?:{_RECORDS}|evidence|shipped|done|applied|root cause|session \d+"
@@ -77,6 +89,8 @@ def records_past(tree: Tree, note: Note, span: Span) -> bool:
         or _PAST_LINE.search(_CODE.sub("_", nearby))
         or _HINTS_GONE.search(f"{before} {after}")
         or _ORIGIN.search(before)
+        or _DID_BEFORE.search(before)
+        or _DID_AFTER.match(after)
     )
 
 

@@ -1,4 +1,4 @@
-"""Folder trees that notes draw with lines, and which of their entries are paths from the project's root."""
+"""Folder trees that notes draw with lines, and the paths that their entries stand for."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -10,31 +10,43 @@ from memlint.patterns import regex
 if TYPE_CHECKING:
     from memlint.graph.repository import Repository
 
-# An entry that is not indented, or any line that goes on with the drawing.
-_ROW = regex(r"(?:[├└]─++|[|`+]--) *+([\w.@+/-]*+)|[│| ]")
+# An entry with its indent, or any line that goes on with the drawing.
+_ROW = regex(r"((?:[│ \xa0]|\|(?!--))*+)(?:[├└]─++|[|`+]--) *+([\w.@+/()\[\]-]*+)|[│| ]")
+_DEEPEST = 20
 
 
-def root_entries(tree: Tree, note: Note, repository: "Repository", project: str) -> set[int]:
-    """Where the outermost names start, in each drawing that shows the root: one where most of them are found there."""
-    snapshot, starts = repository.snapshot, set[int]()
-    for caption, names in _drawings(note):
-        found = sum(snapshot.find(paths.join(project, name)) is not None for name in names.values())
-        is_of_subfolder = caption and snapshot.find(paths.join(project, caption)) is not None
-        if 2 * found > len(names) and not is_of_subfolder:
-            starts.update(names)
-    return starts
+def drawn_folders(tree: Tree, note: Note, repository: "Repository", project: str) -> dict[int, str]:
+    """By where an entry's name starts, the folder that it is drawn in, as far up as the drawing tells."""
+
+    def is_there(path: str) -> bool:
+        return repository.snapshot.find(paths.join(project, path)) is not None
+
+    found: dict[int, str] = {}
+    for caption, entries in _drawings(note):
+        outermost = [name for folder, name in entries.values() if not folder]
+        is_of_root = 2 * sum(map(is_there, outermost)) > len(outermost)
+        for start, (folder, _) in entries.items():
+            # A caption that is no folder here may be the project's own name.
+            if caption and (is_there(caption) or not (folder or is_of_root)):
+                found[start] = paths.join(caption, folder)
+            elif folder or is_of_root:
+                found[start] = folder
+    return found
 
 
-def _drawings(note: Note) -> Iterator[tuple[str, dict[int, str]]]:
-    """The first word of the line above each drawing, and its outermost names by their offsets."""
-    document, caption, names = note.document, "", dict[int, str]()
+def _drawings(note: Note) -> Iterator[tuple[str, dict[int, tuple[str, str]]]]:
+    """The first word of the line above each drawing, and the folder and name of each entry by its offset."""
+    document, caption = note.document, ""
+    entries, above = dict[int, tuple[str, str]](), list[tuple[int, str]]()
     for line in document.lines:
         if row := _ROW.match(document.text, line.start, line.end):
-            if row[1]:
-                names[row.start(1)] = row[1].rstrip("/")
+            if row[2]:
+                above = [each for each in above[:_DEEPEST] if each[0] < len(row[1])]
+                entries[row.start(2)] = "/".join(name for _, name in above), row[2].rstrip("/")
+                above.append((len(row[1]), row[2].strip("/")))
             continue
-        if names:
-            yield caption, names
-        caption, names = document[line].partition(" ")[0].strip("./\r\n"), {}
-    if names:
-        yield caption, names
+        if entries:
+            yield caption, entries
+        caption, entries, above = document[line].partition(" ")[0].removeprefix("./").rstrip(".`/\r\n"), {}, []
+    if entries:
+        yield caption, entries

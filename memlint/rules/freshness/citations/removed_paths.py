@@ -1,6 +1,6 @@
 """Files and folders that notes cite in passing, and that are gone."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
@@ -11,7 +11,7 @@ from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.freshness.citations import evidence
 from memlint.rules.freshness.citations.context import records_past, says_gone
-from memlint.rules.freshness.citations.drawings import root_entries
+from memlint.rules.freshness.citations.drawings import drawn_folders
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus, instructions_in
 from memlint.systems.locations import project_of
 
@@ -28,6 +28,8 @@ _ROUTE = regex(r"(?:/(?:\([\w.-]++\)|\[{1,2}+[\w.-]++\]{1,2}+|[\w.@+-]++)){1,20}
 _PLAIN_PATH = regex(r"[\w.@+/-]+")
 _GOES_ON = regex(r"/[*<{$(\[]")
 _MOST_PLAIN_SEARCHES = 20
+# A name that more lost files had is a kind of file, not one file.
+_MOST_NAMESAKES = 5
 
 
 class Citation(NamedTuple):
@@ -36,8 +38,8 @@ class Citation(NamedTuple):
     path: str
     # The folder that it is written from.
     folder: str
-    # A name in a drawn tree may be of another folder, and `/a/b` may be a URL or a path of the system.
-    is_root_guessed: bool = False
+    # A partial path, or a name in prose or in a drawing, may be of another folder. `/a/b` may be a URL.
+    is_folder_guessed: bool = False
 
 
 @FRESHNESS.tree_rule("warning", "change", is_situational=True)
@@ -46,7 +48,8 @@ def removed_path(tree: Tree, focus: Focus) -> Results:
 
     The path existed when the line was written, and is gone. With `--since` and in the hook it looks at what the change
     removes; otherwise, or when selected by name, at all history. A path that never existed is not judged, and neither
-    is a clause that says that it is gone. In a dated line or section, a log, a review or a plan it is only info.
+    is a clause that says that it is gone. In a dated line or section, a log, a review or a plan it is only info,
+    as it is when the note gives only the end of the path.
     In `CLAUDE.md` and its kin, only paths into a tree are judged.
 
     Fix: Writes the new path. Unsafe unless the rename is certain and the note speaks of the present.
@@ -96,10 +99,10 @@ def cited_paths(tree: Tree) -> tuple[set[str], set[str], str]:
 
 def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
     change = tree.change
-    names = {paths.name_of(path) for path in change.removed}
+    names = paths.by_name(change.removed)
     for note in notes if names else ():
         if len(names) > _MOST_PLAIN_SEARCHES or any(name in note.document.text for name in names):
-            for citation in _cited(tree, repository, note, change.removed):
+            for citation in _cited(tree, repository, note, names):
                 if evidence.was_cited(tree, note, note.document[citation.span]):
                     fate = repository.fate_in_change(citation.path, change.snapshots[0], change.rename_of)
                     yield _problem(tree, repository, citation, fate, " by this change", evidence.PROVED)
@@ -107,7 +110,7 @@ def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Itera
 
 def _in_history(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
     for note in notes if notes and repository.gone else ():
-        for citation in _cited(tree, repository, note, repository.gone):
+        for citation in _cited(tree, repository, note, repository.gone_by_name):
             if proof := _proof(tree, repository, citation):
                 fate = repository.fate(citation.path)
                 when = f" on {fate.removed_by.day}" if fate.removed_by else ""
@@ -119,40 +122,69 @@ def _proof(tree: Tree, repository: "Repository", citation: Citation) -> int:
     return evidence.proof(tree, repository, note, span, lambda commit: repository.existed(path, commit))
 
 
-def _cited(tree: Tree, repository: "Repository", note: Note, gone: Container[str]) -> Iterator[Citation]:
-    document, snapshot = note.document, repository.snapshot
-    project = project_of(tree.root) if snapshot is tree.snapshot else ""
+def _cited(tree: Tree, repository: "Repository", note: Note, gone: Mapping[str, list[str]]) -> Iterator[Citation]:
+    """`gone` has the lost paths by their last name."""
     if note.role is Role.INSTRUCTION:
         # Only what it says of the tree is ours to judge.
-        cited = (each for each in tree.references(note) if each.link.kind == "citation" and each.path in gone)
-        yield from (
-            Citation(note, each.link.span, each.path, each.link.key)
-            for each in cited
-            if not says_gone(note, each.link.span)
-        )
+        for each in tree.references(note):
+            is_gone = each.link.kind == "citation" and each.path in gone.get(paths.name_of(each.path or ""), ())
+            if is_gone and not says_gone(note, each.link.span):
+                yield Citation(note, each.link.span, each.path, each.link.key)
         return
-    for match in _PATH.finditer(document.text):
-        written = match[1].rstrip("./")
-        if route := _ROUTE.match(document.text, match.end()):
-            whole = match[1] + route[0].rstrip(".")
-            written = whole if whole in gone or f"{project}/{whole}" in gone else written
-        folder = project if project and f"{project}/{written}" in gone else ""
-        path = f"{folder}/{written}" if folder else written
-        if path not in gone or snapshot.find(paths.join(project, written)) is not None:
-            continue
-        span = Span(match.start(1), match.start(1) + len(written))
-        in_code = span.start in document.outline.verbatim and span.start not in document.outline.verbatim_blocks
-        looks_like_file = "." in written or document.text.startswith("/", span.end)
-        if match[0].startswith("/") and "/" not in written:
-            continue
-        is_bare = "/" not in match[0] and not (in_code and looks_like_file)
-        if is_bare and span.start not in tree.derived(root_entries, note, repository, project):
-            continue
-        # It may still be there: behind a symlink, in a submodule, or on the disk alone.
-        if snapshot.passes_through_file(path) or (repository.ignores.covers(path) and snapshot.is_on_disk(path)):
-            continue
-        if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
-            yield Citation(note, span, path, folder, is_bare or match[0].startswith("/"))
+    text, snapshot = note.document.text, repository.snapshot
+    for match in _PATH.finditer(text):
+        route = _ROUTE.match(text, match.end())
+        for written in (*([match[1] + route[0].rstrip(".")] if route else ()), match[1].rstrip("./")):
+            namesakes = gone.get(paths.name_of(written))
+            span = Span(match.start(1), match.start(1) + len(written))
+            meant = namesakes and _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), namesakes)
+            if not meant:
+                continue
+            if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
+                # It may still be there: behind a symlink, in a submodule, or on the disk alone.
+                yield from (
+                    each
+                    for each in meant
+                    if not snapshot.passes_through_file(each.path)
+                    and not (repository.ignores.covers(each.path) and snapshot.is_on_disk(each.path))
+                )
+            break
+
+
+def _meanings(
+    tree: Tree, repository: "Repository", note: Note, span: Span, lead: str, namesakes: list[str]
+) -> list[Citation]:
+    """Which of the lost paths of this name the words may stand for. `lead` is a `./` or `/` before them."""
+    document, snapshot = note.document, repository.snapshot
+    project = project_of(tree.root) if snapshot is tree.snapshot else ""
+    written, in_block = document[span], span.start in document.outline.verbatim_blocks
+    drawn_in = tree.derived(drawn_folders, note, repository, project).get(span.start)
+    whole = f"{drawn_in}/{written}" if drawn_in else written
+    is_name = "/" not in whole and lead != "./"
+    is_folder_name = document.text.startswith("/", span.end) and not in_block
+    is_mere_word = is_name and (lead or not ("." in written or is_folder_name or drawn_in is not None))
+    if is_mere_word or snapshot.find(paths.join(project, whole)) is not None:
+        return []
+    if (path := paths.join(project, whole)) not in namesakes:
+        path = whole
+    is_in_prose = is_name and (in_block or span.start not in document.outline.verbatim)
+    is_guessed = is_in_prose or bool(drawn_in) or lead == "/" or path not in namesakes
+    # The text of a link is judged with its target.
+    if is_guessed and document.text.startswith(("](", "/](", "`]("), span.end):
+        return []
+    if path in namesakes:
+        return [Citation(note, span, path, path.removesuffix(written).rstrip("/"), is_guessed)]
+    ends = [each for each in namesakes if f"/{each}".endswith(f"/{whole}")]
+    if lead == "/" or not 0 < len(ends) <= _MOST_NAMESAKES or _ending_with(repository, whole):
+        return []
+    kept = (each for each in ends if not repository.ignores.covers(each))
+    return [Citation(note, span, each, each.removesuffix(written).rstrip("/"), True) for each in kept]
+
+
+def _ending_with(repository: "Repository", written: str) -> list[str]:
+    name = paths.name_of(written)
+    namesakes = (*repository.snapshot.by_name.get(name, ()), *repository.folders_by_name.get(name, ()))
+    return [each for each in namesakes if f"/{each}".endswith(f"/{written}")]
 
 
 def _link_spans(tree: Tree, note: Note) -> SpanSet:
@@ -163,22 +195,22 @@ def _link_spans(tree: Tree, note: Note) -> SpanSet:
 
 def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate") -> bool:
     """Whether it could be a name or a partial path of something that is still here, or be made by a build."""
-    snapshot, written = repository.snapshot, citation.note.document[citation.span]
-    namesakes = (*snapshot.by_name.get(paths.name_of(written), ()), *snapshot.folders)
-    is_partial = any(each.endswith(f"/{written}") and each != fate.successor for each in namesakes)
+    written = citation.note.document[citation.span]
+    is_partial = any(each not in (fate.successor, written) for each in _ending_with(repository, written))
     covers = repository.ignores.covers
     is_built = covers(citation.path) or all(map(covers, repository.gone.get(citation.path) or [citation.path]))
-    return (is_partial and not ("/" in written and fate.is_certain)) or is_built or citation.is_root_guessed
+    return (is_partial and not ("/" in written and fate.is_certain)) or is_built or citation.is_folder_guessed
 
 
 def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
-    note, span, path, folder, _ = citation
+    note, span, path, folder, is_folder_guessed = citation
     is_doubtful = (
         proof != evidence.PROVED or records_past(tree, note, span) or _may_mean_another(repository, citation, fate)
     )
     what, step, fix = f"`{path}` was deleted{when}.", "Update or remove what this note says of it.", None
     if fate.successor:
-        new = paths.relative(fate.successor, folder) if folder else fate.successor
+        is_from_root = not folder or (is_folder_guessed and not paths.is_within(fate.successor, folder))
+        new = fate.successor if is_from_root else paths.relative(fate.successor, folder)
         what = f"`{path}` was renamed{when}."
         step = f"Write `{new}`." if fate.is_certain else f"Write `{new}`, if that is what took its place."
         is_plain = _PLAIN_PATH.fullmatch(new) and not _GOES_ON.match(note.document.text, span.end)
