@@ -94,6 +94,7 @@ def test_a_drawing_of_the_root_cites_its_outermost_names(repo, drawing, expected
         ("```\ndepot/\n└── fleet/\n    ├── boats/\n    └── vans/\n        └── main.py\n```", ["info", "info"]),
         ("```\nfleet/\n├── boats/\n│   └── main.py\n└── vans/\n```", ["info"]),
         ("```\nfleet/\n└── boats/\n    └── route.py\n```", []),
+        ("```text\n├── route.py\n└── vans/main.py\n```", ["info", "info"]),
         ("See `main.py`, `boats/route.py` and `ans/route.py`.", []),
         ("The vans call `/vans/route.py`.", []),
         ("We deleted route.py.", []),

@@ -25,9 +25,9 @@ def drawn_folders(tree: Tree, note: Note, repository: "Repository", project: str
     for caption, entries in _drawings(note):
         outermost = [name for folder, name in entries.values() if not folder]
         is_of_root = 2 * sum(map(is_there, outermost)) > len(outermost)
-        for start, (folder, _) in entries.items():
-            # A caption that is no folder here may be the project's own name.
-            if caption and (is_there(caption) or not (folder or is_of_root)):
+        for start, (folder, name) in entries.items():
+            # A caption that is no folder here may be the project's own name, so it is only a last resort.
+            if caption and (is_there(caption) or not (folder or is_of_root or "." in name or "/" in name)):
                 found[start] = paths.join(caption, folder)
             elif folder or is_of_root:
                 found[start] = folder

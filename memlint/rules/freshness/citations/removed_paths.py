@@ -135,9 +135,10 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Mapping[str, 
     for match in _PATH.finditer(text):
         route = _ROUTE.match(text, match.end())
         for written in (*([match[1] + route[0].rstrip(".")] if route else ()), match[1].rstrip("./")):
-            namesakes = gone.get(paths.name_of(written))
+            if not (namesakes := gone.get(paths.name_of(written))):
+                continue
             span = Span(match.start(1), match.start(1) + len(written))
-            meant = namesakes and _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), namesakes)
+            meant = _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), namesakes)
             if not meant:
                 continue
             if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
