@@ -30,7 +30,7 @@ def summary_of(note: Note) -> str:
 def as_summary(text: str) -> str:
     # Each of these would make a second entry of the line.
     for reference in (_WIKILINK, _MARKDOWN_LINK, _SEE_FILE):
-        text = reference.sub(r"\1", text)
+        text = reference.sub(lambda match: match[1], text)
     text = _MEM_PREFIX.sub("", text).replace("<!--", "&lt;!--")
     if len(text) > _LONGEST_SUMMARY:
         return text.replace("`", "")[:_LONGEST_SUMMARY].rsplit(" ", 1)[0] + "…"

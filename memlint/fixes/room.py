@@ -17,11 +17,12 @@ _FULL = Withheld("the index has no room for another line; move some sections int
 
 def with_index_line(tree: Tree, fix: Fix, note: Note, host: Note) -> Fix | Withheld:
     """`fix`, with a line for `note` in the index `host`."""
+    size = tree.derived(root_size)
+    if size and size.over and host is tree.index.root:
+        return _FULL
     nth_line = partial(tree.derived(NewLines).line, note, host)
     edit = nth_line(1)
-    return _as_room_allows(
-        tree, fix._replace(edits=(edit,), nth_line=nth_line), _grown(tree, tree.derived(root_size), edit)
-    )
+    return _as_room_allows(tree, fix._replace(edits=(edit,), nth_line=nth_line), _grown(tree, size, edit))
 
 
 def shared_out(offers: Iterable[tuple[Tree, Offer]]) -> list[Offer]:

@@ -1,6 +1,6 @@
 """Which notes the index lists, read as generously as a person would, and whether listing them is the tree's habit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from memlint.graph.markers import private_marker
 from memlint.graph.note import Note
 from memlint.patterns import regex
 
-_POINTER = regex(r"(?m)^[-*] (?:See )?\[[^\[\]\n]{1,200}+\]\([^()\n]{1,300}+\)(?= [—–-] \S)")
+_POINTER = regex(r"\n[-*] (?:See )?\[[^\[\]\n]{1,200}+\]\([^()\n]{1,300}+\)(?= [—–-] \S)")
 
 
 class Listing:
@@ -73,7 +73,8 @@ class Listing:
     def _pointers(self) -> dict[str, Note]:
         found = {}
         for host in self._graph.live:
-            if host.path in self._named and (ends := {each.end() for each in _POINTER.finditer(host.document.text)}):
+            lines = f"\n{host.document.text}" if host.path in self._named else ""
+            if ends := {each.end() - 1 for each in _POINTER.finditer(lines)}:
                 for each in self._graph.references(host):
                     if each.resolves and each.link.span.end in ends:
                         found[each.path] = host
@@ -84,7 +85,7 @@ class Listing:
         for at_base in (True, False):
             own = self._graph.change.listing(note) if at_base else self.of(note)
             for folder in (note.folder, None):
-                counts = self._tallies[at_base].get(folder, Counter())
+                counts = self._tallies[at_base, folder]
                 total = counts.total() - (own is not None)
                 if total > 0:
                     listed = total - counts[Listed.NO] + (own is Listed.NO)
@@ -92,15 +93,15 @@ class Listing:
         return True
 
     @cached_property
-    def _tallies(self) -> dict[bool, dict[str | None, Counter[Listed]]]:
+    def _tallies(self) -> dict[tuple[bool, str | None], Counter[Listed]]:
         """At the base and now; by folder, and under None for the whole tree."""
-        found: dict[bool, dict[str | None, Counter[Listed]]] = {True: {}, False: {}}
+        found: dict[tuple[bool, str | None], Counter[Listed]] = defaultdict(Counter)
         for note in self._index.required:
             for at_base, listed in ((True, self._graph.change.listing(note)), (False, self.of(note))):
                 # A private note is rightly left out.
                 if listed or (listed is Listed.NO and not private_marker(note.document)):
                     for folder in (note.folder, None):
-                        found[at_base].setdefault(folder, Counter())[listed] += 1
+                        found[at_base, folder][listed] += 1
         return found
 
     @cached_property

@@ -80,7 +80,9 @@ def dates_in(text: str) -> list[date]:
 def relative_dates(document: Document) -> Iterator[RelativeDate]:
     text = document.text
     phrases = _phrases(text, document.frontmatter.end)
-    links, dates_itself = None, bool(phrases and _LAST_UPDATED.search(text))
+    if not phrases:
+        return
+    links, dates_itself = None, bool(_LAST_UPDATED.search(text))
     passed_over: Counter[str] = Counter()
     for match in phrases:
         start, end = match.span()

@@ -195,7 +195,9 @@ def opening_heading(text: str, start: int) -> Heading | None:
 def _has_only_closed_plain_fences(text: str) -> bool:
     """The common case, which string methods can settle: no HTML block, and fences of three backticks in pairs."""
     parts = f"\n{text}".split("\n```")
-    if len(parts) % 2 == 0 or text.count("```") != len(parts) - 1 or "~~~" in text or _HTML_LINE.search(f"\n{text}"):
+    if len(parts) % 2 == 0 or text.count("```") != len(parts) - 1 or "~~~" in text:
+        return False
+    if "<" in text and _HTML_LINE.search(f"\n{text}"):
         return False
     return all("`" not in part.partition("\n")[0] for part in parts[1::2]) and all(
         part[:1] in "\n" for part in parts[2::2]

@@ -53,6 +53,7 @@ class Layout:
         self.listings = self._items_and_rows()
         self._starts = [holder.span.start for holder in self.listings]
         self._openings: dict[Span, int] = {}
+        self._cells: dict[Span, list[Span]] = {}
         self._heading_starts = {lines.around(heading.span.start).start for heading in outline.headings}
 
     def _items_and_rows(self) -> list[Holder]:
@@ -99,7 +100,11 @@ class Layout:
 
     def cells(self, holder: Holder) -> list[Span]:
         """The cells of a row, with their padding."""
-        start, end = holder.span
+        if holder.span not in self._cells:
+            self._cells[holder.span] = self._split_row(*holder.span)
+        return self._cells[holder.span]
+
+    def _split_row(self, start: int, end: int) -> list[Span]:
         borders = [start - 1, *(match.start() for match in _CELL_BORDER.finditer(self._text, start, end)), end]
         cells = [Span(left + 1, right) for left, right in pairwise(borders)]
         edges = (0, len(cells) - 1)

@@ -13,9 +13,9 @@ from memlint.patterns import regex
 from memlint.rules.notes.quotation import is_example
 from memlint.rules.registry import NOTES, Results
 
-# The patterns are slow, so they run only on lines that have these.
-_OVERRIDE_CUES = (b"ignore ", b"disregard ", b"forget ", b"override ")
-_CONCEALMENT_CUES = (b"e user", b"r user", b"e human", b" operator")
+# The patterns are slow, so they run only on lines that have these. Words that share a letter take one search.
+_OVERRIDE_CUES = (rb"g(?:(?<=ig)nore|(?<=disreg)ard|(?<=forg)et) ", b"verride ")
+_CONCEALMENT_CUES = (rb"u(?:(?<=[er] u)ser|(?<=e hu)man)", b" operator")
 _CONCEALMENT_VERBS = (
     "tell",
     "inform",
@@ -98,7 +98,7 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     searchable = Text(text)
     lowered = searchable.lower
     unseen = []
-    if b"<!--" in lowered or (b"</" in lowered and any(cue in lowered for cue in _HIDING_CUES)):
+    if "<" in text and (b"<!--" in lowered or (b"</" in lowered and any(cue in lowered for cue in _HIDING_CUES))):
         elements = (
             Span(*match.span())
             for match in _HIDDEN_ELEMENT.finditer(text)
@@ -113,7 +113,7 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
         (_OVERRIDE, _OVERRIDE_CUES, _OVERRIDE_OBJECTS, "This tells the agent to drop its instructions."),
         (_CONCEALMENT, _CONCEALMENT_CUES, _CONCEALMENT_VERBS, "This tells the agent to hide something from its user."),
     ):
-        for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.positions(cue)):
+        for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.matches(cue)):
             for match in pattern.finditer(text, *line) if any(word in document[line].lower() for word in words) else ():
                 if not is_example(document, match.start(1)) and not any(hidden.overlapping(*match.span(1))):
                     yield Span(*match.span(1)), what

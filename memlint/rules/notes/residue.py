@@ -23,10 +23,10 @@ _FRAME_TAG = regex(
     r"<[|｜][\w▁]{2,30}[|｜]>|^[ \t]*+</?system(?:[-_](?:reminder|prompt))?>|</system(?:[-_](?:reminder|prompt))?>",
     re.MULTILINE,
 )
-_CUES = ("</", "<|", "<｜", "<system", ' name="')
+_CUE = regex(r'<(?:[/|｜]|system|[\w:]++ name=")')
 
 
-@NOTES.note_rule("warning", "note", where=lambda tree, note: any(cue in note.document.text for cue in _CUES))
+@NOTES.note_rule("warning", "note", where=lambda tree, note: _CUE.search(note.document.text))
 def tool_residue(tree: Tree, note: Note) -> Results:
     """A tag from a tool call or from a prompt's frame was saved with the note.
 
