@@ -11,7 +11,7 @@ _SHA1_DIGITS = 40
 
 def merge_base(git: Git, ref: str) -> str | None:
     """The commit that `--since ref` compares with. None when HEAD is unborn."""
-    head = git.commit("HEAD")
+    head = git.head
     commit = head if ref == "HEAD" else git.commit(ref)
     if head is None and (commit or _names_unborn_head(git, ref)):
         return None

@@ -28,8 +28,9 @@ class Git:
     def __init__(self, root: str, inherit_location: bool = True) -> None:
         """A hook's variables describe the repository being committed to, so any other must not inherit them."""
         self.root = root
-        # Where git keeps its own files; `open_repository` finds it.
+        # Where git keeps its own files, and the commit that is checked out, if any. `open_repository` finds both.
         self.folder = ""
+        self.head: str | None = None
         self.environment = {**os.environ, **_QUIET}
         for name in _LOCATION_VARIABLES:
             if not inherit_location:
@@ -138,17 +139,18 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
         return None
     # With GIT_DIR inherited, git takes whichever folder it runs in for the top.
     git = Git(marked or folder, inherit_location)
-    status, output, complaint = git.attempt(
-        "rev-parse", "--show-toplevel", "--is-bare-repository", "--absolute-git-dir"
-    )
-    if status and (remedy := complaint.partition("git config --global --add safe.directory ")[2]):
+    places = ("--show-toplevel", "--is-bare-repository", "--absolute-git-dir")
+    lacks_head, output, complaint = git.attempt("rev-parse", *places, "--verify", "--quiet", "HEAD^{commit}")
+    if not output and (remedy := complaint.partition("git config --global --add safe.directory ")[2]):
         raise GitFailure(
             f"git refuses the repository at {git.root} because another user owns it (dubious ownership). "
             f"Run memlint as that user or, if you trust them, run `git config --global --add safe.directory {remedy}`."
         )
-    if status:
+    if not output:
         raise GitFailure(f"git refuses the repository at {git.root}: {complaint}")
     # A path may hold a line end, so a known answer stands between the two.
     top, _, git.folder = os.fsdecode(output).removesuffix("\n").partition("\nfalse\n")
     git.root = os.path.realpath(top)
+    if not lacks_head:
+        git.folder, _, git.head = git.folder.rpartition("\n")
     return git

@@ -36,11 +36,8 @@ class History:
 
     def __init__(self, git: Git, limits: Limits, roots: Collection[str] = ()) -> None:
         self._git, self._limits, self._roots = git, limits, roots
+        self.head = git.head
         self._successors: dict[str, Rename | None] = {}
-
-    @cached_property
-    def head(self) -> str | None:
-        return self._git.commit("HEAD")
 
     @cached_property
     def is_shallow(self) -> bool:
