@@ -23,6 +23,13 @@ _ROLES = words("""
     bounce bounces delivered tips newstips newsdesk newsroom editor editors editorial talent recruiting recruitment
     hiring care customercare customerservice success inbox outreach booking bookings reservations shop store monitoring
     dmarc noc sysadmin postbox general enquiry inquiry partnerships founders moderators status
+    assistance assistenza assistencia asistencia atendimento atencion ajuda ayuda aiuto aide hilfe supporto destek pomoc
+    contatti contatto contactos iletisim hola ola ciao bonjour hallo servicio servizio servico kundenservice
+    ventas vendas vendite ventes vertrieb comercial commercial commerciale pedidos ordini commandes bestellung compras
+    facturacion facturation faturamento fatture rechnung buchhaltung financeiro finanzas contabilidad cobranza
+    administracion administrativo administration amministrazione verwaltung gerencia direccion secretaria segreteria
+    privacidad privacidade datenschutz impressum reservas prenotazioni notificaciones notificacoes sistema equipo equipe
+    analytics assistant communications operations reminders subscriptions research refunds returns
 """)
 _STAND_INS = words("""
     user username name email you your yourname youremail me my someone somebody test tester testing demo example sample
@@ -94,6 +101,7 @@ def _is_personal_mailbox(local: str) -> bool:
     return not (
         (len(mailbox) < 2 and not compiled(_NUMBERED).fullmatch(local))
         or mailbox in _STAND_INS
+        or ".." in local  # a range, as in `seat1..9@`
         or compiled(_TIME_STAMPED).search(local.partition("+")[0])
         or parts[-1] in _ROLES
         or parts[-1].endswith("admin")

@@ -27,6 +27,10 @@ _STOCK = words("""
     p@ss p!ssw0rd p!ssword pass123 pass1234 secret123 s3cret s3cr3t x-oauth-basic opensesame sesame geheim
     1234 12345 123456 1234567 12345678 123456789 1234567890
 """)
+# What a tutorial types: a word that says so, the word "password", and at most a count from one.
+_MADE_UP = (
+    r"(?:test|demo|sample|fake|mock|my|some|wrong)[-_]?(?:pass(?:word|wd)?|pwd?|secret)[-_]?(?:123(?:4(?:56?)?)?|1)?"
+)
 # A value made of words is a description or a name as soon as one of them is here.
 _DESCRIBING = words("""
     password passwords passwd passphrase passcode pass pwd pw passwort kennwort senha contraseña clave passe пароль
@@ -62,7 +66,7 @@ _CODE = (
     r"|(?:\)?\(?\.[*+?]|\\[|KsSwWdDbB1-9](?![A-Za-z0-9]{3})|\(\?|//|\[\[:).*|.*(?:\.\*[$/]?|\{[0-9]+,[0-9]*\}.*)"
     r"|[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}|[a-z@][\w/-]*(?:@|[=>~]=)[~^]?[0-9]+\.[0-9].*"  # email address or package
 )
-_EXPRESSION = r"([A-Za-z_$][\w$]*+)(?:[(\[<{]|(?:\??\.|::|->)[A-Za-z_]{2})"
+_EXPRESSION = r"[&*]?([A-Za-z_$][\w$]*+)(?:[(\[<{]|(?:\??\.|::|->)[A-Za-z_]{2})"
 _QUALIFIED_CALL = r"[a-z_][a-z0-9_]*+(?:\.[A-Za-z_]\w*+)++\(.*"
 # Publishable keys, public keys, addresses, and JWTs, which the format table has already judged.
 _NOT_KEYS = ("pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "eyJ")
@@ -112,7 +116,7 @@ def unlabelled_password(chars: str, value: Value | None, is_stated: bool) -> Hit
 def is_password(value: str, evidence: Evidence) -> bool:
     """Whether a value given as a password is one, and not a stand-in, a name or a description."""
     lower = value.lower()
-    if len(value) < 4 or lower in _STOCK or len(set(lower)) < 3:
+    if len(value) < 4 or lower in _STOCK or len(set(lower)) < 3 or compiled(_MADE_UP).fullmatch(lower):
         return False
     if value.isdecimal():
         return evidence > Evidence.WEAK and (len(value) > 8 or _is_pin(value))

@@ -161,6 +161,9 @@ class ChangeSince(Change):
             found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None
         return found
 
+    def was_in_notebook_tree(self, note: Note) -> bool:
+        return any(not tree.listing.of(old) and tree.listing.is_notebook for tree, old in self._befores(note))
+
     def listing(self, note: Note) -> Listed | None:
         return min(
             (tree.listing.of(old) if tree.index.root else Listed.NO for tree, old in self._befores(note)), default=None

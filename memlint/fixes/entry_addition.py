@@ -16,12 +16,17 @@ from memlint.model import Fix, NewFile, Offer, Withheld
 from memlint.parse.dates import dates_in
 from memlint.patterns import regex
 
-_SUPERSEDES = regex(r"\b[Ss]upersedes\W{1,6}+(?:[\w.-]{1,80}+/){0,8}+([\w-]{1,120}+\.md)")
+_SUPERSEDES = regex(
+    r"\b(?:[Ss]upersedes|[Rr]eplaces)\W{1,6}+(?:[\w.-]{1,80}+/){0,8}+([\w-]{1,120}+\.md)"
+    r"|(?<![\w-])([\w-]{1,120}+\.md)[`*), (]{1,5}+(?:(?:which|is|was|now) ){0,3}+(?:superseded|obsolete|deleted)"
+)
+_SUPERSEDES_CUES = ("upersede", "eplaces", "obsolete", "deleted")
 
 
 def _superseded_names(tree: Tree) -> set[str]:
     texts = (note.document.text for note in tree.files.values() if note.path in tree.index.listed)
-    return {match[1] for text in texts if "upersedes" in text for match in _SUPERSEDES.finditer(text)}
+    cued = (text for text in texts if any(cue in text for cue in _SUPERSEDES_CUES))
+    return {match[1] or match[2] for text in cued for match in _SUPERSEDES.finditer(text)}
 
 
 class Home(NamedTuple):

@@ -24,6 +24,8 @@ def summary_of(note: Note) -> str:
     if document.description and (field := document.frontmatter.field("description")):
         return as_summary(document.description) if _is_clean(document, field.value_span) else ""
     heading = document.first_heading
+    if heading and heading.level > 1 and sum(each.level == heading.level for each in document.outline.headings) > 1:
+        return ""  # it names one section of several, not the note
     return as_summary(heading.text) if heading and _is_clean(document, heading.span) else ""
 
 

@@ -61,6 +61,10 @@ class Change:
         """How the note was listed before, in the base that did least for it. None for a new note."""
         return None
 
+    def was_in_notebook_tree(self, note: Note) -> bool:
+        """Whether a base had the note beside a notebook that did not list it, and did not have to."""
+        return False
+
     def is_certain(self, old_path: str) -> bool:
         """Whether one of `renames` is the only reading of what happened to that file."""
         return False

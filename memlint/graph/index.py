@@ -15,6 +15,8 @@ from memlint.patterns import regex
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
 _SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
 _NEVER_REQUIRED = regex(r"readme|claude(?:\.local)?|agents|gemini|habits.*|memory_maintenance", re.IGNORECASE)
+# `email-template` is a topic; `ADR_TEMPLATE` is a form to copy.
+_TEMPLATE = regex(r"(?i:[\d_-]*|_.*|.*\.)(?i:template)|.*[-_]TEMPLATE")
 _DATE = regex(r"\d{4}(?:([-_.]?)\d\d(?:\1\d\d)?)?")
 # What a line that names a note has in it.
 _NAMING_CUES = (".md", "[[", "mem:", "\n- **", "\n- `")
@@ -225,6 +227,7 @@ class Index:
         *folders, _ = note.inner_path.lower().split("/")
         if (
             _NEVER_REQUIRED.fullmatch(note.stem)
+            or _TEMPLATE.fullmatch(note.stem)
             or note.path in self._never_required
             or (len(note.stem) > 4 and _DATE.fullmatch(note.stem))
         ):

@@ -98,7 +98,11 @@ class LikelyTargets:
         name = _last_segment(reference.link.target)
         if not found and "." in name and name.lower() not in ("readme.md", "index.md"):
             found = self._tree.snapshot.by_name.get(name, [])
-        if not found:
+        if not found and reference.link.target.startswith("../"):
+            # The commonest slip: one `../` too few.
+            higher = paths.join(note.folder, f"../{reference.link.target}")
+            found = [higher] if higher in self._tree.snapshot.modes else []
+        if not found and not self._names_other_place(reference):
             found = [path for path in self._resembling(folded(name)) if path != note.path]
         return found[: self._tree.limits.suggestions]
 

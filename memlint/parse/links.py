@@ -227,6 +227,8 @@ def _wikilink(text: str, match: re.Match[str], key: str) -> Link | None:
     # `x[[i]]`, `[[1]]` and `[[ a, b ]]` are subscripts, citations and lists.
     is_subscript = before.isascii() and before.isalnum()
     tentative = is_subscript or target.isdigit() or ("," in target and match[1] != match[1].strip())
+    if "-" not in target and text.endswith((".toml ", ".toml` "), 0, match.start()):
+        tentative = True  # an array of tables in that file
     span = Span(match.start() - (before == "!"), match.end())
     return Link("wiki", span, " ".join(target.split()), target_span, label, anchor.strip(), anchor_span, tentative, key)
 

@@ -21,7 +21,7 @@ _FILE_NAME = regex(r"(?<![\w./\\~$<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-
 _EXTENSION = regex(r"\.[mM][dD]")
 _SPACED_NAME = regex(r"[^\n`*|:\[\]]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|\.\w)")
 _PATTERN = regex(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
-_SEE = regex(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
+SEE = regex(r"\bsee(?:\s+also)?[\s:*_`(]+$", re.IGNORECASE)
 _AFTER_STEM = r"[*_]{0,2}(?:[ \t]{0,40}+(?:$|[—–(→])|[:：]|[ \t]{1,40}+-{1,9}+[ \t])|\*"
 _STEM = regex(rf"`([^`\n]{{1,255}})`|([^\n*`|]{{1,255}}?)(?={_AFTER_STEM})", re.MULTILINE)
 # What follows a name that is an entry, rather than the subject of a sentence.
@@ -159,7 +159,7 @@ class Layout:
         name = self._text[start:end]
         if _PATTERN.search(name) or (code and self._text[slice(*code)].strip("` ").partition("#")[0] != name):
             return False
-        if _SEE.search(self._text, max(0, start - 20), start):
+        if SEE.search(self._text, max(0, start - 20), start):
             return True
         holder = self.holder(start)
         if not self.opens(holder, start) or not SEPARATOR.match(self._text, end):

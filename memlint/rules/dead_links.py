@@ -52,7 +52,7 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
     likely = tree.derived(LikelyTargets)
     # The command moves other notes' links too, so it must not name a second best.
     if hints[0] in tree.snapshot.modes and not (likely.strong(note, reference) or likely.is_most_like(note, reference)):
-        words = " ".join(map(shell_word, (_relink_name(reference), hints[0])))
+        words = " ".join(map(shell_word, (_relink_name(reference), hints[0] if "/" in hints[0] else f"./{hints[0]}")))
         question += (
             f" `memlint --propose --relink {words}` sends every such link {'to the first' if hints[1:] else 'there'}."
         )

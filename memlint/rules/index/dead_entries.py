@@ -4,22 +4,26 @@ from functools import partial
 
 from memlint.fixes.entry_removal import remove_entry
 from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, heads_its_holder
-from memlint.graph.entries import is_among_entries, is_redundant
+from memlint.graph.entries import are_adjacent, is_among_entries, is_redundant, line_of
 from memlint.model import Fix, Offer, Problem, Withheld
-from memlint.parse.mentions import SEPARATOR
+from memlint.parse.mentions import SEE, SEPARATOR
+from memlint.patterns import regex
 from memlint.rules.dead_links import DEAD_LINK, advice, alternatives, repointing, subject_of, verdict
 from memlint.rules.registry import INDEX, Focus, Results
+
+_HAS_SUMMARY = regex(r"[*_]{0,2}(?:[:：]| [—–-] )")
 
 
 @INDEX.tree_rule("error", "reference", same_as=DEAD_LINK)
 def dead_index_entry(tree: Tree, focus: Focus) -> Results:
     """An index entry names no note.
 
-    The agent reads the index at the start of a session, and is sent to a file that is not there.
+    The agent reads the index at the start of a session, and is sent to a file that is not there. A wikilink in the
+    middle of a sentence may be some other use of double brackets, so it is as severe as `dangling-wikilink` is.
 
     Fix: Repoints the entry on strong evidence, unless the note was archived. Otherwise removes that entry alone,
-    with its own words. Unsafe where the line may say more, one note has nearly that name, or a file outside
-    the tree has it.
+    with its own words. Unsafe where the line may say more, one note has nearly that name, a file outside
+    the tree has it, or it is such a wikilink.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -49,6 +53,8 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
             ):
                 # Among rules, a file name may be one that is yet to be written.
                 severity = "warning"
+            elif not severity and _may_be_no_link(tree, entry):
+                severity = tree.profile.severities.get("dangling-wikilink")
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
             step = partial(_entry_advice, tree, entry)
             fix = None if severity == "info" else partial(_repair_entry, tree, entry)
@@ -66,13 +72,34 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
             )
 
 
+def _may_be_no_link(tree: Tree, entry: Entry) -> bool:
+    """Whether it is a wikilink amid a sentence, where it may as well be a TOML table, an attribute or a marker."""
+    note, reference, holder = entry
+    link = reference.link
+    if link.kind != "wiki" or holder.kind == "heading" or tree.change.led_to(note, link):
+        return False
+    before, after = line_of(tree, entry).neighbours(entry)
+    is_member = (before and are_adjacent(before, entry)) or (after and are_adjacent(entry, after))
+    text, start = note.document.text, link.span.start
+    is_pointer = SEE.search(text, max(0, start - 20), start) or _HAS_SUMMARY.match(text, link.span.end)
+    is_alone_in_cell = any(
+        note.document[cell].strip(" \t*") == note.document[link.span]
+        for cell in (note.document.layout.cells(holder) if holder.kind in ("row", "pipe-row") else ())
+    )
+    heads = is_alone_in_cell or (holder.kind in ("item", "line") and heads_its_holder(entry))
+    return not (is_member or is_pointer or heads)
+
+
 def _entry_advice(tree: Tree, entry: Entry) -> str:
     if entry.reference.status is not Status.DEAD:
         return "List only notes of this tree, by their relative paths."
     meant = tree.derived(LikelyTargets).strong(entry.index_note, entry.reference)
     if meant and (target := tree.files.get(meant.path)) and target.is_archived:
         return f"It is archived as `{target.inner_path}`; remove the entry."
-    return advice(tree, entry.index_note, entry.reference, "restore the note or remove the entry.")
+    otherwise = "restore the note or remove the entry."
+    if _may_be_no_link(tree, entry):
+        otherwise = "write that note, or put the text in backticks if it is no link."
+    return advice(tree, entry.index_note, entry.reference, otherwise)
 
 
 def _repair_entry(tree: Tree, entry: Entry) -> Offer:
@@ -96,6 +123,8 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
         evidence, safe = "a file of that name is outside the tree, and may be the one meant", False
     elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
         evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
+    elif _may_be_no_link(tree, entry):
+        evidence, safe = "no note has that name, but the brackets may be part of what the sentence says", False
     edits = remove_entry(tree, entry)
     if edits is None:
         return Withheld("the entry is part of a line that says more; reword the line")

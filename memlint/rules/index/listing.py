@@ -59,7 +59,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
     for note in _unlisted(tree, focus):
         what = "No index lists this note, so the agent will not find it."
         step, fix = partial(_listing_advice, tree, note), partial(_addition, tree, note)
-        severity: Severity | None = None if tree.listing.is_habit(note) else "warning"
+        is_proven = tree.listing.is_habit(note) and not tree.change.was_in_notebook_tree(note)
+        severity: Severity | None = None if is_proven else "warning"
         if not severity and (host := tree.listing.pointed_at_by(note)):
             what, severity = f"No index lists this note; only `{host.inner_path}` leads to it.", "warning"
         yield Problem(note.path, WHOLE_FILE, "", what, step, fix, severity=severity, cause=tree.root)
@@ -154,6 +155,7 @@ def missing_index(tree: Tree, focus: Focus) -> Results:
     """Notes have Claude-style frontmatter, but the tree has no index.
 
     Claude Code loads only `MEMORY.md` at the start of a session. Serena lists its memories itself and needs no index.
+    Outside `.claude/`, a `README.md` or an index of another name will do, if it lists half of those notes.
 
     Fix: Creates `MEMORY.md`, with a line for each note that is not private.
 
@@ -178,12 +180,20 @@ def missing_index(tree: Tree, focus: Focus) -> Results:
     if tree.index.root or not tree.profile.expects_index or _unlisted(tree, None):
         return
     styled = [note for note in tree.index.required if _is_claude_style(note) and not is_private(tree, note)]
+    if styled and not tree.facts.is_cut_by_loader:
+        listed = _listed_by_own_indexes(tree)
+        styled = [] if tree.index.is_most(sum(note.path in listed for note in styled), len(styled)) else styled
     if styled:
         from memlint.fixes.entry_addition import new_index
 
         what = f"`{tree.root or '.'}` has {counted(len(styled), 'note')} with frontmatter, but no index."
         step = "Create `MEMORY.md` there, with one line for each note."
         yield Problem(styled[0].path, WHOLE_FILE, tree.root, what, step, partial(tree.derived, new_index), parties=())
+
+
+def _listed_by_own_indexes(tree: Tree) -> set[str]:
+    indexes = (note for note in tree.live if note.folder == tree.root and tree.index.looks_like_index(note))
+    return {entry.reference.path for note in indexes for entry in tree.index.read(note)}
 
 
 def _is_claude_style(note: Note) -> bool:
