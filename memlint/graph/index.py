@@ -15,8 +15,8 @@ from memlint.patterns import regex
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
 _SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
 _NEVER_REQUIRED = regex(r"readme|claude(?:\.local)?|agents|gemini|habits.*|memory_maintenance", re.IGNORECASE)
-# `email-template` is a topic; `ADR_TEMPLATE` is a form to copy.
-_TEMPLATE = regex(r"(?i:[\d_-]*|_.*|.*\.)(?i:template)|.*[-_]TEMPLATE")
+# Forms to copy, and a README's kin. `email-template` and `quickstart` are topics.
+_SCAFFOLDING = regex(r"(?i:[\d_-]*|_.*|.*\.)(?i:template)|.*[-_]TEMPLATE|QUICK_?START|CONTRIBUTING|LICEN[CS]E")
 _DATE = regex(r"\d{4}(?:([-_.]?)\d\d(?:\1\d\d)?)?")
 # What a line that names a note has in it.
 _NAMING_CUES = (".md", "[[", "mem:", "\n- **", "\n- `")
@@ -227,7 +227,7 @@ class Index:
         *folders, _ = note.inner_path.lower().split("/")
         if (
             _NEVER_REQUIRED.fullmatch(note.stem)
-            or _TEMPLATE.fullmatch(note.stem)
+            or _SCAFFOLDING.fullmatch(note.stem)
             or note.path in self._never_required
             or (len(note.stem) > 4 and _DATE.fullmatch(note.stem))
         ):

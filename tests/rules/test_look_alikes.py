@@ -75,10 +75,11 @@ def test_a_password_that_only_starts_like_one_of_those(value):
         ("_note-template", False),
         ("000-template", False),
         ("ADR_TEMPLATE", False),
+        ("CONTRIBUTING", False),
         ("mail-template", True),
     ],
 )
-def test_a_template_needs_no_entry(repo, stem, needs_entry):
+def test_scaffolding_needs_no_entry(repo, stem, needs_entry):
     repo.commit(tree(a=note("a")) | {f".memory/{stem}.md": "# Title\n\nSay what happened.\n"})
     assert repo.findings() == [f"unindexed-note .memory/{stem}.md:1"] * needs_entry
 
@@ -94,7 +95,8 @@ def test_pruning_a_notebook_tree_does_not_block_on_a_note_that_was_never_listed(
 @pytest.mark.parametrize("name", ["README.md", "RULES_INDEX.md"])
 @pytest.mark.parametrize(("root", "is_missing"), [(".agent/memory", False), (CLAUDE, True)])
 def test_an_index_of_another_name(repo, name, root, is_missing):
-    repo.commit({f"{root}/a.md": note("a"), f"{root}/b.md": note("b"), f"{root}/{name}": index_of("a", "b")})
+    rules = "- Wedge the clay first -> [a](a.md)\n- Fire slowly -> [b](b.md)\n"
+    repo.commit({f"{root}/a.md": note("a"), f"{root}/b.md": note("b"), f"{root}/{name}": rules})
     assert repo.findings() == [f"missing-index {root}/a.md:1"] * is_missing
 
 

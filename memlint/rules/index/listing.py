@@ -192,7 +192,8 @@ def missing_index(tree: Tree, focus: Focus) -> Results:
 
 
 def _listed_by_own_indexes(tree: Tree) -> set[str]:
-    indexes = (note for note in tree.live if note.folder == tree.root and tree.index.looks_like_index(note))
+    at_root = (note for note in tree.live if note.folder == tree.root)
+    indexes = (note for note in at_root if "index" in note.stem.lower() or tree.index.looks_like_index(note))
     return {entry.reference.path for note in indexes for entry in tree.index.read(note)}
 
 
