@@ -120,6 +120,22 @@ def test_the_end_of_a_path_has_only_an_unsafe_fix(repo, target, expected):
     assert repo.read(A) == note("a", f"Run `{expected}`.")
 
 
+@pytest.mark.parametrize(("project", "old", "new"), [("", "./pack", "./wrap"), ("web/", "../pack", "../wrap")])
+def test_a_path_with_dots_is_fixed_from_the_same_folder(repo, project, old, new):
+    repo.commit({project + path: text for path, text in citing(f"Run `{old}`.").items()} | {"pack": SCRIPT})
+    repo.commit({"pack": None, "wrap": SCRIPT}).fix()
+    assert repo.read(project + A) == note("a", f"Run `{new}`.")
+
+
+def test_a_folder_that_joined_its_parent_is_named_in_full(repo):
+    files = {f"{name}.py": f"{name} = 1\n" for name in "ab"}
+    repo.commit(citing("See `vans/`.") | {f"fleet/vans/{name}": text for name, text in files.items()})
+    repo.commit(
+        {f"fleet/vans/{name}": None for name in files} | {f"fleet/{name}": text for name, text in files.items()}
+    )
+    assert "Write `fleet`" in str(repo.report()["findings"])
+
+
 def test_a_removal_counts_on_the_disk_in_the_index_and_in_history(repo):
     assert repo.commit(citing(RUN) | PACK).write(NO_PACK).findings() == PATH
     assert repo.stage({}).findings("--staged") == PATH

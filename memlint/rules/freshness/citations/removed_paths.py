@@ -166,15 +166,16 @@ def _meanings(
     is_mere_word = is_name and (lead or not ("." in written or is_folder_name or drawn_in is not None))
     if is_mere_word or snapshot.find(paths.join(project, whole)) is not None:
         return []
-    if (path := paths.join(project, whole)) not in namesakes:
-        path = whole
+    home, path = project, paths.join(project, whole)
+    if path not in namesakes:
+        home, path = "", whole
     is_in_prose = is_name and (in_block or span.start not in document.outline.verbatim)
     is_guessed = is_in_prose or bool(drawn_in) or lead == "/" or path not in namesakes
     # The text of a link is judged with its target.
     if is_guessed and document.text.startswith(("](", "/](", "`]("), span.end):
         return []
     if path in namesakes:
-        return [Citation(note, span, path, path.removesuffix(written).rstrip("/"), is_guessed)]
+        return [Citation(note, span, path, paths.join(home, drawn_in or ""), is_guessed)]
     ends = [each for each in namesakes if f"/{each}".endswith(f"/{whole}")]
     if lead == "/" or not 0 < len(ends) <= _MOST_NAMESAKES or _ending_with(repository, whole):
         return []
@@ -210,8 +211,9 @@ def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fa
     )
     what, step, fix = f"`{path}` was deleted{when}.", "Update or remove what this note says of it.", None
     if fate.successor:
-        is_from_root = not folder or (is_folder_guessed and not paths.is_within(fate.successor, folder))
+        is_from_root = not folder or (is_folder_guessed and not fate.successor.startswith(f"{folder}/"))
         new = fate.successor if is_from_root else paths.relative(fate.successor, folder)
+        new = f"./{new}" if note.document[span].startswith("./") else new
         what = f"`{path}` was renamed{when}."
         step = f"Write `{new}`." if fate.is_certain else f"Write `{new}`, if that is what took its place."
         is_plain = _PLAIN_PATH.fullmatch(new) and not _GOES_ON.match(note.document.text, span.end)
