@@ -29,7 +29,8 @@ def test_faults_around_hostile_text_are_reported_and_fixed(repo, shape, hostile)
         {".memory/MEMORY.md": index_of("a", "b"), ".memory/a.md": note("a", "See [[gone]]."), ".memory/b.md": note("b")}
     )
     repo.write({hostile: text})
-    dead = "dead-index-entry" if hostile.endswith("MEMORY.md") else "dangling-link"
+    # Two of these notes' three lines name a note, which makes a sub-index.
+    dead = "dead-index-entry" if hostile.endswith("MEMORY.md") or shape in ("items", "|a.md") else "dangling-link"
     planted = {("dangling-wikilink", ".memory/a.md", 7), (dead, hostile, last - 2), ("secret", hostile, last)}
 
     done = repo.run("--format", "json")
