@@ -83,7 +83,9 @@ def _request(options: "Namespace") -> Request:
 
 
 def _for_hook(request: Request) -> Request:
-    if os.environ.get("GIT_INDEX_FILE"):
+    if index := os.path.basename(os.environ.get("GIT_INDEX_FILE", "")):
+        if index.endswith(".lock"):
+            request = request._replace(commit_of="paths" if index.startswith("next-index-") else "all")
         return request._replace(source="staged", since=request.since or "HEAD", is_commit=True)
     since = request.since or os.environ.get("PRE_COMMIT_FROM_REF") or None
     return request._replace(source="staged" if request.source == "staged" else "tracked", since=since)

@@ -16,7 +16,10 @@ from memlint.propose.operations import Operations
 from memlint.propose.plan import Leftover, Plan
 from memlint.propose.review import Review
 from memlint.source.git import marked_root
-from memlint.wording import counted, shell_word
+from memlint.source.native import from_native, on_disk
+from memlint.wording import counted, listing, shell_word
+
+_MOST_NAMED = 10
 
 
 class Proposal(NamedTuple):
@@ -100,6 +103,28 @@ def _apply_command(analysis: Analysis, output: str | None) -> str:
     return f"{command} < {shell_word(file)}"
 
 
+def _staging_advice(analysis: Analysis, plan: Plan, review: Review) -> list[str]:
+    """No one `git apply` always does: `--index` refuses unstaged changes, and `-N` empties the index in older gits."""
+    project, snapshot = analysis.project, analysis.project.snapshot
+    if (git := project.workspace.git) is None or project.workspace.is_outside:
+        return []
+    if project.request.source == "staged":
+        edited = set(git.text("ls-files", "-z", "--modified").split("\0"))
+        unstaged = [each.old_path for each in review.sections if each.old_path and each.old_path in edited]
+        advice = f"git will refuse it for the unstaged changes in {listing(unstaged)}. Stage them and propose again."
+        return [advice] if unstaged else []
+    cwd = os.path.realpath(project.request.cwd)
+    new = [
+        shell_word(from_native(os.path.relpath(on_disk(git.root, each.new_path), cwd)))
+        for each in review.sections
+        if each.new_path and each.new_path not in snapshot.modes
+        if each.old_path not in snapshot.untracked and each.new_path not in plan.draft.snapshot.ignored
+    ]
+    if len(new) > _MOST_NAMED:
+        return [f"that leaves {len(new):,} new files untracked; `git add` them before you commit."]
+    return [f"that leaves {counted(len(new), 'new file')} untracked, so then: git add {' '.join(new)}"] if new else []
+
+
 def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> list[str]:
     if not analysis.trees:
         return [no_tree_notice(analysis.project)]
@@ -109,6 +134,10 @@ def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> li
     if unsafe:
         rest += f"; --unsafe-fixes can fix {unsafe:,}"
     if review.sections:
-        return [f"proposed {review.headline()}. Read the patch, then: {command}", *([f"{rest}."] if left else [])]
+        return [
+            f"proposed {review.headline()}. Read the patch, then: {command}",
+            *_staging_advice(analysis, plan, review),
+            *([f"{rest}."] if left else []),
+        ]
     withheld = "".join(f"\n{line.strip()}" for line in review.left([each for each in left if each.reason]))
     return [f"nothing to propose; {rest}.{withheld}" if left else "nothing to propose."]

@@ -12,6 +12,8 @@ from memlint.project.project import Project
 from memlint.report import Report
 from memlint.wording import printable, shell_word
 
+_ONLY_NAMED_FILES = "this commit holds only the files that you named. If a fix is in another file, name that one too."
+
 
 def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Callable[[], int]:
     """Does the work, and returns what writes its result and gives the exit status. `said` needs no repeating."""
@@ -28,6 +30,9 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
         from memlint.overview.state import summary_of
 
         summary = summary_of(analyses)
+
+    if report.failed and analyses[0].project.request.commit_of == "paths":
+        unsaid = unsaid._replace(notices=(*unsaid.notices, _ONLY_NAMED_FILES))
 
     def write() -> int:
         for name, file in options.report:
@@ -71,11 +76,10 @@ def _patch_command(project: Project, options: Namespace, report: Report) -> str:
         "extend-select": ",".join(request.flags.extend_select or ()),
         "ignore": ",".join(request.flags.ignore or ()),
     }
-    words = [
-        "memlint",
-        *map(shell_word, request.paths),
-        *(["--staged"] if request.source == "staged" and not base else []),
-    ]
+    words = ["memlint", *map(shell_word, request.paths)]
+    if request.source == "staged" and not base:
+        # A blocked `git commit -a` or `git commit PATH` stages nothing. Outside a hook, this flag reads tracked files.
+        words.append("--staged" if request.commit_of == "index" else "--pre-commit")
     words += [f"--{flag} {shell_word(value)}" for flag, value in values.items() if value]
     command = printable(" ".join([*words, "--propose"]))
     return mask_unknown(command) if request.paths else command

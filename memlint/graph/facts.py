@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memlint.graph.change import Change
 from memlint.parse.document import Document
 from memlint.source.history import History
+from memlint.source.left_out import LeftOut
 
 if TYPE_CHECKING:
     from memlint.graph.repository import Repository
@@ -57,6 +58,10 @@ class Facts(NamedTuple):
     dates_from_history: bool = False
     # Whether the change is the commit that ends a merge.
     is_merging: bool = False
+    # Whether it is a `git commit PATH`, which holds only the files that it names.
+    is_partial_commit: bool = False
+    # Gives the files on disk that the snapshot lacks. It asks git, so it is for advice and fixes only.
+    left_out: Callable[[], LeftOut] = LeftOut
     # Gives the repository that an agent's private folder is about, and None for any other tree.
     find_owner: Callable[[], "Repository | None"] = lambda: None
 

@@ -45,6 +45,10 @@ class Privacy:
             spellings += [f"{value}/", value[slice(*detect.home_account(value))]]
         return any(map(self._tree.settings.allows, spellings))
 
+    def may_name(self, path: str) -> bool:
+        """Whether a message may hold a path from outside the snapshot, which masking knows nothing of."""
+        return not any(hit.rule in SENSITIVE_RULES for hit in self.scan(path))
+
     @cached_property
     def name_hits(self) -> dict[str, list[detect.Hit]]:
         """Sensitive text in file names. One scan of all of them clears most trees."""

@@ -28,6 +28,8 @@ class Request(NamedTuple):
     since: str | None = None
     # Whether the other parents of a merge in progress are bases too.
     is_commit: bool = False
+    # What that commit holds: git's index, or one that lasts only as long as `git commit -a` or `git commit PATH`.
+    commit_of: Literal["index", "all", "paths"] = "index"
     flags: Layer = Layer()
     config_file: str | None = None
     harness: str | None = None

@@ -11,6 +11,7 @@ from memlint.project.roots import listed_folder
 from memlint.rules import CATALOG
 from memlint.settings.effective import Settings, combine
 from memlint.settings.profiles import PROFILES
+from memlint.source.left_out import LeftOut, left_out_of
 from memlint.source.native import is_inside
 from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots, files_of
@@ -39,6 +40,8 @@ def read_tree(
         is_cut_by_loader=_is_loaded_by_claude(project, root) or settings.profile.reads_loop_settings,
         lists_old_findings=project.request.lists_old_findings,
         dates_from_history=project.request.dates_from_history,
+        is_partial_commit=project.request.commit_of == "paths",
+        left_out=lambda: _left_out(project, root),
         find_owner=lambda: owning_repository(project, root),
     )
     if groundwork and settings.profile.reads_loop_settings:
@@ -50,6 +53,11 @@ def read_tree(
         elif mirrored is None:
             facts = facts._replace(harness_absence="`--harness` needs a `.memory/` to compare with")
     return build_tree(root, roots, snapshot, settings, facts, documents)
+
+
+def _left_out(project: Project, root: str) -> LeftOut:
+    git = project.workspace.git
+    return project.snapshot.derived(left_out_of, git, root) if git and project.request.source != "disk" else LeftOut()
 
 
 def _settings(project: Project, root: str, profile: str, groundwork: Groundwork | None, has_base: bool) -> Settings:

@@ -1,11 +1,13 @@
 """What the rules about dead links share: when one is judged, what to advise, and how to repair it."""
 
 from bisect import bisect_right
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from memlint import paths
 from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
-from memlint.graph import LikelyTargets, Note, Reference, Tree
+from memlint.graph import LikelyTargets, Note, Privacy, Reference, Tree
 from memlint.graph.likely_targets import LikelyTarget
 from memlint.graph.note import Role
 from memlint.graph.resolve import Status
@@ -13,6 +15,9 @@ from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
 from memlint.patterns import regex
 from memlint.wording import listing, shell_word
+
+if TYPE_CHECKING:
+    from memlint.graph.unadded import Unadded
 
 # To `--since`, a dead link is the same fault whether or not its note counts as an index.
 DEAD_LINK = "dead-link"
@@ -36,7 +41,37 @@ def subject_of(reference: Reference) -> str:
     return f"{reference.link.kind} {paths.nfc(reference.link.target)}"
 
 
+def unadded(tree: Tree) -> "Unadded":
+    from memlint.graph.unadded import Unadded
+
+    return tree.derived(Unadded)
+
+
+def advice_to_add(tree: Tree, note: Note, reference: Reference) -> str:
+    """Empty unless the target is on disk."""
+    return how_to_add(tree, path) if (path := unadded(tree).target(note, reference)) else ""
+
+
+def how_to_add(tree: Tree, path: str) -> str:
+    if not tree.derived(Privacy).may_name(path):
+        return "The file is on disk, but not staged, and its path holds a private value. Rename it, then `git add` it."
+    command = f"git add {'-f ' * (path in tree.facts.left_out().ignored)}{shell_word(path)}"
+    if tree.facts.is_partial_commit:
+        return f"`{path}` is on disk, but not in this commit. Run `{command}`, and name it in the commit."
+    return f"`{path}` is on disk, but not staged. Run `{command}`."
+
+
 def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
+    if step := advice_to_add(tree, note, reference):
+        return step
+    step = _suggestions(tree, note, reference, otherwise)
+    possible = unadded(tree).possible_targets(note, reference)
+    if possible and not tree.derived(LikelyTargets).strong(note, reference):
+        step += f" If the note is {listing(possible, 3, 'or')}, which git does not track, `git add` it instead."
+    return step
+
+
+def _suggestions(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
     link = reference.link
     hints = tree.derived(LikelyTargets).hints(note, reference)
     if tree.profile.wikilinks == "name" and link.kind == "wiki" and hints:
@@ -67,6 +102,8 @@ def _relink_name(reference: Reference) -> str:
 
 def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]:
     """For each likely target, the fix that a person who picks it gets."""
+    if unadded(tree).target(note, reference):
+        return {}
     link, found = reference.link, {}
     for path in tree.derived(LikelyTargets).hints(note, reference):
         if edits := repoint(tree, note, link, path):
@@ -75,6 +112,11 @@ def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]
                 f"Point `{link.target}` at `{edits[0].text}`", "you chose it", True, tuple(edits), cautions=cautions
             )
     return found
+
+
+def unless_unadded(tree: Tree, note: Note, reference: Reference, repair: Callable[[], Offer]) -> Offer:
+    """A link to a file that only lacks a `git add` is right as it stands."""
+    return None if unadded(tree).target(note, reference) else repair()
 
 
 def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:

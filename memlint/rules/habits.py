@@ -1,11 +1,13 @@
 """groundwork's HABITS.md, which is loaded into every session."""
 
 import re
+from functools import partial
 
 from memlint import paths
 from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Growth, Problem, Span
 from memlint.patterns import regex
+from memlint.rules.dead_links import how_to_add
 from memlint.rules.registry import HABITS, Results
 from memlint.settings.limits import exceeds
 from memlint.wording import against_limits
@@ -73,17 +75,23 @@ def dangling_case(tree: Tree, note: Note) -> Results:
     if not is_habits(tree, note) and note.stem != "HABITS-ARCHIVE":
         return
     beside = (paths.join(note.folder, f"HABITS-CASES.{extension}") for extension in ("md", "MD"))
-    cases = next(filter(None, map(tree.files.get, (tree.facts.habit_cases or "", *beside))), None)
+    places = (tree.facts.habit_cases or "", *beside)
+    cases = next(filter(None, map(tree.files.get, places)), None)
     headings = cases.document.outline.headings if cases else []
     known = {int(match[1]) for heading in headings if (match := _CASE.match(heading.text))}
     for match in _POINTER.finditer(note.document.text):
         if int(match[1]) not in known and match.start() not in note.document.outline.verbatim:
+            step = f"Add `## C{match[1]}` there, or correct the pointer."
             what = f"`{match[0]}` has no heading in {cases.file_name if cases else 'HABITS-CASES.md'}."
             yield Problem(
                 note.path,
                 Span(*match.span()),
                 match[0],
                 what,
-                f"Add `## C{match[1]}` there, or correct the pointer.",
+                step if cases else partial(_advice_without_cases, tree, places, step),
                 cause=match[0],
             )
+
+
+def _advice_without_cases(tree: Tree, places: tuple[str, ...], otherwise: str) -> str:
+    return next((how_to_add(tree, path) for path in places if path in tree.facts.left_out().files), otherwise)

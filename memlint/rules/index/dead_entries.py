@@ -8,7 +8,17 @@ from memlint.graph.entries import are_adjacent, is_among_entries, is_redundant, 
 from memlint.model import Fix, Offer, Problem, Withheld
 from memlint.parse.mentions import SEE, SEPARATOR
 from memlint.patterns import regex
-from memlint.rules.dead_links import DEAD_LINK, advice, alternatives, repointing, subject_of, verdict
+from memlint.rules.dead_links import (
+    DEAD_LINK,
+    advice,
+    advice_to_add,
+    alternatives,
+    repointing,
+    subject_of,
+    unadded,
+    unless_unadded,
+    verdict,
+)
 from memlint.rules.registry import INDEX, Focus, Results
 
 _HAS_SUMMARY = regex(r"[*_]{0,2}(?:[:：]| [—–-] )")
@@ -57,14 +67,14 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
                 severity = tree.profile.severities.get("dangling-wikilink")
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
             step = partial(_entry_advice, tree, entry)
-            fix = None if severity == "info" else partial(_repair_entry, tree, entry)
+            fix = partial(unless_unadded, tree, note, reference, partial(_repair_entry, tree, entry))
             yield Problem(
                 note.path,
                 link.span,
                 subject_of(reference),
                 what,
                 step,
-                fix,
+                None if severity == "info" else fix,
                 severity=severity,
                 cause=reference.path,
                 place=(reference.path, ""),
@@ -95,7 +105,8 @@ def _entry_advice(tree: Tree, entry: Entry) -> str:
         return "List only notes of this tree, by their relative paths."
     meant = tree.derived(LikelyTargets).strong(entry.index_note, entry.reference)
     if meant and (target := tree.files.get(meant.path)) and target.is_archived:
-        return f"It is archived as `{target.inner_path}`; remove the entry."
+        step = advice_to_add(tree, entry.index_note, entry.reference)
+        return step or f"It is archived as `{target.inner_path}`; remove the entry."
     otherwise = "restore the note or remove the entry."
     if _may_be_no_link(tree, entry):
         otherwise = "write that note, or put the text in backticks if it is no link."
@@ -121,6 +132,8 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
         evidence, safe = "several notes have that name, and none is the clear target", False
     elif likely.elsewhere(reference):
         evidence, safe = "a file of that name is outside the tree, and may be the one meant", False
+    elif unadded(tree).possible_targets(note, reference):
+        evidence, safe = "no note has that name, but one that git does not track may be the one meant", False
     elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
         evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
     elif _may_be_no_link(tree, entry):

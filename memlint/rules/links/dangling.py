@@ -17,6 +17,7 @@ from memlint.rules.dead_links import (
     repoint_or_unlink,
     repointing,
     subject_of,
+    unless_unadded,
     verdict,
 )
 from memlint.rules.registry import LINKS, Results
@@ -36,6 +37,7 @@ def _dangling(
             continue
         is_reported, severity = verdict(tree, note, reference)
         if is_reported:
+            fix = partial(unless_unadded, tree, note, reference, partial(repair, tree, note, reference))
             yield Problem(
                 note.path,
                 link.span,
@@ -43,7 +45,7 @@ def _dangling(
                 what.format(link.target, key=link.key)
                 + (" It resolved before this change." if severity == "error" else ""),
                 partial(advice, tree, note, reference, otherwise),
-                None if severity == "info" else partial(repair, tree, note, reference),
+                None if severity == "info" else fix,
                 # A dated report beside the instructions may well quote a dead link.
                 severity=severity or ("warning" if note.role is Role.INSTRUCTION and dates_in(note.path) else None),
                 cause=reference.path,

@@ -1,0 +1,29 @@
+"""The files on disk that a snapshot of git's index, or of tracked files, lacks. None of them is ever read."""
+
+import os
+from collections.abc import Collection
+from typing import NamedTuple
+
+from memlint.source.git import Git
+from memlint.source.native import on_disk
+from memlint.source.snapshot import Snapshot
+
+
+class LeftOut(NamedTuple):
+    files: Collection[str] = ()
+    # Those of them that git ignores.
+    ignored: Collection[str] = ()
+
+
+def left_out_of(snapshot: Snapshot, git: Git, root: str) -> LeftOut:
+    """Ignored files count only under `root`, since the rest of a repository may hold any number."""
+    ignored = set(_absent(snapshot, git, "--ignored", "--", root)) if root else set()
+    # `--cached` has the files of `git add -N`.
+    return LeftOut(sorted({*snapshot.derived(_absent, git, "--cached"), *ignored}), ignored)
+
+
+def _absent(snapshot: Snapshot, git: Git, *which: str) -> list[str]:
+    listed = git.text("ls-files", "-z", "--others", "--exclude-standard", *which).split("\0")[:-1]
+    # A nested repository is listed as a folder.
+    files = (path for path in listed if path not in snapshot.modes and not path.endswith("/"))
+    return [path for path in files if os.path.lexists(on_disk(git.root, path))]
