@@ -40,14 +40,15 @@ def reach_of(trees: Sequence[Tree], earlier: Sequence[Tree]) -> Narrowing:
 
 
 def reaches_in(trees: Sequence[Tree], earlier: Sequence[Tree]) -> dict[Tree, Reach]:
-    reaches = {tree: _reach_in(tree, earlier) for tree in trees}
+    differing = trees[0].snapshot.differing_from(earlier[0].snapshot) if trees and earlier else []
+    reaches = {tree: _reach_in(tree, earlier, differing) for tree in trees}
     # A link may lead into another tree.
     if any(reach.relinked is None for reach in reaches.values()):
         reaches = {tree: Reach(reach.edited) for tree, reach in reaches.items()}
     return reaches
 
 
-def _reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
+def _reach_in(tree: Tree, earlier: Sequence[Tree], differing: list[str]) -> Reach:
     """What differs between a tree and its namesake among `earlier`. When in doubt, everything is within reach."""
     old = next((each for each in earlier if each.root == tree.root), None)
     if old is None or _shared_inputs(old) != _shared_inputs(tree):
@@ -59,9 +60,9 @@ def _reach_in(tree: Tree, earlier: Sequence[Tree]) -> Reach:
         or _content_and_role(old.files[path]) != _content_and_role(note)
         or (note.unreadable and tree.snapshot.blob_id(note.source) != old.snapshot.blob_id(note.source))
     }
-    if tree.files.keys() != old.files.keys() or not tree.snapshot.has_same_layout(old.snapshot):
+    if tree.files.keys() != old.files.keys() or not tree.snapshot.has_same_layout(old.snapshot, differing):
         return Reach(edited)
-    if not tree.surroundings.has_same_instructions(old.surroundings):
+    if not tree.surroundings.has_same_instructions(old.surroundings, differing):
         return Reach(edited)
     relinked = set()
     for path in edited:

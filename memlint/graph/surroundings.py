@@ -26,10 +26,10 @@ class Surroundings:
         self.location, self._project = roots[root], project_of(root)
         self._which = settings.instruction_files, tuple(roots.items())
 
-    def has_same_instructions(self, other: "Surroundings") -> bool:
+    def has_same_instructions(self, other: "Surroundings", differing: list[str]) -> bool:
         """Whether no instruction file that may point into the tree differs. Git's ids spare reading them."""
-        files = self._snapshot.derived(_instruction_files, *self._which)
-        if all(self._snapshot.has_same_blob(other._snapshot, path) for path in files):
+        may_differ = self._settings.instruction_files or any(map(is_instruction_file, differing))
+        if not may_differ or set(self._snapshot.derived(_instruction_files, *self._which)).isdisjoint(differing):
             return True
         own, others = ({path: note.document for path, note in each.instructions.items()} for each in (self, other))
         return own == others

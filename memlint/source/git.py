@@ -3,6 +3,7 @@
 import errno
 import os
 import subprocess
+from functools import cached_property
 
 from memlint.errors import MemlintError
 from memlint.source.native import to_native
@@ -38,14 +39,14 @@ class Git:
             elif name != "GIT_INDEX_FILE" and self.environment.get(name):
                 self.environment[name] = os.path.abspath(self.environment[name])
 
+    @cached_property
+    def _command(self) -> list[str]:
+        return [git_program(), *(word for each in _SETTINGS for word in ("-c", each))]
+
     def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         pipe = subprocess.PIPE
         try:
-            command = [
-                git_program(),
-                *(word for each in _SETTINGS for word in ("-c", each)),
-                *map(to_native, arguments),
-            ]
+            command = [*self._command, *map(to_native, arguments)]
             return subprocess.Popen(command, cwd=self.root, env=self.environment, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             raise GitFailure(

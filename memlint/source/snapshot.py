@@ -155,15 +155,13 @@ class Snapshot(ABC):
                 pending[:0] = target.split("/")
         return done
 
-    def has_same_layout(self, other: "Snapshot") -> bool:
+    def has_same_layout(self, other: "Snapshot", differing: list[str]) -> bool:
         """Whether any path leads to the same place in both, and is ignored in both or neither."""
-        if self.modes != other.modes:
-            return False
-        links = [path for path, mode in self.modes.items() if mode == SYMLINK]
-        ignore_files = [path for path in self.modes if path.endswith(".gitignore")]
-        return all(
-            self.has_same_blob(other, path) or self.link_target(path) == other.link_target(path) for path in links
-        ) and all(self.has_same_blob(other, path) or self.read(path) == other.read(path) for path in ignore_files)
+        return (
+            self.modes == other.modes
+            and all(self.link_target(at) == other.link_target(at) for at in differing if self.modes[at] == SYMLINK)
+            and all(self.read(at) == other.read(at) for at in differing if at.endswith(".gitignore"))
+        )
 
     def has_same_blob(self, other: "Snapshot", path: str) -> bool:
         return self.blob_id(path) is not None and self.blob_id(path) == other.blob_id(path)

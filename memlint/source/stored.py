@@ -23,6 +23,9 @@ class StoredSnapshot(Snapshot):
 
     def as_base_of(self, current: Snapshot) -> "StoredSnapshot":
         self.is_base = True
+        if self.modes == current.modes:
+            self.folders = current.folders
+            return self
         # A link such as `/docs/a.md` is judged only once `docs` exists, but adding that folder does not break it.
         self.folders.update(folder for folder in current.folders if "/" not in folder and folder not in self.modes)
         return self
