@@ -48,6 +48,7 @@ def scripts(*names):
         (f"**Files updated:**\n- `tools/pack.sh`: quoting\n\n{RUN}", ["info", "warning"]),
         (f"## Main changes\n\n### Packing\n\n{RUN}\n\n## Making changes\n\n{RUN}", ["info", "warning"]),
         ("Run `/tools/pack.sh`.", ["info"]),
+        ("Run `./tools/pack.sh`.", ["warning"]),
         ("- Rewrote the quoting in `tools/pack.sh`", ["info"]),
         ("- `tools/pack.sh`: added a dry run", ["info"]),
         ("- `tools/pack.sh` (new)", ["info"]),
@@ -294,3 +295,14 @@ def test_an_edit_that_is_not_committed_keeps_the_lines_age(repo, edited):
 def test_the_log_is_read_whatever_encoding_the_user_chose_for_it(repo):
     repo.commit(citing(RUN) | PACK).commit(NO_PACK).git("config", "i18n.logOutputEncoding", "UTF-16")
     assert levels(repo) == ["warning"]
+
+
+def test_a_word_after_dot_slash_may_be_of_any_folder(repo):
+    repo.commit(citing("Mount it with `-v ./crates:/data`.") | {"crates/a.txt": "a\n"}).commit({"crates/a.txt": None})
+    assert levels(repo) == ["info"]
+
+
+def test_a_path_that_is_now_ignored_is_not_called_deleted(repo):
+    repo.commit(citing(RUN) | PACK).commit(NO_PACK | {".gitignore": "pack.sh\n"})
+    (found,) = repo.report("--select", "removed-path")["findings"]
+    assert found["severity"] == "info" and "is now ignored" in found["message"]

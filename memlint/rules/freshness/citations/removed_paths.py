@@ -196,20 +196,35 @@ def _link_spans(tree: Tree, note: Note) -> SpanSet:
 
 
 def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate") -> bool:
-    """Whether it could be a name or a partial path of something that is still here, or be made by a build."""
+    """Whether it could be a name or a partial path of something that is still here."""
     written = citation.note.document[citation.span]
     is_partial = any(each not in (fate.successor, written) for each in _ending_with(repository, written))
+    # In a command or a Dockerfile, a folder such as `./src` is in whichever folder that runs.
+    is_loose = written == f"./{paths.name_of(written)}" and bool(repository.gone.get(citation.path))
+    return (is_partial and not ("/" in written and fate.is_certain)) or is_loose or citation.is_folder_guessed
+
+
+def _is_ignored_now(repository: "Repository", path: str) -> bool:
+    """Then a build may well make it."""
     covers = repository.ignores.covers
-    is_built = covers(citation.path) or all(map(covers, repository.gone.get(citation.path) or [citation.path]))
-    return (is_partial and not ("/" in written and fate.is_certain)) or is_built or citation.is_folder_guessed
+    return covers(path) or all(map(covers, repository.gone.get(path) or [path]))
 
 
 def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
     note, span, path, folder, is_folder_guessed = citation
+    is_ignored = _is_ignored_now(repository, path)
     is_doubtful = (
-        proof != evidence.PROVED or records_past(tree, note, span) or _may_mean_another(repository, citation, fate)
+        is_ignored
+        or proof != evidence.PROVED
+        or records_past(tree, note, span)
+        or _may_mean_another(repository, citation, fate)
     )
-    what, step, fix = f"`{path}` was deleted{when}.", "Update or remove what this note says of it.", None
+    what, step, fix = f"`{path}` was deleted{when}.", "Update the path, or remove what is said of it.", None
+    if is_ignored:
+        what, step = (
+            f"`{path}` left git{when}, and is now ignored.",
+            "If nothing makes it any more, remove this mention.",
+        )
     if fate.successor:
         is_from_root = not folder or (is_folder_guessed and not fate.successor.startswith(f"{folder}/"))
         new = fate.successor if is_from_root else paths.relative(fate.successor, folder)
