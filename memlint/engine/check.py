@@ -75,7 +75,7 @@ def check(
                 continue
             on_progress(f"checking {tree.root or '.'} for {rule.id}")
             ran.add(rule.id)
-            usage = Usage(ran & tree.settings.enabled, suppressor.used)
+            usage = Usage(ran & tree.settings.enabled, suppressor.used, suppressor.missed_whole)
             for result in rule.audit(tree, usage) if rule.audit else rule.check(tree, widened):
                 if isinstance(result, Skipped):
                     skipped.append(result)

@@ -1,7 +1,7 @@
 """Applies suppression comments, and records which of them silenced something."""
 
 from memlint.graph import Note, Tree
-from memlint.model import Problem, Span
+from memlint.model import WHOLE_FILE, Problem, Span
 from memlint.parse.suppressions import DIRECTIVES, Suppression
 from memlint.rules import Rule
 
@@ -10,6 +10,7 @@ class Suppressor:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.used: set[tuple[str, Span, str]] = set()
+        self.missed_whole: set[tuple[str, str]] = set()
         self._verdicts: dict[tuple[str, int, str], bool] = {}
         self._by_line: dict[str, dict[int, list[Suppression]]] = {}
 
@@ -19,7 +20,10 @@ class Suppressor:
             return False
         lines = (0, note.document.lines.number(problem.span.start))
         # Both are asked, since each marks its comments as used.
-        return True in [self._is_silenced(note, line, rule) for line in lines]
+        is_silenced = True in [self._is_silenced(note, line, rule) for line in lines]
+        if not is_silenced and (problem.span == WHOLE_FILE or rule.judges_whole_note):
+            self.missed_whole.add((note.path, rule.id))
+        return is_silenced
 
     def _is_silenced(self, note: Note, line: int, rule: Rule) -> bool:
         if (note.path, line, rule.id) not in self._verdicts:

@@ -86,17 +86,18 @@ class Additions:
     def _doubt(self, note: Note, host: Note) -> str:
         """Why an owner might not want this line, if one might not."""
         if is_stray_copy(note.path):
-            return "it is named like a stray copy, which may be better deleted"
+            return "it is not listed, but it is named like a stray copy, which may be better deleted"
         document = note.document
         if not document.description and (top := document.first_heading) and top.level > 1 and dates_in(top.text):
-            return "it opens with a dated section, as a log does, and nothing sums it up"
+            return "it is not listed, but it reads like a log, which may need no line"
         if note.file_name in self._tree.derived(_superseded_names):
-            return "a listed note supersedes it"
+            return "it is not listed, but a listed note supersedes it"
         if self._tree.listing.pointed_at_by(note):
-            return "a listed note already leads to it"
+            return "it is not listed, but a listed note already links to it"
         if not self._tree.listing.is_habit(note):
-            return "many notes beside it are not listed either"
-        return "" if self._tree.derived(NewLines).has_place(note, host) else "the index has no list of entries to join"
+            return "it is not listed, but the index leaves out many notes, perhaps on purpose"
+        has_place = self._tree.derived(NewLines).has_place(note, host)
+        return "" if has_place else "the index has no list of entries, so the line's place is a guess"
 
     def _home(self, note: Note, guess: bool = True) -> Home | None:
         files, root = self._tree.files, self._index.root
@@ -105,9 +106,9 @@ class Additions:
         if self._tree.profile.has_hubs:
             return self._hub_of(note)
         if len(self._filled) == 1:
-            return Home(root, "the tree has one index", True)
+            return Home(root, "that is the only index", True)
         if self._index.looks_like_index(note):
-            return Home(root, "it is a sub-index, and the root index leads to those", False) if guess else None
+            return Home(root, "it looks like a sub-index, and those belong in the root index", False) if guess else None
         counts = self._hosts.get(note.folder, Counter())
         shared = [path for path, count in counts.items() if count == self._listed_in_folder[note.folder]]
         if len(shared) == 1:
@@ -117,8 +118,8 @@ class Additions:
         for name, _ in self._neighbours.closest(folded(note.stem), 50, 1):
             path = self._listed_by_name[name]
             host = files[path] if path in self._filled else self._index.listed[path][-1].index_note
-            return Home(host, f"its name is most like `{paths.name_of(path)}`", False)
-        return Home(root, "no sub-index is a likelier place", False)
+            return Home(host, f"that is where the most similar name, `{paths.name_of(path)}`, belongs", False)
+        return Home(root, "no sub-index seems a better place", False)
 
     def _hub_of(self, note: Note) -> Home | None:
         hubs = [self._tree.files[path] for path in self._index.entries][1:]
@@ -141,7 +142,7 @@ def new_index(tree: Tree) -> Fix | Withheld:
         return Withheld("one index of all these notes would be too large; group them under sub-indexes")
     return Fix(
         f"Create {name}",
-        "one line for each note, from its own description",
+        "there is no index, so each note gets a line from its description",
         True,
         new_files=(NewFile(paths.join(tree.root, name), text),),
     )

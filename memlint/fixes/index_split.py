@@ -51,7 +51,7 @@ def split_index(tree: Tree, index_note: Note) -> Fix | Withheld:
     if not edits or _size_after(tree, index_note, edits).over:
         return Withheld("it has no sections whose move would bring it under the limit; add headings, or shorten it")
     title = f"Move {len(edits)} of its sections into sub-indexes"
-    evidence = "the last sections are the ones that do not load"
+    evidence = "the index is too large, so the agent does not load its end"
     return Fix(title, evidence, False, tuple(edits), new_files=tuple(new_files))
 
 

@@ -69,24 +69,39 @@ def _options(tree: Tree, note: Note, link: Link, target: Note, via: Via | None) 
         from_root = [target.path] if tree.root and paths.is_within(link.target, tree.root) else []
         return [*from_root, paths.relative(target.path, note.folder), target.inner_path]
     if via is None:
-        is_slug = (
-            name
-            and _is_nearer(folded(link.target), folded(name), folded(target.stem))
-            and target.stem != paths.stem_of(link.target)
-        )
-        via = "path" if "/" in link.target else "name" if is_slug else "stem"
+        via = "path" if "/" in link.target else "name" if _wants_name(tree, link, target) else "stem"
     if via == "name":
         return [name, target.stem, inner]
     return [target.stem, inner, name] if via == "stem" else [inner, target.stem, name]
 
 
-def _is_nearer(written: str, name: str, stem: str) -> bool:
-    """Whether a link was an attempt at the note's `name:`, rather than at its file name."""
-    if name in (written, stem):
+def _wants_name(tree: Tree, link: Link, target: Note) -> bool:
+    """Whether to write the note's `name:`, rather than its file name: as the link says, else as the tree's links do."""
+    if target.document.name in ("", target.stem) or target.stem == paths.stem_of(link.target):
+        return False
+    written, name, stem = map(folded, (link.target, target.document.name, target.stem))
+    if name != stem and written in (name, stem):
         return name == written
+    if " " not in target.document.name and (lead := tree.derived(_lead_of_names)):
+        return lead > 0
+    if name == written:
+        return True
     from rapidfuzz.fuzz import ratio
 
+    if name == stem:
+        written, name, stem = link.target, target.document.name, target.stem
     return ratio(written, name) > max(50, ratio(written, stem))
+
+
+def _lead_of_names(tree: Tree) -> int:
+    """How many more wikilinks use a `name:` than a file name, where the two differ."""
+    return sum(
+        {"name": 1, "stem": -1}.get(each.via, 0)
+        for note in tree.live
+        for each in tree.references(note)
+        if each.link.kind == "wiki" and each.status is Status.FOUND
+        if (target := tree.files.get(each.path)) and target.document.name not in ("", target.stem)
+    )
 
 
 def repoint(tree: Tree, note: Note, link: Link, target: str, via: Via | None = None) -> list[Edit] | None:

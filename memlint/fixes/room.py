@@ -60,5 +60,7 @@ def _as_room_allows(tree: Tree, fix: Fix, size: IndexSize | None) -> Fix | Withh
     if size and size.over:
         return _FULL
     if size and fix.safe and is_over_budget(size, tree.limits):
-        return fix._replace(safe=False, evidence="the index is past its budget, so choose which notes earn a line")
+        return fix._replace(
+            safe=False, evidence="it is not listed, but the index is over its budget, so not every note can be"
+        )
     return fix

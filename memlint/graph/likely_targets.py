@@ -9,9 +9,11 @@ from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference
 from memlint.graph.tree import Tree
+from memlint.parse.document import Document
 from memlint.parse.links import Link
 from memlint.patterns import regex
-from memlint.source.renames import Rename
+from memlint.source.history import History
+from memlint.source.renames import Rename, likely_renames
 
 _SEPARATORS = regex(r"[-_ ]+")
 _TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-(?=.)")
@@ -56,7 +58,7 @@ class LikelyTargets:
         was = self._tree.change.led_to(note, reference.link)
         for renames in (self._pending_renames, self._past_renames):
             if meant := self._renamed(note, reference, renames, was, only_certain=False):
-                return meant._replace(evidence=f"{meant.evidence}, but not beyond doubt")
+                return meant._replace(evidence=f"{meant.evidence}, though the match is not certain")
         found = self.namesakes(note, reference)[0]
         name = folded(_last_segment(reference.link.target))
         if not found and not self._names_other_place(reference):
@@ -67,7 +69,7 @@ class LikelyTargets:
                 if percent >= _CLOSE_PERCENT and _DIGITS.findall(key) == _DIGITS.findall(name)
             )
             found = list({path for key in keys for path in self._by_folded[key]} - {note.path})
-        return LikelyTarget(found[0], "it is the only note with nearly that name") if len(found) == 1 else None
+        return LikelyTarget(found[0], "it is the only note whose name is nearly the same") if len(found) == 1 else None
 
     def namesakes(self, note: Note, reference: Reference) -> tuple[list[str], str]:
         """The notes that have the link's file name, or else its folded name."""
@@ -164,18 +166,29 @@ class LikelyTargets:
         elif source is None and (old := renames.sources.get(note.path)):
             from_old_place = paths.join(paths.folder_of(old), link.target)
             if (target := renames.targets.get(from_old_place, from_old_place)) in files:
-                return LikelyTarget(target, f"git shows that this note moved from `{old}`")
+                return LikelyTarget(target, f"the link was written before this note moved from `{old}`")
         if source is None or (only_certain and not renames.is_certain(source)):
             return None
         target = self._pending_renames.targets.get(renames.targets[source], renames.targets[source])
-        return LikelyTarget(target, f"git shows that `{source}` was renamed to it") if target in files else None
+        return LikelyTarget(target, f"`{source}` was renamed to that file") if target in files else None
 
     @cached_property
     def _pending_renames(self) -> "_Renames":
         change, history = self._tree.change, self._tree.facts.history
         if history and not change.has_base:
-            return self._from_git(history.staged_renames)
+            return self._from_git(self._unstaged_moves(history) | history.staged_renames)
         return _Renames(change.renames, change.is_certain, self._tree.root)
+
+    def _unstaged_moves(self, history: History) -> dict[str, Rename]:
+        """The notes that moved to a file which git does not track yet."""
+        tree = self._tree
+        added = {path: note.document for path, note in tree.files.items() if path in tree.snapshot.untracked}
+        gone = {
+            path: Document(history.versions.text(blob).encode(errors="replace"))
+            for path, blob in (history.deleted_from_disk.items() if added else ())
+            if tree.holds(path) and paths.is_markdown(path) and path not in tree.snapshot.modes
+        }
+        return likely_renames(gone, added) if gone else {}
 
     def _from_git(self, renames: Mapping[str, Rename]) -> "_Renames":
         targets = {old: rename.target for old, rename in renames.items()}

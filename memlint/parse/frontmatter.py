@@ -18,6 +18,11 @@ _BLANK_LINE = regex(r"^[ \t]*+$", re.MULTILINE)
 # `kiln # old` is a slug and a real comment; `issue #12` and `Issue # 12` are names.
 _COMMENTED_SLUG = regex(r"[a-z0-9_./-]*+\s*+#++(?:\s|$)|[\w./-]++\s++#++\s++\D")
 _MOST_VALUES_TRIED = 200
+_LONGEST_PREAMBLE = 1000
+_COMMENT = regex(r"<!--.*?-->", re.DOTALL)
+_OWN_COMMENT = regex(r"<!--\s*+memlint\s*+:", re.IGNORECASE)
+_SHOWS_A_SAMPLE = regex(r"```|~~~|<!--|<pre|[:：][*_]*+$|(?i:template|example|format|frontmatter|schema)")
+_ANOTHER_RECORD = regex(r"\n---\n(?:name|description|type):")
 
 
 class Fault(NamedTuple):
@@ -33,6 +38,8 @@ class Frontmatter:
         self.inner, self.end, self.fields, self.faults = inner, end, fields, faults
         self._by_key = {(field.parent, field.key): field for field in reversed(fields)}
         self._backticks: list[int] | None = None
+        # What it would be without the text that stands above it.
+        self.displaced: Frontmatter | None = None
 
     def __bool__(self) -> bool:
         return self.end > 0
@@ -66,7 +73,7 @@ NO_FRONTMATTER = Frontmatter(Span(0, 0), 0, [], [])
 def read_frontmatter(text: str) -> Frontmatter:
     opener = _OPENER.match(text)
     if not opener:
-        return _escaped(text) if text.startswith("---\\") else NO_FRONTMATTER
+        return _escaped(text) if text.startswith("---\\") else _displaced(text)
     closer = _CLOSER.search(text, opener.end())
     inner = Span(opener.end(), closer.start() if closer else len(text))
     block = text[slice(*inner)]
@@ -95,6 +102,39 @@ def _escaped(text: str) -> Frontmatter:
         return NO_FRONTMATTER
     what = "The frontmatter is written with a literal `\\n` for each line end, so no reader sees its keys."
     return Frontmatter(Span(0, 0), 0, [], [Fault("escaped", Span(0, 5), what, "Replace each `\\n` with a line end.")])
+
+
+def _displaced(text: str) -> Frontmatter:
+    """What is plainly frontmatter, under a comment or a few lines of text. No reader takes it for that."""
+    start = text.find("\n---", 0, _LONGEST_PREAMBLE) + 1
+    opener = _OPENER.match(text, start) if start else None
+    closer = opener and _CLOSER.search(text, opener.end())
+    if not opener or not closer or not KEY_LINE.match(block := text[opener.end() : closer.start()]):
+        return NO_FRONTMATTER
+    preamble = text[:start]
+    prose = _COMMENT.sub("", preamble).strip()
+    is_ours = not prose and all(map(_OWN_COMMENT.match, _COMMENT.findall(preamble)))
+    keys = len({key for key in _OWN_KEY.findall(block) if key.islower()})
+    if prose:
+        # A sample of the format is introduced or fenced, and a list of records has more than one block.
+        is_plain = keys > 1 and prose.count("\n") < 4 and not _SHOWS_A_SAMPLE.search(prose)
+        is_plain = is_plain and not _ANOTHER_RECORD.search(text, closer.end())
+    else:
+        is_plain = is_ours or keys > 0
+    if not is_plain or not _is_all_keys(block):
+        return NO_FRONTMATTER
+    moved = "\n" * (not closer[0].endswith("\n")) + preamble.strip() + "\n"
+    kind = "text" if prose else "comment"
+    fault = Fault(
+        "displaced",
+        Span(len(preamble) - len(preamble.lstrip()), len(preamble.rstrip())),
+        f"Frontmatter must come first: below this {kind}, its keys are not read.",
+        f"Move the {kind} below the frontmatter.",
+        ((Span(0, start), ""), (Span(closer.end(), closer.end()), moved)) if is_ours else (),
+    )
+    found = Frontmatter(Span(0, 0), 0, [], [fault])
+    found.displaced = read_frontmatter(text[start : closer.end()])
+    return found
 
 
 def _starts_with_key(block: str) -> bool:

@@ -66,8 +66,10 @@ def find_movable(project: Project, draft: Draft, typed: str, needs_text: bool = 
 
 
 def new_path(project: Project, draft: Draft, chosen: Chosen, typed: str) -> str:
-    """A name keeps the note in its folder; a path has to stay in its tree."""
+    """A name keeps the note in its folder; a path has to stay in its tree. With a final `/`, it is a folder."""
     tree, note = chosen
+    if typed.endswith(("/", os.sep)):
+        typed += note.file_name
     name = typed if paths.is_markdown(typed) else f"{typed}.md"
     is_too_long = any(len(part.encode(errors="replace")) > _LONGEST_FILE_NAME for part in name.split("/"))
     if not paths.stem_of(typed).strip(". ") or not typed.isprintable() or is_too_long:

@@ -25,6 +25,8 @@ def compatible(draft: Draft, candidates: Sequence[Candidate]) -> list[Candidate]
     """The fixes to try together, with names and index room shared out. The rest are made afresh in the next round."""
     # Safe fixes go first, since they may give the evidence that makes a guess needless.
     candidates = [each for each in candidates if each.fix.safe] or candidates
+    # A mended suppression comment may silence a finding, whose fix is then not wanted.
+    candidates = [each for each in candidates if each.answers[0].rule.audit] or candidates
     # Moves go alone, since links follow them; and removals before the edits that they would make pointless.
     moves = [each for each in candidates if each.fix.moves]
     removals = [each for each in candidates if each.fix.removals]

@@ -2,13 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+from memlint import paths
 from memlint.errors import MemlintError
-from memlint.graph import Note, Tree
+from memlint.graph import Note, Tree, folded
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import spliced
+from memlint.patterns import regex
 from memlint.propose.blocks import Block, blocks_of
 from memlint.propose.relink import Relinked
 
@@ -32,6 +35,22 @@ _LAST = 8
 Trail = tuple[tuple[int, str], ...]
 
 
+# Between the links of a block that holds nothing else.
+_LIST_OPENING = regex(r"(?i)\s*+(?:[-*+]\s++)?(?:[*_]*+(?:related|see also|see|links)[*_]*+:?[*_]*+\s++)?")
+_LIST_GAP = regex(r"[\s,;·|.]*+")
+# A file, and a heading in it.
+Target = tuple[str, str]
+
+
+class Lead(NamedTuple):
+    """A link, and where it will lead after the merge."""
+
+    span: Span
+    target: Target
+    # Whether it has words of its own.
+    is_labelled: bool
+
+
 class Place(NamedTuple):
     offset: int
     # At one offset, a section's own text comes first, and then new sections from the deepest.
@@ -47,8 +66,9 @@ def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit
             )
     # Titles are left out of trails, since two notes rarely share one. Several in a note are its sections.
     titles = max(sum(each.level == 1 for each in note.document.outline.headings) for note in (duplicate, survivor))
-    receiver = _Receiver(survivor.document, top_level=1 if titles > 1 else 2)
-    additions = _additions(duplicate.document, _rebased_links(tree, duplicate, survivor), receiver)
+    receiver = _Receiver(survivor, _links(tree, survivor, duplicate, survivor), top_level=1 if titles > 1 else 2)
+    rebased = _rebased_links(tree, duplicate, survivor)
+    additions = _additions(duplicate.document, _links(tree, duplicate, duplicate, survivor), rebased, receiver)
     if links := _frontmatter_links(tree, duplicate, survivor):
         additions.setdefault(Place(receiver.end, _LAST), []).append(f"\n\nRelated: {', '.join(links)}")
     texts: dict[int, str] = {}
@@ -59,15 +79,19 @@ def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit
     elif 0 in texts:
         texts[0] = texts[0].lstrip("\n") + ("" if survivor.document.text else "\n")
     edits = [Edit(survivor.path, Span(offset, offset), text) for offset, text in texts.items()]
-    return edits, tuple(_cautions(duplicate.document, survivor.document))
+    return edits, (*_cautions(duplicate.document, survivor.document), *receiver.cautions)
 
 
 class _Receiver:
     """What the survivor holds, and where its sections end."""
 
-    def __init__(self, document: Document, top_level: int) -> None:
+    def __init__(self, note: Note, links: list[Lead], top_level: int) -> None:
+        document = note.document
         blocks = blocks_of(document)
-        self.top_level = top_level
+        self.top_level, self.itself = top_level, (note.path, "")
+        self.has_title = any(block.level == 1 for block in blocks)
+        self.cautions: list[str] = []
+        self._linked: set[tuple[Trail, Target]] = set()
         self.end = blocks[-1].span.end if blocks else len(document.text.rstrip("\n"))
         self.start = blocks[0].span.start if blocks else self.end
         self.kind_ending_at = {block.span.end: block.kind for block in blocks}
@@ -79,11 +103,15 @@ class _Receiver:
         for block in blocks:
             trail = _entered(trail, block, document[block.span], top_level)
             self._held.add(_identity(trail, block, document[block.span]))
+            self._linked.update((trail, link.target) for link in _within(links, block.span))
             self._text_ends[trail] = block.span.end
             self._section_ends |= {trail[:depth]: block.span.end for depth in range(1, len(trail) + 1)}
 
     def holds(self, trail: Trail, block: Block, text: str) -> bool:
         return _identity(trail, block, text) in self._held
+
+    def has_no_use_for(self, trail: Trail, link: Lead) -> bool:
+        return not link.is_labelled and (link.target == self.itself or (trail, link.target) in self._linked)
 
     def place_for(self, trail: Trail, has_own_title: bool) -> Place:
         """The end of that section's text; for a new section, the end of the nearest one above it."""
@@ -93,16 +121,26 @@ class _Receiver:
         return Place(self._section_ends[trail[:depth]], _LAST - 1 - depth)
 
 
-def _additions(document: Document, rebased: list[tuple[Span, str]], receiver: _Receiver) -> dict[Place, list[str]]:
+def _additions(
+    document: Document, links: list[Lead], rebased: list[tuple[Span, str]], receiver: _Receiver
+) -> dict[Place, list[str]]:
     additions: dict[Place, list[str]] = {}
     last_carried: dict[Place, Block] = {}
     trail: Trail = ()
     previous, has_own_title = None, False
     for block in blocks_of(document):
-        first, last = (bisect_left(rebased, (Span(offset, offset), "")) for offset in block.span)
-        text = spliced(document.text, block.span, rebased[first:last])
+        text = _carried(document, block.span, rebased)
         trail = _entered(trail, block, text, receiver.top_level)
-        if not receiver.holds(trail, block, text):
+        own = kept = _within(links, block.span)
+        if _is_only_links(document, block, own):
+            kept = [link for link in own if not receiver.has_no_use_for(trail, link)]
+        if not receiver.holds(trail, block, text) and (kept or not own):
+            if kept != own:
+                text = _with_only(document, block, own, kept, rebased)
+            if any(link.target == receiver.itself for link in kept):
+                receiver.cautions.append(f"{receiver.itself[0]} now links to itself, in text that it took over")
+            if block.level == 1 < receiver.top_level and receiver.has_title:
+                receiver.cautions.append(f"{receiver.itself[0]} now has both notes' titles; remove one, or demote it")
             # A second title goes at the end, where it does not take over the survivor's sections.
             has_own_title = has_own_title or block.level == 1
             place = receiver.place_for(trail, has_own_title)
@@ -115,6 +153,54 @@ def _additions(document: Document, rebased: list[tuple[Span, str]], receiver: _R
             last_carried[place] = block
         previous = block
     return additions
+
+
+def _links(tree: Tree, note: Note, duplicate: Note, survivor: Note) -> list[Lead]:
+    return sorted(
+        Lead(
+            link.span,
+            (survivor.path if path == duplicate.path else path, link.anchor),
+            folded(note.document[link.label_span].strip("`")) not in map(folded, (link.target, paths.name_of(path))),
+        )
+        for link, _, path, *_ in tree.references(note)
+        if link.kind in ("wiki", "markdown", "mem")
+    )
+
+
+def _within(links: list[Lead], span: Span) -> list[Lead]:
+    first, last = (bisect_left(links, offset, key=lambda link: link.span.start) for offset in span)
+    return links[first:last]
+
+
+def _is_only_links(document: Document, block: Block, links: list[Lead]) -> bool:
+    if not links or block.kind not in ("Paragraph", "Item"):
+        return False
+    gaps = zip(
+        (link.span.end for link in links), [*(link.span.start for link in links[1:]), block.span.end], strict=True
+    )
+    return bool(_LIST_OPENING.fullmatch(document.text, block.span.start, links[0].span.start)) and all(
+        start <= end and _LIST_GAP.fullmatch(document.text, start, end) for start, end in gaps
+    )
+
+
+def _with_only(
+    document: Document, block: Block, links: list[Lead], kept: list[Lead], rebased: list[tuple[Span, str]]
+) -> str:
+    """A list of links with some left out. Each that stays keeps the separator after it."""
+    following = {link: after.span.start for link, after in pairwise(links)}
+    parts = [Span(link.span.start, following[link]) for link in kept[:-1]]
+    parts = [
+        Span(block.span.start, links[0].span.start),
+        *parts,
+        kept[-1].span,
+        Span(links[-1].span.end, block.span.end),
+    ]
+    return "".join(_carried(document, part, rebased) for part in parts)
+
+
+def _carried(document: Document, span: Span, rebased: list[tuple[Span, str]]) -> str:
+    first, last = (bisect_left(rebased, (Span(offset, offset), "")) for offset in span)
+    return spliced(document.text, span, rebased[first:last])
 
 
 def _gap(kind_before: str, block: Block, text: str) -> str:

@@ -11,7 +11,7 @@ from memlint.errors import MemlintError
 from memlint.fixes.names import set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
-from memlint.graph import Note, Reference, Status, Tree, folded
+from memlint.graph import Note, Reference, Status, Tree, Via, folded
 from memlint.graph.conflicts import has_conflict
 from memlint.graph.privacy import is_private
 from memlint.model import Edit, Fix, Move, Span, Withheld
@@ -66,7 +66,9 @@ class Operations:
                 raise MemlintError(f"--rename: {holders[0]} has the name `{name}` already")
             edits = (set_name(note, name),)
         title = f"Rename {note.inner_path} to {paths.below(target, tree.root)}"
-        self._take("--rename", Fix(title, _ASKED, True, edits, (Move(note.path, target),)))
+        is_folder = not new.lower().endswith((".md", "/")) and paths.without_md(target) in tree.snapshot.folders
+        cautions = (f"`{new}` is also a folder; to move the note into it, write `{new}/`",) * is_folder
+        self._take("--rename", Fix(title, _ASKED, True, edits, (Move(note.path, target),), cautions=cautions))
 
     def _rename_folder(self, tree: Tree, folder: str, new: str) -> None:
         target, snapshot = new_folder(self._project, tree, folder, new), tree.snapshot
@@ -84,7 +86,10 @@ class Operations:
 
     def relink(self, target: str, name: str) -> None:
         new_target = find_target(self._project, self._draft, name)
-        edits, cautions = dead_link_edits(self._draft, dead_target(self._project, self._draft, target), new_target)
+        note = self._draft.notes.get(new_target)
+        # Whoever types a note's `name:` wants the links to say that.
+        via: Via | None = "name" if note and note.document.name == name != note.stem else None
+        edits, cautions = dead_link_edits(self._draft, dead_target(self._project, self._draft, target), new_target, via)
         if not edits:
             raise MemlintError(
                 f"--relink: no dead link names `{target}`; `memlint --select links,index -q` lists those that are"

@@ -7,7 +7,7 @@ from memlint import paths
 from memlint.errors import MemlintError
 from memlint.fixes.entry_removal import remove_entry
 from memlint.fixes.rewrite import carried_anchor, repoint
-from memlint.graph import Note, Reference, Role, Status, Tree
+from memlint.graph import Note, Reference, Role, Status, Tree, Via
 from memlint.graph.entries import heads_its_holder, is_redundant
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
@@ -53,8 +53,8 @@ class Relinked:
         return reason and f"would break the link at {listing(places, 10)}, since {reason}"
 
     def as_fix(self) -> Fix:
-        evidence = "their target or their note moves"
-        return Fix("Keep links working", evidence, True, tuple(self.edits), cautions=tuple(self.cautions))
+        evidence = "as written, they would no longer lead to the right file"
+        return Fix("Update links", evidence, True, tuple(self.edits), cautions=tuple(self.cautions))
 
 
 def relink(draft: Draft, fixes: Sequence[Fix], redirects: Mapping[str, str] | None = None) -> Relinked:
@@ -115,7 +115,7 @@ def _may_exist_unseen(tree: Tree, reference: Reference) -> bool:
 
 
 def dead_link_edits(
-    draft: Draft, is_meant: Callable[[Reference], bool], target: str
+    draft: Draft, is_meant: Callable[[Reference], bool], target: str, via: Via | None
 ) -> tuple[tuple[Edit, ...], tuple[str, ...]]:
     """Edits that send the dead references which are meant to `target`, and cautions."""
     edits: list[Edit] = []
@@ -132,7 +132,7 @@ def dead_link_edits(
             if note.path in indexes_with_line or is_redundant(tree, entry, target):
                 own = remove_entry(tree, entry)
             indexes_with_line.add(note.path)
-        own = own or repoint(tree, note, link, target)
+        own = own or repoint(tree, note, link, target, via)
         if own is None:
             raise MemlintError(f"--relink: the link at {place_of(note, reference)} cannot name {target} in its syntax")
         edits += own

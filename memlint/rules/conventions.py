@@ -68,9 +68,8 @@ def missing_field(tree: Tree, note: Note) -> Results:
     if missing:
         what = f"This note has no {listing(missing, joiner='or')}."
         step = f"Add {'it' if len(missing) == 1 else 'them'} to the frontmatter."
-        yield Problem(
-            note.path, WHOLE_FILE, "missing", what, step, None if document.name else partial(_add_name, tree, note)
-        )
+        fix = None if document.name or document.frontmatter.displaced else partial(_add_name, tree, note)
+        yield Problem(note.path, WHOLE_FILE, "missing", what, step, fix)
     if kind and field and kind.lower() not in _TYPES:
         yield Problem(
             note.path,
@@ -88,7 +87,9 @@ def _slug(note: Note) -> str:
 
 def _add_name(tree: Tree, note: Note) -> Fix:
     name = free_name(tree, note, _slug(note))
-    return Fix(f"Add `name: {name}`", "it follows the file name", True, (set_name(note, name),), claims=(name,))
+    return Fix(
+        f"Add `name: {name}`", "that name is made from the file name", True, (set_name(note, name),), claims=(name,)
+    )
 
 
 @CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)

@@ -47,9 +47,18 @@ def unadded(tree: Tree) -> "Unadded":
     return tree.derived(Unadded)
 
 
-def advice_to_add(tree: Tree, note: Note, reference: Reference) -> str:
-    """Empty unless the target is on disk."""
-    return how_to_add(tree, path) if (path := unadded(tree).target(note, reference)) else ""
+def remedy_at_target(tree: Tree, note: Note, reference: Reference) -> str:
+    """What to do where the link is right as it stands, and the fault is its target's. Else empty."""
+    if path := unadded(tree).target(note, reference):
+        return how_to_add(tree, path)
+    if reference.link.kind == "wiki" and (target := tree.derived(_by_displaced_name).get(reference.link.target)):
+        return f"`{target.inner_path}` has that `name:`, but its frontmatter is not read. Move it to the top."
+    return ""
+
+
+def _by_displaced_name(tree: Tree) -> dict[str, Note]:
+    blocks = ((note, note.document.frontmatter.displaced) for note in tree.live if tree.profile.wikilinks != "stem")
+    return {field.value or "": note for note, block in blocks if block and (field := block.top("name"))}
 
 
 def how_to_add(tree: Tree, path: str) -> str:
@@ -62,7 +71,7 @@ def how_to_add(tree: Tree, path: str) -> str:
 
 
 def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
-    if step := advice_to_add(tree, note, reference):
+    if step := remedy_at_target(tree, note, reference):
         return step
     step = _suggestions(tree, note, reference, otherwise)
     possible = unadded(tree).possible_targets(note, reference)
@@ -102,7 +111,7 @@ def _relink_name(reference: Reference) -> str:
 
 def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]:
     """For each likely target, the fix that a person who picks it gets."""
-    if unadded(tree).target(note, reference):
+    if remedy_at_target(tree, note, reference):
         return {}
     link, found = reference.link, {}
     for path in tree.derived(LikelyTargets).hints(note, reference):
@@ -114,9 +123,8 @@ def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]
     return found
 
 
-def unless_unadded(tree: Tree, note: Note, reference: Reference, repair: Callable[[], Offer]) -> Offer:
-    """A link to a file that only lacks a `git add` is right as it stands."""
-    return None if unadded(tree).target(note, reference) else repair()
+def unless_link_is_right(tree: Tree, note: Note, reference: Reference, repair: Callable[[], Offer]) -> Offer:
+    return None if remedy_at_target(tree, note, reference) else repair()
 
 
 def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
@@ -128,7 +136,7 @@ def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
     if len(named) > 1 and bare not in tree.resolver.by_stem:
         return Withheld(_NAME_IS_SHARED)
     if by_name_only and named and bare not in tree.resolver.by_stem:
-        meant = LikelyTarget(named[0], "it is that note's `name:` with an extension added")
+        meant = LikelyTarget(named[0], "the link is that note's `name:` with an extension added")
     is_safe = meant is not None
     if (meant := meant or tree.derived(LikelyTargets).close(note, reference)) is None:
         return None
@@ -173,7 +181,7 @@ def repoint_or_unlink(tree: Tree, note: Note, reference: Reference) -> Offer:
     link, document = reference.link, note.document
     if link.span.start < document.frontmatter.end:
         return None
-    evidence = "nothing shows what it meant"
+    evidence = "its target does not exist, and no replacement was found"
     if link.kind == "markdown" and _fills_its_bullet(document, link.span):
         edit = Edit(note.path, whole_lines(document, link.span), "")
         return Fix(f"Drop the bullet that only links to `{link.target}`", evidence, False, (edit,))

@@ -28,7 +28,7 @@ def habits_budget(tree: Tree, note: Note) -> tuple[dict[str, int], dict[str, int
     return measures, {"bytes": tree.limits.habits_bytes, "rules": tree.limits.habits_rules}
 
 
-@HABITS.note_rule("error", "note")
+@HABITS.note_rule("error", "note", judges_whole_note=True)
 def habits_over_budget(tree: Tree, note: Note) -> Results:
     """`HABITS.md` is over 8,000 bytes or 24 rules.
 

@@ -30,6 +30,8 @@ class Usage(NamedTuple):
     ran: Collection[str]
     # The note, the comment and the name in it, for each that silenced something.
     used: Collection[tuple[str, Span, str]]
+    # The note and the rule, for each finding about a note as a whole that nothing silenced.
+    whole: Collection[tuple[str, str]]
 
 
 class Rule(NamedTuple):
@@ -53,6 +55,8 @@ class Rule(NamedTuple):
     may_be_error: bool = False
     # What it finds depends on the base or on the machine, so a comment for it may be needed on another run.
     is_situational: bool = False
+    # Its problems are about the note as a whole, although they point at one line of it.
+    judges_whole_note: bool = False
     # An agent's next write is expected to settle it.
     is_reminder: bool = False
     # How bad a leak of this kind is, from 0 to 10, where its severity does not say.

@@ -18,7 +18,7 @@ def _root_size(tree: Tree) -> tuple[Note, IndexSize] | None:
     return (root, size) if root and size and root.role is Role.LIVE else None
 
 
-@SIZE.tree_rule("error", "reference", same_as=_INDEX_SIZE)
+@SIZE.tree_rule("error", "reference", same_as=_INDEX_SIZE, judges_whole_note=True)
 def index_too_large(tree: Tree, focus: Focus) -> Results:
     """The index is larger than the agent loads.
 

@@ -65,6 +65,15 @@ class History:
         return self.renames_since(self.head, staged=True) if removed else {}
 
     @cached_property
+    def deleted_from_disk(self) -> dict[str, str]:
+        """The blob id of each file of HEAD that the working tree lacks."""
+        if self.head is None:
+            return {}
+        raw = ("--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=D")
+        fields = self._git.text("diff-index", *raw, self.head, "--").split("\0")
+        return {path: header.split()[2] for header, path in zip(fields[::2], fields[1::2], strict=False)}
+
+    @cached_property
     def log(self) -> "Log":
         from memlint.source.log import Log
 

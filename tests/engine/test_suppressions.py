@@ -71,3 +71,34 @@ def test_a_silenced_secret_is_still_masked(repo):
 def test_the_fix_removes_only_what_is_unused(repo, before, after):
     repo.commit(tree(a=note("a", before))).fix()
     assert repo.read(".memory/a.md") == note("a", after)
+
+
+WHOLE = "<!-- memlint: ignore-file unindexed-note -->"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Fine.\n<!-- memlint: ignore unindexed-note -->", f"Fine.\n{WHOLE}"),
+        ("Fine. <!-- memlint: ignore index -- a draft -->", f"Fine. {WHOLE.replace('-->', '-- a draft -->')}"),
+        ("<!-- memlint: ignore unindexed-note, dangling-wikilink -->\n[[x]]", f"{WHOLE}\n{IGNORE}\n[[x]]"),
+        ("[[x]] <!-- memlint: ignore dangling-wikilink, unindexed-note -->", f"[[x]] {WHOLE} {IGNORE}"),
+    ],
+)
+def test_a_line_comment_for_the_whole_note_becomes_a_file_comment(repo, before, after):
+    repo.commit(tree(a=note("a")) | {".memory/b.md": note("b", before)})
+    assert f"Write `{WHOLE}`" in repo.run().text
+    repo.fix()
+    assert (repo.read(".memory/b.md"), repo.findings()) == (note("b", after), [])
+    assert "b.md" not in repo.read(".memory/MEMORY.md")
+
+
+def test_a_line_comment_above_the_frontmatter_moves_and_widens(repo):
+    repo.commit(tree(a=note("a")) | {".memory/b.md": "<!-- memlint: ignore unindexed-note -->\n" + note("b")}).fix()
+    assert repo.read(".memory/b.md") == note("b").replace("---\n\n", f"---\n{WHOLE}\n\n")
+
+
+def test_turning_a_privacy_rule_off_for_a_note_is_unsafe(repo):
+    repo.write(tree(a=note("a", "Fine. <!-- memlint: ignore private-note -->", keys="type: user")))
+    fixes = {each["rule"]: each["fix"] for each in repo.report()["findings"]}
+    assert fixes["unused-suppression"] == {"title": "Write `ignore-file private-note`", "safe": False}

@@ -206,7 +206,7 @@ def test_the_opening_comment_lists_what_to_check(repo):
         ("--rename a .memory/../new.md", "outside the tree"),
         ("--rename a /new.md", "outside the tree"),
         ("--rename a .memory/.git/a.md", "outside the tree"),
-        ("--rename a .memory/x/", "not a file name"),
+        ("--rename a .memory/x/..", "not a file name"),
         (f"--rename a {'x' * 300}", "not a file name"),
         ("--rename a taken", "has the name `taken`"),
         ("--rename glaze c#", "`.memory/a.md:7`, since its syntax cannot"),
@@ -232,3 +232,39 @@ def test_refusals(repo, arguments, message):
     done = repo.run("--propose", "--output", "fix.patch", *arguments.split())
     assert (done.status, done.output, (repo.root / "fix.patch").exists()) == (2, b"", False)
     assert message in done.error
+
+
+@pytest.mark.parametrize("folder", ["glazes", "fresh"])
+def test_a_rename_to_a_folder_moves_the_note_into_it(patched, folder):
+    files = {"MEMORY.md": index_of("a", "glazes/b"), "a.md": "X.\n", "glazes/b.md": "Y.\n"}
+    after = patched(files, "--rename", "a", f"{folder}/")
+    assert (after["a.md"], after[f"{folder}/a.md"]) == (None, "X.\n")
+
+
+def test_a_rename_to_a_folders_name_says_how_to_move_into_it(repo):
+    repo.stage({".serena/memories/a.md": "X.\n", ".serena/memories/glazes/b.md": "Y.\n"})
+    assert "write `glazes/`" in repo.run("--propose", "--rename", "a", "glazes").text
+
+
+@pytest.mark.parametrize(
+    ("links", "carried"),
+    [
+        ("[[d]] [[b]] [[c]]", "\n\n[[d]]"),
+        ("Related: [[c]], [[d]], [[a]], [[e]].", "\n\nRelated: [[d]], [[e]]."),
+        ("- [[b]]\n- [c](c.md)\n- [[d]]", "\n\n- [[d]]"),
+        ("[[b]] [[c]]", ""),
+        ("Unlike [[c]].", "\n\nUnlike [[c]]."),
+        ("[[c|why it cracks]] [[b]]", "\n\n[[c|why it cracks]]"),
+        ("## Later\n\n[[c]]", "\n\n## Later\n\n[[c]]"),
+    ],
+)
+def test_a_merge_carries_only_the_links_that_the_survivor_lacks(repo, links, carried):
+    others = {stem: note(stem) for stem in "cde"}
+    repo.stage(tree(a=note("a", links), b=note("b", "[[c]]"), **others)).fix(operation=["--merge", "a", "b"])
+    assert repo.read(".memory/b.md") == note("b", f"[[c]]{carried}")
+
+
+def test_a_merge_points_out_a_link_to_itself_and_a_second_title(repo):
+    repo.stage(tree(a=note("a", "# Wax\n\nHotter than [[b]]."), b=note("b", "# Resin\n\nCold.")))
+    patch = repo.run("--propose", "--merge", "a", "b").text
+    assert ("b.md now links to itself" in patch, "both notes' titles" in patch) == (True, True)

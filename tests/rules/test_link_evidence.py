@@ -88,3 +88,34 @@ def test_a_near_miss_of_a_name_is_repointed_by_name(repo):
         "`tyre-pressures`",
         False,
     )
+
+
+def kiln_notes(usual, link):
+    notes = {"project_kiln_hours": note("kiln-hours"), "a": note("a", f"[[{usual}]]"), "b": note("b", f"[[{link}]]")}
+    return tree(**notes)
+
+
+@pytest.mark.parametrize("usual", ["kiln-hours", "project_kiln_hours"])
+@pytest.mark.parametrize("link", ["kiln-hour", "Kiln_Hours", "project_kiln_hour"])
+def test_a_repointed_link_takes_the_trees_style(repo, usual, link):
+    assert f"Did you mean `[[{usual}]]`" in repo.commit(kiln_notes(usual, link)).run().text
+    repo.fix(operation=["--unsafe-fixes"])
+    assert repo.read(".memory/b.md") == note("b", f"[[{usual}]]")
+
+
+@pytest.mark.parametrize(
+    ("usual", "typed"), [("project_kiln_hours", "kiln-hours"), ("kiln-hours", "project_kiln_hours.md")]
+)
+def test_a_relink_writes_the_name_that_was_typed_or_is_usual(repo, usual, typed):
+    repo.commit(kiln_notes(usual, "oven")).fix(operation=["--relink", "oven", typed])
+    assert repo.read(".memory/b.md") == note("b", "[[kiln-hours]]")
+
+
+@pytest.mark.parametrize("is_removal_staged", [False, True])
+@pytest.mark.parametrize(("added", "is_safe"), [("", True), ("Vent it first.\n", False)])
+def test_a_move_that_is_not_staged(repo, added, is_safe, is_removal_staged):
+    root, text = ".serena/memories", "Fire to cone six, slowly.\nCool overnight.\n"
+    repo.commit({f"{root}/core.md": "`mem:how-to-fire`\n", f"{root}/how-to-fire.md": text})
+    (repo.stage if is_removal_staged else repo.write)({f"{root}/how-to-fire.md": None})
+    (found,) = repo.write({f"{root}/kiln.md": text + added}).report("--select", "links")["findings"]
+    assert ("Did you mean `mem:kiln`" in found["message"], found["fix"]["safe"]) == (True, is_safe)

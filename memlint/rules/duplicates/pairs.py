@@ -101,7 +101,7 @@ def _command(merges: Iterable[Sequence[str]]) -> str:
     )
 
 
-@DUPLICATES.tree_rule("warning", "tree", may_pair=may_pair)
+@DUPLICATES.tree_rule("warning", "tree", may_pair=may_pair, judges_whole_note=True)
 def duplicate_note(tree: Tree, focus: Focus) -> Results:
     """Two notes say the same thing.
 
@@ -139,7 +139,7 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
         yield from (each._replace(advice=advice, cause=keeper.path) if each.operation else each for each in problems)
 
 
-@DUPLICATES.tree_rule("info", "tree", may_pair=may_pair)
+@DUPLICATES.tree_rule("info", "tree", may_pair=may_pair, judges_whole_note=True)
 def similar_note(tree: Tree, focus: Focus) -> Results:
     """Two notes are 80 to 90% alike.
 

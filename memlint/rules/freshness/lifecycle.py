@@ -20,7 +20,7 @@ def _whole(field: Field) -> Span:
     return Span(field.key_span.start, max(field.key_span.end, field.value_span.end))
 
 
-@FRESHNESS.note_rule("warning", "note")
+@FRESHNESS.note_rule("warning", "note", judges_whole_note=True)
 def expired_note(tree: Tree, note: Note) -> Results:
     """A `tier: short` note is past its `expires` date.
 

@@ -50,13 +50,16 @@ def _pin(tree: Tree, note: Note, found: RelativeDate) -> Fix:
     text, span = note.document.text, found.span
     written_on = found.stamp or _committed_on(tree, note, span)
     if written_on and (words := pinned(text, span, written_on)):
-        evidence = f"its entry is stamped {written_on}" if found.stamp else f"its line was committed on {written_on}"
+        evidence = f"the entry is dated {written_on}" if found.stamp else f"the line was committed on {written_on}"
         return Fix(f"Write `{words}`", evidence, bool(found.stamp), (Edit(note.path, span, words),))
     reason = "it has no single meaning" if written_on else "no stamp or trustworthy commit dates it"
     edit = Edit(note.path, Span(span.end, span.end), f" [AMBIGUOUS-DATE: {reason}]")
     if not written_on and not tree.facts.dates_from_history:
-        return Fix("Date it from git, or flag it as ambiguous", "no stamp dates it", False, (edit,))
-    return Fix("Flag the date as ambiguous", reason, False, (edit,))
+        return Fix(
+            "Date it from git, or flag it as ambiguous", "nothing in the entry says when it was written", False, (edit,)
+        )
+    evidence = "these words could mean several days" if written_on else "nothing shows when the line was written"
+    return Fix("Flag the date as ambiguous", evidence, False, (edit,))
 
 
 def _committed_on(tree: Tree, note: Note, span: Span) -> date | None:

@@ -11,12 +11,12 @@ from memlint.patterns import regex
 from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
-    advice_to_add,
     alternatives,
+    remedy_at_target,
     repointing,
     subject_of,
     unadded,
-    unless_unadded,
+    unless_link_is_right,
     verdict,
 )
 from memlint.rules.registry import INDEX, Focus, Results
@@ -67,7 +67,7 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
                 severity = tree.profile.severities.get("dangling-wikilink")
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
             step = partial(_entry_advice, tree, entry)
-            fix = partial(unless_unadded, tree, note, reference, partial(_repair_entry, tree, entry))
+            fix = partial(unless_link_is_right, tree, note, reference, partial(_repair_entry, tree, entry))
             yield Problem(
                 note.path,
                 link.span,
@@ -105,7 +105,7 @@ def _entry_advice(tree: Tree, entry: Entry) -> str:
         return "List only notes of this tree, by their relative paths."
     meant = tree.derived(LikelyTargets).strong(entry.index_note, entry.reference)
     if meant and (target := tree.files.get(meant.path)) and target.is_archived:
-        step = advice_to_add(tree, entry.index_note, entry.reference)
+        step = remedy_at_target(tree, entry.index_note, entry.reference)
         return step or f"It is archived as `{target.inner_path}`; remove the entry."
     otherwise = "restore the note or remove the entry."
     if _may_be_no_link(tree, entry):
@@ -121,19 +121,19 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
     if target and target.is_archived:
         evidence = f"the note is archived as {target.inner_path}"
     elif target and is_redundant(tree, entry, target.path):
-        evidence = f"{target.inner_path}, which it meant, has a line of its own"
+        evidence = f"the note that it meant, {target.inner_path}, is listed already"
     elif meant and (target or not tree.profile.entries_stay_in_tree):
         return repointing(tree, note, reference)
     elif reference.status is not Status.DEAD:
-        evidence, safe = "its target is outside the tree, and may exist", False
+        evidence, safe = "it points outside the tree, though that file may exist", False
     elif (close := likely.close(note, reference)) and close.path not in tree.index.listed:
         return repointing(tree, note, reference)
     elif not close and likely.namesakes(note, reference)[0]:
-        evidence, safe = "several notes have that name, and none is the clear target", False
+        evidence, safe = "it leads nowhere, though it may mean one of the notes with a matching name", False
     elif likely.elsewhere(reference):
-        evidence, safe = "a file of that name is outside the tree, and may be the one meant", False
+        evidence, safe = "no note has that name, but it may mean a file of that name outside the tree", False
     elif unadded(tree).possible_targets(note, reference):
-        evidence, safe = "no note has that name, but one that git does not track may be the one meant", False
+        evidence, safe = "no note has that name, but it may mean one that git does not track", False
     elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
         evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
     elif _may_be_no_link(tree, entry):

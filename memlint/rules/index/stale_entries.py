@@ -119,7 +119,12 @@ def _is_older_than_note(tree: Tree, entry: Entry, note: Note) -> Problem | None:
     fix = None
     if old and note.document.description and summary and len(entries_in_line(tree, entry)) == 1:
         edit = Edit(index_note.path, Span(*old.span(1)), summary)
-        fix = Fix("Use the note's description", "only the dates show that the line is old", False, (edit,))
+        fix = Fix(
+            "Use the note's description",
+            "the note changed after this line did, though the line may still be right",
+            False,
+            (edit,),
+        )
     what = f"`{note.inner_path}` changed on {changed[note.path]}, after this line was written on {written}."
     return Problem(
         index_note.path,

@@ -88,4 +88,4 @@ def _nearest_heading(tree: Tree, note: Note, reference: Reference, target: Note)
     if len(near) != 1 or re.findall(r"\d+", near[0]) != re.findall(r"\d+", link.anchor):
         return None
     edit = Edit(note.path, link.anchor_span, near[0])
-    return Fix(f"Use the heading `{near[0]}`", "it is the only heading that is near", True, (edit,))
+    return Fix(f"Use the heading `{near[0]}`", "no other heading is spelled nearly like the link's", True, (edit,))

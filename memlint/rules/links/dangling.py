@@ -17,7 +17,7 @@ from memlint.rules.dead_links import (
     repoint_or_unlink,
     repointing,
     subject_of,
-    unless_unadded,
+    unless_link_is_right,
     verdict,
 )
 from memlint.rules.registry import LINKS, Results
@@ -37,7 +37,7 @@ def _dangling(
             continue
         is_reported, severity = verdict(tree, note, reference)
         if is_reported:
-            fix = partial(unless_unadded, tree, note, reference, partial(repair, tree, note, reference))
+            fix = partial(unless_link_is_right, tree, note, reference, partial(repair, tree, note, reference))
             yield Problem(
                 note.path,
                 link.span,

@@ -49,7 +49,7 @@ def inexact_link(tree: Tree, note: Note) -> Results:
             if reference.path == paths.join(note.folder, f"{link.target}.md")
             else "from a root folder"
         )
-        fix = Fix(f"Point `{link.target}` at `{exact}`", f"that is the file that it finds {how}", True, tuple(edits))
+        fix = Fix(f"Point `{link.target}` at `{exact}`", f"the link reaches that file only {how}", True, tuple(edits))
         what = f"`{link.target}` resolves only {how}."
         yield Problem(
             note.path,
@@ -160,7 +160,7 @@ def _new_name(tree: Tree, note: Note, keeper: Note) -> Fix:
     )
     return Fix(
         f"Rename it to `{name}`",
-        "it is the later path",
+        f"{keeper.inner_path} has the same name, and keeps it since its path sorts first",
         False,
         (set_name(note, name),),
         cautions=cautions,

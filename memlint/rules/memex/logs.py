@@ -87,7 +87,7 @@ def unmarked_supersession(tree: Tree, note: Note) -> Results:
             old.fact,
             f"The decision of {newer.day} overrides this one, which still reads as current.",
             f"Wrap it in `~~` and add `(superseded {newer.day})`.",
-            Fix("Strike it as superseded", f"the entry of {newer.day} says that it overrides it", True, edits),
+            Fix("Strike it as superseded", f"the entry of {newer.day} explicitly overrides it", True, edits),
             (Related(note.path, newer.span.start, "the decision that overrides it"),),
         )
 
@@ -155,7 +155,12 @@ def compressible_decisions(tree: Tree, note: Note) -> Results:
             Edit(note.path, whole_lines(note.document, old.span), ""),
             Edit(note.path, end, f"; replaces {old.fact} (was {old.day})"),
         )
-        fix = Fix("Fold it into the entry that superseded it", "both facts stay, verbatim", False, edits)
+        fix = Fix(
+            "Fold it into the entry that superseded it",
+            "that shortens the log, and keeps both facts word for word",
+            False,
+            edits,
+        )
         related = (Related(note.path, newer.span.start, "the entry that superseded it"),)
         yield Problem(
             note.path,
@@ -226,7 +231,7 @@ def _combine(note: Note, cluster: list[Decision]) -> Fix:
     removals = (Edit(note.path, whole_lines(note.document, decision.span), "") for decision in cluster[1:])
     return Fix(
         "Combine them into one entry",
-        "every fact stays, verbatim",
+        "that shortens the log, and keeps every fact word for word",
         False,
         (Edit(note.path, cluster[0].span, text), *removals),
     )

@@ -9,16 +9,19 @@ from memlint.graph.conflicts import conflicts_in
 from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Skipped, Span
 from memlint.rules.registry import NOTES, Results, scanned
 
+_QUOTE = "Quote the value", "that makes it valid YAML, and its text stays the same"
+_MOVE = "Move the comment below the frontmatter", "frontmatter is read only at the top of a note"
+
 
 @NOTES.note_rule("warning", "note")
 def invalid_frontmatter(tree: Tree, note: Note) -> Results:
     """The frontmatter is invalid, unclosed or doubled, repeats a key, or cuts a name or description at ` #`.
 
     memlint still reads the `name` and `description`, but a strict YAML reader does not. A block that is written on
-    one line, with a literal `\\n` for each line end, is reported too. A comment after a one-word
-    name, as in `name: kiln # old`, passes.
+    one line, with a literal `\\n` for each line end, is reported too, as is one that a comment or a few lines of text
+    push off the top of the note. A comment after a one-word name, as in `name: kiln # old`, passes.
 
-    Fix: Quotes the value, where that is all that is wrong.
+    Fix: Quotes the value, where that is all that is wrong. Moves a suppression comment below the frontmatter.
 
     Bad:
         ==> .memory/review.md <==
@@ -36,7 +39,8 @@ def invalid_frontmatter(tree: Tree, note: Note) -> Results:
     """
     for fault in note.document.frontmatter.faults:
         edits = tuple(edit for span, text in fault.repairs for edit in _narrowed(note, span, text))
-        fix = Fix("Quote the value", "its text stays the same", True, edits) if edits else None
+        title, evidence = _MOVE if fault.kind == "displaced" else _QUOTE
+        fix = Fix(title, evidence, True, edits) if edits else None
         yield Problem(note.path, fault.span, fault.kind, fault.what, fault.advice, fix)
 
 

@@ -51,7 +51,7 @@ def tool_residue(tree: Tree, note: Note) -> Results:
         is_first_on_line, previous = line != previous, line
         if tag.startswith("</") and is_first_on_line and document[line].strip() == tag:
             edit = Edit(note.path, whole_lines(document, span), "")
-            fix = Fix(f"Remove `{tag}`", "it closes nothing, and is alone on its line", False, (edit,))
+            fix = Fix(f"Remove `{tag}`", "the tag closes nothing, and is alone on its line", False, (edit,))
         step = "Remove it, and check that the note is whole. If it is an example, put it in backticks."
         yield Problem(note.path, span, tag, f"`{tag}` is left from a tool call or a prompt.", step, fix)
 

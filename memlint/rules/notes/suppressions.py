@@ -7,7 +7,7 @@ from memlint.graph import Note, Tree
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.document import Document
 from memlint.parse.suppressions import DIRECTIVES, Suppression
-from memlint.rules.registry import FAMILIES, NOTES, RULES, Usage
+from memlint.rules.registry import FAMILIES, NOTES, RULES, Rule, Usage
 from memlint.wording import nearest
 
 
@@ -17,7 +17,8 @@ def unused_suppression(tree: Tree, usage: Usage) -> Iterator[Problem]:
 
     Left in place, it hides the next real finding there. A rule that did not run is not judged.
 
-    Fix: Removes the comment, or the one rule in it.
+    Fix: Removes the comment, or the one rule in it. Where that rule reports the note as a whole, writes `ignore-file`
+    instead, which is unsafe for a privacy rule.
 
     Bad:
         ==> .memory/queue.md <==
@@ -43,11 +44,41 @@ def _unused_parts(note: Note, comment: Suppression, usage: Usage) -> Iterator[Pr
         if name not in names:
             what = f"`{name}` is not a rule."
             step = f"Did you mean `{nearest(name, names)}`? If not, remove it."
-        elif (note.path, comment.span, name) not in usage.used and _was_judged(name, usage.ran):
+        elif (note.path, comment.span, name) in usage.used:
+            continue
+        elif rule := _about_whole_note(note, name, usage):
+            what = f"`{rule.id}` is about the whole note, and `ignore` silences only one line."
+            step = f"Write `<!-- memlint: ignore-file {rule.id} -->`."
+            yield Problem(note.path, span, name, what, step, _widening(note, comment, at, rule))
+            continue
+        elif _was_judged(name, usage.ran):
             what, step = f"`{name}` found nothing to silence here.", "Remove it."
         else:
             continue
         yield Problem(note.path, span, name, what, step, _removal(note, comment, at))
+
+
+def _about_whole_note(note: Note, name: str, usage: Usage) -> Rule | None:
+    """The rule of this id or family that reports the note as a whole."""
+    named = (rule for rule in RULES.values() if name in (rule.id, rule.family) and rule.id in usage.ran)
+    return next((rule for rule in named if (note.path, rule.id) in usage.whole), None)
+
+
+def _widening(note: Note, comment: Suppression, at: int, rule: Rule) -> Fix:
+    """The comment's other rules keep their one line."""
+    document, start = note.document, comment.span.start
+    if len(comment.rules) == 1:
+        directive_end = start + document[comment.span].lower().index("ignore") + len("ignore")
+        edits = (Edit(note.path, Span(directive_end, comment.rules[0][1].end), f"-file {rule.id}"),)
+    else:
+        gap = "\n" + document.text[document.lines.around(start).start : start] if comment.alone else " "
+        name = _with_separator([span for _, span in comment.rules], at)
+        own = f"<!-- memlint: ignore-file {rule.id} -->{gap}{document.text[start : name.start]}"
+        edits = (Edit(note.path, Span(start, name.end), own),)
+    evidence = "only that silences a finding about the whole note"
+    if rule.guards_privacy:
+        evidence += ", but it turns a privacy rule off for all of it"
+    return Fix(f"Write `ignore-file {rule.id}`", evidence, not rule.guards_privacy, edits)
 
 
 def _was_judged(name: str, ran: Collection[str]) -> bool:

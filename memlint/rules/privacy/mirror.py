@@ -106,7 +106,10 @@ def _copy(tree: Tree, path: str, copy: Document, newer: Newer | None = None) -> 
 
     if tree.derived(Privacy).hits_in(copy):
         return Withheld("the private copy holds a privacy finding")
-    title, evidence = "Copy it from the private folder", "the agent writes there first"
+    title, evidence = (
+        "Copy it from the private folder",
+        "the agent writes there first, so that copy is usually the newer",
+    )
     if note := tree.files.get(path):
         edit = Edit(path, Span(0, len(note.document.text)), copy.text)
         cautions = (

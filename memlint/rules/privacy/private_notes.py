@@ -10,7 +10,7 @@ from memlint.model import Edit, Fix, Growth, Problem, Span
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus
 
 
-@PRIVACY.tree_rule("error", "place", published_only=True)
+@PRIVACY.tree_rule("error", "place", published_only=True, judges_whole_note=True)
 def private_note(tree: Tree, focus: Focus) -> Results:
     """A note that is marked private is in a published tree.
 
@@ -61,7 +61,11 @@ def _removal(tree: Tree, note: Note) -> Fix:
     edits = [] if tree.facts.is_local_memory else entry_removals(tree, note)
     links = [] if tree.facts.is_local_memory else links_left(tree, note.path, edits)
     edits += [edit for source, reference in links for edit in unlink(source, reference)]
-    evidence = "the private folder has the same bytes" if is_kept else "no other copy is known, so save its text first"
+    evidence = (
+        "the private folder has an identical copy"
+        if is_kept
+        else "it must not be published, but save its text first, since no other copy is known"
+    )
     title = "Remove this private note" + (", and turn links to it into text" if links else "")
     return Fix(title, evidence, is_kept and not links, tuple(edits), removals=(note.path,))
 
@@ -91,7 +95,9 @@ def private_index_line(tree: Tree, focus: Focus) -> Results:
         document = tree.files[path].document
         for holder, marker in {document.layout.holder(span.start): span for span in markers}.items():
             edit = Edit(path, whole_lines(document, Span(holder.span.start, holder.end)), "")
-            fix = Fix("Remove the harness-only line", "the line says so itself", True, (edit,))
+            fix = Fix(
+                "Remove the harness-only line", "it is marked as private, and this index is published", True, (edit,)
+            )
             what = "This line is marked harness-only, but the index is published."
             yield Problem(
                 path,

@@ -184,13 +184,25 @@ def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
     value = note.document[span]
     if re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value) and _stands_alone(note, span):
         safe = bool(_DESKTOP_HOME.match(value))
-        evidence = "it means the same to its owner" if safe else "it may be the writer's own, or a server's"
+        evidence = (
+            "for its owner, that is the same path"
+            if safe
+            else "that hides the account, but is wrong if the folder is a server's"
+        )
         if safe and _has_slug_beside(note, span):
-            safe, evidence = False, "the line also spells this path as a slug, which would no longer match"
+            safe, evidence = (
+                False,
+                "that hides the account, but the same path as a slug on this line will no longer match",
+            )
         return Fix("Write `~` for the home folder", evidence, safe, (Edit(note.path, span, "~"),))
     start, end = detect.home_account(value)
     edit = Edit(note.path, Span(hit.start + start, hit.start + end), "user")
-    return Fix("Replace the account name with `user`", "`~` may mean something else here", False, (edit,))
+    return Fix(
+        "Replace the account name with `user`",
+        "`~` may not work here, so this only hides the name, and the path will no longer work as written",
+        False,
+        (edit,),
+    )
 
 
 def _has_slug_beside(note: Note, span: Span) -> bool:
@@ -273,7 +285,7 @@ def hidden_text(tree: Tree, note: Note) -> Results:
 def _strip(note: Note, hit: detect.Hit) -> Fix:
     return Fix(
         "Strip the invisible characters",
-        "a reader sees no change",
+        "the visible text stays the same",
         True,
         (Edit(note.path, Span(hit.start, hit.end), ""),),
     )

@@ -233,6 +233,6 @@ def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fa
         step = f"Write `{new}`." if fate.is_certain else f"Write `{new}`, if that is what took its place."
         is_plain = _PLAIN_PATH.fullmatch(new) and not _GOES_ON.match(note.document.text, span.end)
         is_safe = fate.is_certain and not is_doubtful and bool(is_plain)
-        reason = f"git shows that `{path}` was renamed to it" if fate.is_certain else f"it is much like `{path}`"
+        reason = f"`{path}` was renamed to that" if fate.is_certain else f"`{path}` is gone, and that is much like it"
         fix = Fix(f"Write `{new}`", reason, is_safe, (Edit(note.path, span, new),))
     return Problem(note.path, span, path, what, step, fix, severity="info" if is_doubtful else None, cause=path)
