@@ -41,6 +41,15 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     return get_close_matches(word.lower(), list(choices), n=1, cutoff=0)[0]
 
 
+def close_match(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is a misspelling or a part of, if there is one."""
+    from difflib import get_close_matches
+
+    word, choices = word.lower(), list(choices)
+    holders = [choice for choice in choices if len(word) > 2 and word in choice]
+    return next(iter(get_close_matches(word, choices, n=1, cutoff=0.7) or sorted(holders, key=len)), None)
+
+
 def shell_word(word: str) -> str:
     """A path as one word of a command that a person will paste."""
     from shlex import quote

@@ -35,6 +35,6 @@ def main(arguments: list[str] | None = None) -> int:
     except BaseException as error:  # a panic in a Rust extension is no Exception
         from memlint.cli.failure import explain_failure
 
-        explain_failure(error)
+        explain_failure(error, arguments)
         # To an agent's hook, 2 means "show this to the model".
         return 1 if "--agent-hook" in arguments else 2

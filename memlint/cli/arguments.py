@@ -8,12 +8,12 @@ from itertools import takewhile
 from typing import Any, NamedTuple, NoReturn
 
 from memlint import __version__
-from memlint.cli.streams import write_text
+from memlint.cli.streams import say, write_text
 from memlint.errors import MemlintError
 from memlint.output import FORMATS, SUMMARY_FORMATS
 from memlint.settings.config import FAIL_ON, unknown
 from memlint.settings.profiles import PROFILES
-from memlint.wording import nearest, saved_as
+from memlint.wording import saved_as
 
 
 class Operation(NamedTuple):
@@ -92,7 +92,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--graph", action="store_true", help="draw the link graph, as Mermaid")
     add("--color", metavar="WHEN", default="auto", help="auto, always, never")
     add("--verbose", "-v", action="store_true", help="show every finding in full, info too")
-    add("--quiet", "-q", action="store_true", help="show findings one a line, and nothing else")
+    add("--quiet", "-q", action="store_true", help="show errors and warnings one a line, and nothing else")
     add("--version", action="version", version=f"memlint {__version__}")
 
     add = parser.add_argument_group("patches").add_argument
@@ -119,10 +119,10 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     # Intermixed parsing allows a PATH on either side of a flag, but mishandles `--`.
     options, extra = (parser.parse_known_args if "--" in arguments else parser.parse_known_intermixed_args)(arguments)
     if extra:
-        flags = [flag for flag in parser._option_string_actions if flag.startswith("--")]
+        from memlint.cli.slips import flag_hint
+
         word = extra[0].partition("=")[0]
-        hint = "memlint never edits; use `--propose`" if word == "--fix" else f"did you mean `{nearest(word, flags)}`?"
-        raise MemlintError(f"unknown option `{word}`; {hint}")
+        raise MemlintError(f"unknown option `{word}`; {flag_hint(word)}")
     _choice("--format", options.format, FORMATS)
     _choice("--fail-on", options.fail_on, FAIL_ON)
     _choice("--color", options.color, ("auto", "always", "never"))
@@ -193,3 +193,7 @@ def _check_combination(options: argparse.Namespace) -> None:
     for name in ("since", "config", "harness", "output", "profile"):
         if getattr(options, name) == "":
             raise MemlintError(f"--{name} was given an empty value; is a variable unset?")
+    if options.format not in (None, "text") and not options.quiet:
+        for flag in given("propose", "graph", "explain", "list-rules"):
+            instead = f"; for a report as well, use `--report {options.format}=FILE`" * bool(given("propose", "graph"))
+            say(f"--format has no effect on {flag}{instead}")

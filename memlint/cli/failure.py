@@ -2,19 +2,24 @@
 
 import os
 import traceback
+from collections.abc import Sequence
 
 from memlint import __version__
 from memlint.cli.streams import say
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, MissingPath
 
 
-def explain_failure(error: BaseException) -> None:
+def explain_failure(error: BaseException, arguments: Sequence[str] = ()) -> None:
     if isinstance(error, MemlintError | OSError):
         from memlint.engine.masking import mask_unknown
 
         cause = (
             str(error) if isinstance(error, MemlintError) else f"{error.filename or 'system call'}: {error.strerror}"
         )
+        if isinstance(error, MissingPath):
+            from memlint.cli.slips import path_hint
+
+            cause = ". ".join(filter(None, (cause, path_hint(error.path, arguments))))
         say(f"error: {mask_unknown(cause)}")
     elif isinstance(error, MemoryError):
         traceback.clear_frames(error.__traceback__)

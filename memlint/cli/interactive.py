@@ -1,7 +1,7 @@
 """`--interactive`: asks about each fix on the terminal. The patch is still the only thing written."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from memlint import paths
 from memlint.cli.streams import write_text
@@ -14,7 +14,13 @@ from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.sections import SectionWriter
 from memlint.wording import printable
 
-_KEYS = "y: take it; n: leave it; a: take all of this rule; d: leave all of this rule; q: leave all the rest"
+_KEYS = {
+    "y": "take it",
+    "n": "leave it",
+    "a": "take all of this rule",
+    "d": "leave all of this rule",
+    "q": "leave all the rest",
+}
 
 
 class Interview(Chooser):
@@ -27,14 +33,23 @@ class Interview(Chooser):
         # "y", "n", or the path that a link is to point at: by a fix's id, by a dead target, and by rule.
         self._answers: dict[object, str] = {}
         self._has_quit = False
+        self._asked = 0
+        # The rule of each question of this round, by what its answer serves.
+        self._questions: dict[object, str] = {}
+
+    def expect(self, offers: Iterable[tuple[RawFinding, str, Fix | None]]) -> None:
+        self._questions = {
+            _scope(found, fix_id, alternatives): found.rule.id
+            for found, fix_id, fix in offers
+            if fix_id not in self._answers and ((alternatives := _alternatives(found, fix)) or fix)
+        }
 
     def choose(self, draft: Draft, found: RawFinding, ids: Sequence[str], fix: Fix | None) -> Fix | None:
         fix_id = ids[0]
-        alternatives = {} if fix and fix.safe else found.problem.alternatives()
+        alternatives = _alternatives(found, fix)
         if not fix and not alternatives:
             return None
-        # One answer serves every link to a dead target.
-        scope = (found.tree.root, *alternatives, paths.stem_of(found.problem.cause)) if alternatives else fix_id
+        scope = _scope(found, fix_id, alternatives)
         if fix_id not in self._answers:
             known = self._answers.get(scope) or self._answers.get(found.rule.id) or "n" * self._has_quit
             self._answers[fix_id] = self._answers[scope] = known or self._ask(draft, found, fix, list(alternatives))
@@ -52,10 +67,13 @@ class Interview(Chooser):
             ]
         numbered = {str(number): path for number, path in enumerate(targets, 1)}
         lines += [f"  {number}: point every link to it at {path}" for number, path in numbered.items()]
-        keys = [*numbered, *("ynadq" if fix else "ndq")]
+        keys = {number: f"use suggestion {number}" for number in numbered}
+        keys |= {key: _KEYS[key] for key in ("ynadq" if fix else "ndq")}
+        total = self._asked + sum(self._answers.keys().isdisjoint(each) for each in self._questions.items())
+        self._asked += 1
         self._show("".join(f"{printable(self._masker.text(line))}\n" for line in lines))
-        while (key := self._read(f"Take it [{','.join(keys)},?]? ")) not in keys:
-            self._show(f"{_KEYS}\n")
+        while (key := self._read(f"({self._asked} of {total}) Take it [{','.join(keys)},?]? ")) not in keys:
+            self._show("".join(f"{each}: {meaning}\n" for each, meaning in keys.items()))
         self._has_quit = key == "q"
         answer = numbered.get(key) or ("y" if key in "ya" else "n")
         if key in "ad":
@@ -81,3 +99,12 @@ class Interview(Chooser):
         """The end of input counts as `q`."""
         self._show(prompt)
         return (sys.stdin.readline() or "q").strip().lower()
+
+
+def _alternatives(found: RawFinding, fix: Fix | None) -> Mapping[str, Fix]:
+    return {} if fix and fix.safe else found.problem.alternatives()
+
+
+def _scope(found: RawFinding, fix_id: str, targets: Mapping[str, Fix]) -> object:
+    """One answer serves every link to a dead target."""
+    return (found.tree.root, *targets, paths.stem_of(found.problem.cause)) if targets else fix_id

@@ -136,6 +136,7 @@ def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> li
     if review.sections:
         return [
             f"proposed {review.headline()}. Read the patch, then: {command}",
+            *["from this folder, a plain `git apply` may skip files, and not say so."] * command.startswith("git -C"),
             *_staging_advice(analysis, plan, review),
             *([f"{rest}."] if left else []),
         ]

@@ -19,6 +19,7 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
     """Does the work, and returns what writes its result and gives the exit status. `said` needs no repeating."""
     report = _report(analyses, options)
     style = text.Style(False, options.verbose, options.quiet, _patch_command(analyses[0].project, options, report))
+    style = style._replace(narrowed_to=_narrowed_to(analyses))
     unsaid = report._replace(notices=tuple(each for each in report.notices if each not in said))
     if options.propose:
         from memlint.cli.proposing import make_proposal
@@ -39,6 +40,10 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
             own_style = style._replace(colour=wants_colour(options.color, file))
             content = markdown.render(summary) if name == "summary" else _rendered(name, report, own_style)
             deliver(content.encode(errors="replace"), file)
+        if (options.propose or options.summary or options.graph) and not options.quiet:
+            for notice in (each.masker.text(notice) for each in analyses for notice in each.notices):
+                if notice not in said:
+                    say(mask_unknown(notice))
         if options.propose:
             deliver(proposal.patch, options.output)
             for line in [] if options.quiet else proposal.summary:
@@ -85,6 +90,17 @@ def _patch_command(project: Project, options: Namespace, report: Report) -> str:
     return mask_unknown(command) if request.paths else command
 
 
+def _narrowed_to(analyses: list[Analysis]) -> tuple[str, ...]:
+    """The PATHs, if they leave out a part of a tree that was read."""
+    if all(each.project.is_named(tree.root) for each in analyses for tree in each.trees):
+        return ()
+    return tuple(
+        each.masker.path(each.project.workspace.shown(path)) or "."
+        for each in analyses
+        for path in each.project.workspace.named
+    )
+
+
 def _rendered(name: str, report: Report, style: text.Style) -> str:
     return text.render(report, style) if name == "text" else render_machine_format(name, report)
 
@@ -98,7 +114,16 @@ def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
         deliver(render_machine_format(options.format, report).encode(errors="replace"), options.output)
     else:
         show("" if is_silent else text.render(report, style), options.output)
+        if options.quiet and not is_silent and report.fail_on != "info":
+            _count_named_info(report, options)
     return int(report.failed)
+
+
+def _count_named_info(report: Report, options: Namespace) -> None:
+    """`--quiet` has no last line to count info, and a rule that a flag names must not seem to have found nothing."""
+    named = ",".join([*(options.select or ()), *options.extend_select]).replace(",", " ").split()
+    if hidden := sum(each.severity == "info" and each.rule in named for each in report.findings):
+        say(f"{hidden:,} info not shown; use --verbose in place of --quiet")
 
 
 def _draw(analyses: list[Analysis], options: Namespace) -> int:

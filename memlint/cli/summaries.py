@@ -13,10 +13,8 @@ from memlint.overview.figures import Summary
 
 
 def write_summary(summary: Summary, analyses: list[Analysis], options: Namespace) -> None:
-    notices = [each.masker.text(notice) for each in analyses for notice in each.notices]
-    notices += [] if summary.trees else [no_tree_notice(analyses[0].project)]
-    for notice in [] if options.quiet else notices:
-        say(mask_unknown(notice))
+    if not (summary.trees or options.quiet):
+        say(mask_unknown(no_tree_notice(analyses[0].project)))
     if options.format in ("json", "markdown"):
         render = json.render if options.format == "json" else markdown.render
         deliver(render(summary).encode(errors="replace"), options.output)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memlint.model import SEVERITIES
 from memlint.output.ordering import Group, by_cause, rule_counts
 from memlint.report import Excerpt, Finding, Report
-from memlint.wording import counted, printable, saved_as
+from memlint.wording import counted, listing, printable, saved_as
 
 # With more causes than this, a sample and a table say more than a list.
 _TOO_MANY = 30
@@ -32,6 +32,8 @@ class Style(NamedTuple):
     quiet: bool = False
     # The command that would write a patch for this run.
     propose: str = "memlint --propose"
+    # The PATHs, if findings in other parts of their trees are left out.
+    narrowed_to: tuple[str, ...] = ()
 
     def paint(self, role: str, text: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
@@ -135,10 +137,12 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     if len(reasons) > 3 and not style.verbose:
         yield style.paint("faint", f"Skipped {counted(len(reasons) - 3, 'more check')}; see --verbose.")
     if report.existing:
-        yield f"{counted(report.existing, 'older finding')} not shown; run `memlint` to see all."
+        yield f"{counted(report.existing, 'older finding')} not shown; `memlint` lists all errors and warnings."
+    if style.narrowed_to:
+        yield f"Findings are shown only for {printable(listing(style.narrowed_to))}."
     notes = counted(sum(tree.notes for tree in report.trees), "note")
     where = (
-        f"{printable(report.trees[0].root)} ({report.trees[0].profile})"
+        f"{printable(report.trees[0].root)} ({report.trees[0].profile} profile)"
         if len(report.trees) == 1
         else counted(len(report.trees), "tree")
     )

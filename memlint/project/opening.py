@@ -40,8 +40,15 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
     roots = find_roots(snapshot, workspace, config, notices)
     for base in bases:
         roots = with_earlier(roots, base.roots)
+    known = roots
     if request.adopts_folders:
         roots = with_named(roots, snapshot, workspace, home)
+    # A hook would repeat these on every commit.
+    if request.adopts_folders and not (request.is_commit or request.source == "tracked"):
+        from memlint.project.notices import adopted_folders, enclosing_tables, unread_configs
+
+        notices += [*adopted_folders(known, roots, workspace), *enclosing_tables(known, config, snapshot)]
+        notices += () if request.config_file or workspace.is_outside else unread_configs(roots, snapshot)
     if git and isinstance(snapshot, DiskSnapshot):
         # Only a tree that a PATH picks out may lead to shared notes. The whole repository is no such pick.
         snapshot.followed = [root for path in workspace.named if (root := owner_of(roots, path))]

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from memlint import paths
-from memlint.errors import MemlintError
+from memlint.errors import MissingPath
 from memlint.source.git import Git, marked_root, open_repository
 from memlint.source.native import folder_at, from_native, is_inside, on_disk
 from memlint.systems.locations import CLAUDE_INDEXES, locations_at
@@ -77,7 +77,7 @@ def repository_of(path: str) -> str | None:
 def _absolute(cwd: str, path: str) -> str:
     joined = os.path.join(cwd, path)
     if not path or not os.path.lexists(joined):
-        raise MemlintError(f"{path or repr(path)}: no such file or folder")
+        raise MissingPath(path)
     # After a symlink, `..` leads where only the disk can tell.
     plain = os.path.abspath(joined)
     return plain if _real(plain) == _real(joined) else _real(joined)

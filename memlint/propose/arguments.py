@@ -11,7 +11,7 @@ from memlint.graph.resolve import Reference
 from memlint.project.project import Project
 from memlint.propose.draft import Draft
 from memlint.systems.discovery import owner_of
-from memlint.wording import listing, nearest
+from memlint.wording import close_match, listing
 
 _LONGEST_FILE_NAME = 255
 
@@ -37,8 +37,10 @@ def find_note(project: Project, draft: Draft, typed: str) -> Chosen:
         raise MemlintError(
             f"`{typed}` is not in a memory tree; for a tree that memlint does not find, name it as a PATH too"
         )
-    hint = nearest(paths.stem_of(typed), [each.note.stem for each in notes])
-    raise MemlintError(f"no note is called `{typed}`; did you mean `{hint}`?")
+    names = [name for _, note in notes for name in (note.stem, note.document.name) if name]
+    match = close_match(paths.stem_of(typed), names)
+    hint = f"did you mean `{match}`?" if match else "give its path, its file name or its `name:`."
+    raise MemlintError(f"no note is called `{typed}`; {hint}")
 
 
 def _readings(notes: list[Chosen], typed: str, spellings: list[str]) -> Iterator[list[Chosen]]:

@@ -9,6 +9,7 @@ from memlint.engine.present import Presenter
 from memlint.errors import MemlintError
 from memlint.model import Fix
 from memlint.propose.draft import Draft
+from memlint.rules import RULE_NAMES
 
 ID_LENGTH = 8
 _SHORTEST_ID = 4
@@ -45,6 +46,9 @@ def _keyed(draft: Draft, found: Iterable[RawFinding]) -> Iterator[tuple[RawFindi
 class Chooser:
     """Takes every fix."""
 
+    def expect(self, offers: Iterable[tuple[RawFinding, str, Fix | None]]) -> None:
+        """Called before each round, with every finding that `choose` will get, its id and its fix."""
+
     def choose(self, draft: Draft, found: RawFinding, ids: Sequence[str], fix: Fix | None) -> Fix | None:
         """What to apply for a finding. `fix` is the one on offer, if any is, and `ids` are of all that it answers."""
         return fix
@@ -57,6 +61,9 @@ class ById(Chooser):
     def __init__(self, flag: str, given: Iterable[str]) -> None:
         self._flag, self._ids = flag, tuple(",".join(given).replace(",", " ").lower().split())
         self._offered: set[str] = set()
+        if rule := next((each for each in self._ids if each in RULE_NAMES), None):
+            instead = "--select" if flag == "--only" else "--ignore"
+            raise MemlintError(f"{flag} takes the ids of fixes; for a rule or a family, use `{instead} {rule}`")
         if not self._ids or min(map(len, self._ids)) < _SHORTEST_ID:
             raise MemlintError(
                 f"{flag} takes ids from the patch's comments, of at least {_SHORTEST_ID} characters each"

@@ -10,7 +10,7 @@ from memlint.model import Fix, Offer, Withheld
 from memlint.propose.batch import Candidate, compatible
 from memlint.propose.choice import Chooser, FixIds
 from memlint.propose.draft import Draft
-from memlint.propose.plan import Leftover, Plan, Step, step_for
+from memlint.propose.plan import DECLINED, Leftover, Plan, Step, step_for
 from memlint.propose.trial import State, Success, added_errors, attempt
 from memlint.rules import RULES
 
@@ -86,11 +86,12 @@ class Convergence:
             # A new index answers every note in it, and is too large to hash each time.
             key = id(found) if fix is None else id(fix) if fix.new_files else fix
             offers.setdefault(key, (fix, []))[1].append(found)
+        possible = [(None if fix and self._obstacle(fix) else fix, answers) for fix, answers in offers.values()]
+        self._chooser.expect((first, ids[id(first)], fix) for fix, (first, *_) in possible)
         candidates = []
         self._declined.clear()
-        for fix, answers in offers.values():
+        for fix, answers in possible:
             own = [ids[id(found)] for found in answers]
-            fix = None if fix and self._obstacle(fix) else fix
             if (chosen := self._chooser.choose(draft, answers[0], own, fix)) and (
                 chosen is fix or not self._obstacle(chosen)
             ):
@@ -150,7 +151,7 @@ class Convergence:
         more = check(self._state.draft.trees, only(rest)).found
         left = []
         for found in self._analysis.new_among([*self._state.found, *more]):
-            fix = Withheld("you did not choose it") if id(found) in self._declined else self._fix_of(found)
+            fix = Withheld(DECLINED) if id(found) in self._declined else self._fix_of(found)
             reason = self._obstacle(fix) if isinstance(fix, Fix) else fix.reason if fix else ""
             if reason or found.severity != "info":
                 needs_unsafe = isinstance(fix, Fix) and not (fix.safe or unsafe or reason)

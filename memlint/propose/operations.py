@@ -85,7 +85,10 @@ class Operations:
         self._take("--rename", Fix(title, _ASKED, True, moves=moves), folders)
 
     def relink(self, target: str, name: str) -> None:
-        new_target = find_target(self._project, self._draft, name)
+        try:
+            new_target = find_target(self._project, self._draft, name)
+        except MemlintError as error:
+            raise MemlintError(f"--relink takes the dead target first, then a note that exists: {error}") from None
         note = self._draft.notes.get(new_target)
         # Whoever types a note's `name:` wants the links to say that.
         via: Via | None = "name" if note and note.document.name == name != note.stem else None

@@ -6,6 +6,9 @@ from memlint.engine.check import RawFinding
 from memlint.model import Fix
 from memlint.propose.draft import Draft
 
+# The reason for a leftover whose fix was on offer.
+DECLINED = "Skipped by you."
+
 
 class Step(NamedTuple):
     fix: Fix

@@ -7,7 +7,7 @@ from memlint.engine.analysis import Analysis
 from memlint.model import SEVERITIES
 from memlint.propose.choice import ID_LENGTH
 from memlint.propose.gitpatch import Section
-from memlint.propose.plan import Leftover, Plan, Step
+from memlint.propose.plan import DECLINED, Leftover, Plan, Step
 from memlint.propose.sections import SectionWriter, sections_of
 from memlint.wording import counted, printable
 
@@ -80,7 +80,7 @@ def _described(leftover: Leftover) -> str:
     note = tree.file(problem.path)
     line = note.document.lines.number(problem.span.start) if note else 1
     if leftover.reason:
-        remark = f"Withheld: {leftover.reason}."
+        remark = DECLINED if leftover.reason == DECLINED else f"Withheld: {leftover.reason}."
     else:
         remark = "--unsafe-fixes has a fix." if leftover.needs_unsafe else problem.next_step()
     return f"{problem.path}:{line} [{rule.id}] {problem.what} {remark}"

@@ -10,10 +10,12 @@ from memlint.errors import MemlintError
 from memlint.model import SEVERITIES, Severity
 from memlint.settings.limits import LIMIT_KEYS
 from memlint.settings.profiles import PROFILES
-from memlint.wording import nearest
+from memlint.wording import close_match, listing, nearest
 
 FAIL_ON = (*SEVERITIES, "never")
-_LAYER_KEYS = (
+# Too many to name in a message.
+_LISTED_BY = {"rule": "`memlint --list-rules`", "limit": "docs/config.md"}
+LAYER_KEYS = (
     "profile",
     "select",
     "extend-select",
@@ -57,7 +59,14 @@ class Config(NamedTuple):
 
 
 def unknown(kind: str, word: str, choices: Collection[str]) -> str:
-    return f"unknown {kind} `{word}`; did you mean `{nearest(word, choices)}`?"
+    """A guess if one is close. Otherwise the choices, or where they are listed and the nearest of them."""
+    if match := close_match(word, choices):
+        hint = f"did you mean `{match}`?"
+    elif kind in _LISTED_BY:
+        hint = f"{_LISTED_BY[kind]} lists them, and the nearest in spelling is `{nearest(word, choices)}`"
+    else:
+        hint = f"use {listing(list(choices), len(choices), 'or')}"
+    return f"unknown {kind} `{word}`; {hint}"
 
 
 def parse_config(text: str, source: str, rule_names: Collection[str]) -> Config:
@@ -93,13 +102,13 @@ class _Reader:
         raise MemlintError(f"{self.source}: {message}")
 
     def config(self, value: object) -> Config:
-        table = self.table("tool.memlint", value, (*_LAYER_KEYS, "fail-on", "tree"))
+        table = self.table("tool.memlint", value, (*LAYER_KEYS, "fail-on", "tree"))
         tree_tables = table.get("tree", [])
         if not isinstance(tree_tables, list):
             self.fail("`tree` must be a list of tables; write `[[tree]]`")
         trees = {}
         for tree_value in tree_tables:
-            tree = self.table("tree", tree_value, (*_LAYER_KEYS, "path"))
+            tree = self.table("tree", tree_value, (*LAYER_KEYS, "path"))
             path, layer = self.tree_path(tree), self.layer(tree)
             if path in trees:
                 self.fail(f"two `[[tree]]` tables have the path `{path or '.'}`; merge them")
@@ -136,7 +145,7 @@ class _Reader:
             self.fail(f"`{name}` must be a table; write `[{name}]` and its keys below")
         for key in value:
             if key not in keys:
-                misplaced = name in ("severity", "limits", "tree") and key in (*_LAYER_KEYS, "fail-on")
+                misplaced = name in ("severity", "limits", "tree") and key in (*LAYER_KEYS, "fail-on")
                 self.fail(f"`{key}` belongs above the `{name}` table" if misplaced else unknown(kind, key, keys))
         return value
 

@@ -33,12 +33,23 @@ def test_one_screen_that_exits_0_despite_errors(repo):
     repo.commit(tree(a=note("a", "[[gone]] [[b]]"), b=note("b", LONG)))
     run = repo.run("--summary", "--today", "2026-06-11")
     lines = [" ".join(line.split()) for line in run.text.splitlines()]
-    assert (run.status, lines[0]) == (0, "== .memory (dotmemory)")
+    assert (run.status, lines[0]) == (0, "== .memory (dotmemory profile)")
     assert len(lines) < 24
     assert "| █░░░░░░░░░░░░░░░░░░░ 2% 4 of 200 lines" in lines
     assert {"Oldest | 10 days a.md", "Most linked | 1 link b.md", "Findings | 1 error dangling-wikilink"} <= set(lines)
     assert re.search(r"Largest \| \d+ bytes b.md", "\n".join(lines))
     assert lines[-1] == "Tokens are estimated as one for every 4 bytes of UTF-8."
+
+
+def test_findings_come_first_and_several_trees_get_a_total(repo):
+    repo.commit(
+        tree(a=note("a", "[[gone]]")) | {f".serena/memories/{name}.md": note(name, "mem:gone") for name in "bc"}
+    )
+    lines = [" ".join(line.split()) for line in repo.run("--summary").text.splitlines()]
+    assert [line.partition(" |")[0] for line in lines[1:4]] == ["Size", "Findings", "Session start"]
+    assert "Session start | the agent loads the notes' names, without their text: 2 lines, about 1 token" in lines
+    total = lines[lines.index("== All 2 trees") :]
+    assert (total[1].startswith("Size | 4 notes"), total[2]) == (True, "Findings | 3 errors, 0 warnings, 0 info")
 
 
 @pytest.mark.parametrize("flags", ["--format sarif", "--format github", "--format gitlab", "--propose", "--graph"])

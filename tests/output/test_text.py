@@ -15,7 +15,8 @@ def test_a_finding_shows_its_line_with_the_span_marked_and_secrets_masked(repo):
 
 def test_a_clean_run_is_one_line(repo):
     assert (
-        repo.commit(tree(a=note("a"))).run().text == "Checked 2 notes in .memory (dotmemory): no errors or warnings.\n"
+        repo.commit(tree(a=note("a"))).run().text
+        == "Checked 2 notes in .memory (dotmemory profile): no errors or warnings.\n"
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import subprocess
 import sys
@@ -33,7 +34,7 @@ def body(repo):
 def test_an_id_stays_with_its_own_repeat(repo, flag, at, expected):
     fingerprint = ids(repo.commit(FILES))[at]
     assert f"#   - {fingerprint[:8]} ".encode() in repo.run("--propose").output
-    assert b"you did not choose it" in repo.fix(operation=[flag, fingerprint[:6]])
+    assert b"no note. Skipped by you.\n" in repo.fix(operation=[flag, fingerprint[:6]])
     assert body(repo)[0] == expected
 
 
@@ -42,6 +43,8 @@ def test_an_id_that_names_no_fix(repo):
     for arguments, said in (
         (["--skip", "0123abcd"], "0123abcd"),
         (["--only", "a"], "at least 4"),
+        (["--skip", "invalid-frontmatter"], "`--ignore invalid-frontmatter`"),
+        (["--only", "links"], "`--select links`"),
         (["--only", unsafe], "--unsafe-fixes"),
     ):
         done = repo.run("--propose", *arguments)
@@ -86,6 +89,18 @@ def interview(repo, keys):
 def test_on_a_terminal(repo, keys, first, second):
     assert "+[[b]] then [[B]]" in interview(repo.commit(FILES), keys)
     assert body(repo)[:3] == [first, "", second]
+
+
+@pytest.mark.parametrize(
+    ("keys", "counts"), [("nnn", ["1 of 3", "2 of 3", "3 of 3"]), ("y?d", ["1 of 3", *["2 of 3"] * 2])]
+)
+def test_the_prompt_counts_the_questions(repo, keys, counts):
+    assert re.findall(r"\((.*)\) Take it", interview(repo.commit(FILES), keys)) == counts
+
+
+def test_the_help_has_the_keys_on_offer(repo):
+    shown = interview(repo.commit(FILES), "nn?q").partition("[1,n,d,q,?]")[2]
+    assert re.findall(r"(\w): ", shown) == list("1ndq")
 
 
 def test_the_terminal_sees_no_secret(repo):

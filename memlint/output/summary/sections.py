@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence, Sized
 from typing import NamedTuple
 
+from memlint.model import SEVERITIES
 from memlint.overview.figures import (
     BYTES_PER_TOKEN,
     ChangeMade,
@@ -20,6 +21,7 @@ FULL, EMPTY = "█", "░"
 _BAR_WIDTH = 20
 _NEARLY_FULL_PERCENT = 90
 _FEW = 3
+_LOADED = {"notes": "every note", "names": "the notes' names, without their text"}
 
 
 class Piece(NamedTuple):
@@ -41,7 +43,10 @@ class Section(NamedTuple):
 
 def sections(summary: Summary, most: int | None) -> list[Section]:
     """`most` is the length at which a list is cut short; None cuts nothing."""
-    found = [Section([_name(tree.root), f" ({tree.profile})"], list(_tree(tree, most))) for tree in summary.trees]
+    trees = summary.trees
+    found = [Section([_name(tree.root), f" ({tree.profile} profile)"], list(_tree(tree, most))) for tree in trees]
+    if len(trees) > 1:
+        found.append(Section([f"All {len(trees):,} trees"], list(_totals(trees))))
     if change := summary.change:
         rows = [(label, _first(lines, most)) for label, lines in _change(change)]
         found.insert(0, Section(["What changed since ", _name(change.since)], rows))
@@ -94,10 +99,13 @@ def _change(change: ChangeMade) -> Iterator[Row]:
 def _tree(tree: TreeState, most: int | None) -> Iterator[Row]:
     archived = f" ({tree.archived:,} archived)" * bool(tree.archived)
     yield "Size", [[f"{counted(tree.notes, 'note')}{archived}, {_bytes(tree.bytes)}, about {tree.tokens:,} tokens"]]
+    yield "Findings", _first(_counts(tree.findings), most and most * 2) or [["none"]]
     few = most and _FEW
     loads = [line for load in tree.loads if load.at_start for line in _load(tree, load, few)]
-    total = Piece(_cost(tree.start_lines, tree.start_tokens), colour="strong")
-    yield "Session start", _first([[total], *loads], most and most * 2) if loads else [["nothing: there is no index"]]
+    if sum(load.at_start for load in tree.loads) > 1:
+        loads.insert(0, [Piece(_cost(tree.start_lines, tree.start_tokens), colour="strong"), ":"])
+    first, *rest = loads or [["nothing, since there is no index"]]
+    yield "Session start", _first([["the agent loads ", *first], *rest], most and most * 2)
     yield "On demand", [line for load in tree.loads if not load.at_start for line in _load(tree, load, few)]
     found, removed, gap = tree.cited_paths
     cited = f"{found:,} found, {len(removed):,} removed"
@@ -106,7 +114,14 @@ def _tree(tree: TreeState, most: int | None) -> Iterator[Row]:
     yield "Largest", _ranking(tree, tree.largest, [_bytes(each.value) for each in tree.largest])
     yield "Oldest", _ranking(tree, tree.oldest, [counted(each.value, "day") for each in tree.oldest])
     yield "Most linked", _ranking(tree, tree.most_linked, [counted(each.value, "link") for each in tree.most_linked])
-    yield "Findings", _first(_counts(tree.findings), most and most * 2) or [["none"]]
+
+
+def _totals(trees: list[TreeState]) -> Iterator[Row]:
+    notes, tokens = sum(tree.notes for tree in trees), sum(tree.tokens for tree in trees)
+    yield "Size", [[f"{counted(notes, 'note')}, {_bytes(sum(tree.bytes for tree in trees))}, about {tokens:,} tokens"]]
+    counts = [each for tree in trees for each in tree.findings]
+    errors, warnings, info = (sum(each.findings for each in counts if each.severity == level) for level in SEVERITIES)
+    yield "Findings", [[f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {info:,} info"]]
 
 
 def _cost(lines: int, tokens: int) -> str:
@@ -124,10 +139,9 @@ def _inside(tree: TreeState, path: str) -> Piece:
 
 
 def _load(tree: TreeState, load: Load, most: int | None) -> Iterator[Line]:
-    what: str | Piece = {"notes": "every note", "names": "the list of names"}.get(load.kind) or _inside(tree, load.path)
+    what = _LOADED.get(load.kind) or _inside(tree, load.path)
     source: Line = [", imported by ", _name(load.imported_by)] if load.imported_by else []
-    is_all = load.at_start and sum(each.at_start for each in tree.loads) == 1
-    yield [what, *source, "" if is_all else f": {_cost(load.lines, load.tokens)}"]
+    yield [what, *source, f": {_cost(load.lines, load.tokens)}"]
     yield from map(_bar, load.limits)
     if cut := load.cut:
         lost = f", with the entries for {counted(len(cut.notes), 'note')}:" * bool(cut.notes)

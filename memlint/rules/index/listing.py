@@ -8,6 +8,7 @@ from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
 from memlint.graph.note import is_stray_copy
 from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related, Severity
+from memlint.rules.dead_links import repointing
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 from memlint.wording import counted
 
@@ -84,7 +85,11 @@ def _listing_advice(tree: Tree, note: Note) -> str:
 def _addition(tree: Tree, note: Note) -> Offer:
     from memlint.fixes.entry_addition import Additions
 
-    return tree.derived(Additions).fix_for(note)
+    additions = tree.derived(Additions)
+    # One fix settles both this and the dead entry. Lovable's entry may be for a note that git lacks.
+    if (entry := additions.meant_by.get(note.path)) and not entry.reference.link.is_url:
+        return repointing(tree, entry.index_note, entry.reference)
+    return additions.fix_for(note)
 
 
 @INDEX.tree_rule("warning", "reference")

@@ -8,7 +8,7 @@ from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.document import Document
 from memlint.parse.suppressions import DIRECTIVES, Suppression
 from memlint.rules.registry import FAMILIES, NOTES, RULES, Rule, Usage
-from memlint.wording import nearest
+from memlint.wording import close_match
 
 
 @NOTES.audit_rule("warning", is_situational=True)
@@ -43,7 +43,8 @@ def _unused_parts(note: Note, comment: Suppression, usage: Usage) -> Iterator[Pr
     for at, (name, span) in enumerate(comment.rules):
         if name not in names:
             what = f"`{name}` is not a rule."
-            step = f"Did you mean `{nearest(name, names)}`? If not, remove it."
+            match = close_match(name, names)
+            step = f"Did you mean `{match}`? If not, remove it." if match else "See `--list-rules`, or remove it."
         elif (note.path, comment.span, name) in usage.used:
             continue
         elif rule := _about_whole_note(note, name, usage):
