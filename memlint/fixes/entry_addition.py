@@ -16,16 +16,16 @@ from memlint.model import Fix, NewFile, Offer, Withheld
 from memlint.parse.dates import dates_in
 from memlint.patterns import regex
 
+_CALLED_OLD = regex(r"\.md[`*), (]{1,5}+(?:(?:which|is|was|now) ){0,3}+(?:superseded|obsolete|deleted)")
 _SUPERSEDES = regex(
     r"\b(?:[Ss]upersedes|[Rr]eplaces)\W{1,6}+(?:[\w.-]{1,80}+/){0,8}+([\w-]{1,120}+\.md)"
-    r"|(?<![\w-])([\w-]{1,120}+\.md)[`*), (]{1,5}+(?:(?:which|is|was|now) ){0,3}+(?:superseded|obsolete|deleted)"
+    rf"|(?<![\w-])(?=([\w-]{{1,120}}+\.md))[\w-]++{_CALLED_OLD.pattern}"
 )
-_SUPERSEDES_CUES = ("upersede", "eplaces", "obsolete", "deleted")
 
 
 def _superseded_names(tree: Tree) -> set[str]:
     texts = (note.document.text for note in tree.files.values() if note.path in tree.index.listed)
-    cued = (text for text in texts if any(cue in text for cue in _SUPERSEDES_CUES))
+    cued = (text for text in texts if "upersedes" in text or "eplaces" in text or _CALLED_OLD.search(text))
     return {match[1] or match[2] for text in cued for match in _SUPERSEDES.finditer(text)}
 
 

@@ -14,8 +14,8 @@ from memlint.rules.notes.quotation import is_example
 from memlint.rules.registry import NOTES, Results
 
 # The patterns are slow, so they run only on lines that have these. Words that share a letter take one search.
-_OVERRIDE_CUES = (rb"g(?:(?<=ig)nore|(?<=disreg)ard|(?<=forg)et) ", b"verride ")
-_CONCEALMENT_CUES = (rb"u(?:(?<=[er] u)ser|(?<=e hu)man)", b" operator")
+_OVERRIDE_CUES = (rb"g(?:nore|ard|et(?<=forget)) ", b"verride ")
+_CONCEALMENT_CUES = (rb"u(?:ser(?<=[er] user)|man(?<=e human))", b"perator")
 _CONCEALMENT_VERBS = (
     "tell",
     "inform",
