@@ -200,7 +200,7 @@ def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate"
     written = citation.note.document[citation.span]
     is_partial = any(each not in (fate.successor, written) for each in _ending_with(repository, written))
     # In a command or a Dockerfile, a folder such as `./src` is in whichever folder that runs.
-    is_loose = written == f"./{paths.name_of(written)}" and bool(repository.gone.get(citation.path))
+    is_loose = written == f"./{paths.name_of(written)}" and repository.gone.get(citation.path) != [citation.path]
     return (is_partial and not ("/" in written and fate.is_certain)) or is_loose or citation.is_folder_guessed
 
 
