@@ -1,20 +1,19 @@
 """The repository that notes speak of: what it has lost, when, and where that went."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from memlint import paths
 from memlint.graph.facts import Vocabulary
+from memlint.graph.names import Names
 from memlint.graph.note import Note
-from memlint.settings.limits import Limits
 from memlint.source.history import History
 from memlint.source.ignore import Ignores
 from memlint.source.log import Commit, Event
 from memlint.source.renames import Rename, bare_name
-from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
+from memlint.source.snapshot import Snapshot
 from memlint.source.successors import folder_successor
-from memlint.source.versions import text_of
 
 __all__ = ["Commit", "Fate", "Repository"]
 
@@ -24,6 +23,8 @@ class Fate(NamedTuple):
 
     # None if that is not committed yet, or is part of the change that is being judged.
     removed_by: Commit | None
+    # The files that it stood for: itself, or all that a folder held.
+    files: list[str]
     successor: str | None = None
     is_certain: bool = False
 
@@ -31,8 +32,7 @@ class Fate(NamedTuple):
 class Repository:
     def __init__(self, snapshot: Snapshot, history: History) -> None:
         self.snapshot, self.history, self.ignores = snapshot, history, Ignores(snapshot)
-        self._held: dict[Vocabulary, set[str]] = {}
-        self._lost: dict[tuple[Vocabulary, object], set[str]] = {}
+        self._names: dict[Vocabulary, Names] = {}
         self._fates: dict[str, Fate] = {}
 
     @staticmethod
@@ -95,7 +95,7 @@ class Repository:
 
     def fate_in_change(self, path: str, before: Snapshot, rename_of: Callable[[str], Rename | None]) -> Fate:
         rename = rename_of(path) if path in before.modes else folder_successor(path, before.under(path), rename_of)
-        return self._ending(path, before.under(path), None, rename)
+        return self._ending(path, before.under(path) or [path], None, rename)
 
     def _step(self, path: str) -> tuple[Commit | None, Rename | None]:
         history, files = self.history, self.gone[path]
@@ -117,7 +117,7 @@ class Repository:
     def _ending(self, path: str, files: list[str], removed_by: Commit | None, rename: Rename | None) -> Fate:
         snapshot = self.snapshot
         if rename is None or snapshot.find(rename.target) is None:
-            return Fate(removed_by)
+            return Fate(removed_by, files)
         # What git takes for the successor may be a mirrored copy, while the real one sits in the old folder.
         folder = paths.folder_of(path)
         has_heir = paths.folder_of(rename.target) != folder and (folder, bare_name(path)) in self._bare_names
@@ -125,7 +125,7 @@ class Repository:
             rename = rename._replace(
                 percent=100 if rename.is_close and self._is_same_folder(path, files, rename.target) else 0
             )
-        return Fate(removed_by, rename.target, rename.is_certain(snapshot) and not has_heir)
+        return Fate(removed_by, files, rename.target, rename.is_certain(snapshot) and not has_heir)
 
     def _is_same_folder(self, old: str, files: list[str], new: str) -> bool:
         """Whether a folder still has the old one's layout, and did not merely take in its files."""
@@ -140,46 +140,5 @@ class Repository:
     def _bare_names(self) -> set[tuple[str, str]]:
         return {(paths.folder_of(path), bare_name(path)) for path in self.snapshot.modes}
 
-    def texts(self, files: Collection[str], snapshot: Snapshot | None = None) -> Iterator[tuple[str, str]]:
-        snapshot = snapshot or self.snapshot
-        plain = [path for path in files if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
-        for path, content in snapshot.load(plain, Budget(Limits(max_total_bytes=0))).items() if plain else ():
-            yield path, text_of(content)
-
-    def held(self, kind: Vocabulary) -> set[str]:
-        if kind not in self._held:
-            sources = self.texts(list(filter(kind.is_source, self.snapshot.modes)))
-            self._held[kind] = {name for path, text in sources for name in kind.held(path, text)}
-        return self._held[kind]
-
-    def lost_since(self, kind: Vocabulary, before: Snapshot) -> set[str]:
-        """The names that a base defined, and that no file holds now."""
-        if (kind, before) not in self._lost:
-            changed = list(filter(kind.is_source, before.differing_from(self.snapshot)))
-            names = {name for path, text in self.texts(changed, before) for name in kind.defined(path, text)}
-            self._lost[kind, before] = names and names - self.held(kind)
-        return self._lost[kind, before]
-
-    def lost_after(self, kind: Vocabulary, commit: Commit | None) -> set[str]:
-        """The names that a commit defined, or with None any commit, and that no file holds now."""
-        if (kind, commit) not in self._lost:
-            history, found = self.history, set()
-            for path in filter(kind.is_source, history.files) if commit is None else self._losers(kind):
-                for blob in [history.version(path, commit)] if commit else history.all_versions(path):
-                    found |= self._lost_from(kind, path, blob)
-            self._lost[kind, commit] = found
-        return self._lost[kind, commit]
-
-    def _losers(self, kind: Vocabulary) -> set[str]:
-        """The files that ever defined a name which is lost."""
-        self.lost_after(kind, None)
-        return self._lost.get((kind, "files"), set())
-
-    def _lost_from(self, kind: Vocabulary, path: str, blob: str) -> set[str]:
-        if (key := (kind, (path, blob))) not in self._lost:
-            is_current = blob == self.snapshot.blob_id(path)
-            names = set() if is_current or not blob else kind.defined(path, self.history.versions.text(blob))
-            self._lost[key] = names and names - self.held(kind)
-            if self._lost[key]:
-                self._lost.setdefault((kind, "files"), set()).add(path)
-        return self._lost[key]
+    def names(self, kind: Vocabulary) -> Names:
+        return self._names.setdefault(kind, Names(kind, self.snapshot, self.history))

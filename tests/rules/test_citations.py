@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from support import Repo, note, tree
+from support import Repo, note, run_memlint, tree
 
 A = ".memory/a.md"
 PATH, COMMAND = [f"removed-path {A}:7"], [f"removed-command {A}:7"]
@@ -306,3 +306,10 @@ def test_a_path_that_is_now_ignored_is_not_called_deleted(repo):
     repo.commit(citing(RUN) | PACK).commit(NO_PACK | {".gitignore": "pack.sh\n"})
     (found,) = repo.report("--select", "removed-path")["findings"]
     assert found["severity"] == "info" and "is now ignored" in found["message"]
+
+
+def test_judging_a_change_reads_no_log(repo, tmp_path):
+    repo.commit(citing(RUN) | PACK).stage(NO_PACK)
+    done = run_memlint(repo.root, *STAGED, env={"GIT_TRACE": str(tmp_path / "trace")})
+    assert "removed-path" in done.text
+    assert re.findall(r"built-in: git (ls-files|log)", (tmp_path / "trace").read_text()) == ["ls-files"]

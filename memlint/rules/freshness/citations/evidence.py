@@ -17,7 +17,8 @@ def is_one_side_of_change(tree: Tree) -> bool:
     return tree.change.has_base or tree.snapshot.is_base
 
 
-def reads_history(tree: Tree, rule: str) -> bool:
+def reads_history(tree: Tree, rule: str = "") -> bool:
+    """A change is judged by its own removals, unless `rule` is selected by name or old findings are listed."""
     return not is_one_side_of_change(tree) or rule in tree.settings.named or tree.facts.lists_old_findings
 
 

@@ -41,15 +41,15 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
         ==> Makefile <==
         dist: ; tar czf out.tgz src
     """
-    if not _reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(tasks.is_manifest)):
+    if not evidence.reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(tasks.is_manifest)):
         return
     repository = evidence.repository_of(tree)
     for note, span, task, is_doubtful in _lost(tree, focus, repository, _TASKS, tasks.cited_tasks):
-        if repository and not tasks.may_hold_any(task, repository.held(_TASKS)):
+        if repository and not tasks.may_hold_any(task, repository.names(_TASKS).held):
             what = f"`{note.document[span]}` runs a task that was removed."
             step = "Write the command that replaced it, or remove what this note says of it."
             yield Problem(note.path, span, task, what, step, severity="info" if is_doubtful else None, cause=task)
-    if _reads_history(tree):
+    if evidence.reads_history(tree):
         yield from evidence.gaps(tree, "removed-command", repository)
 
 
@@ -77,14 +77,14 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
         ==> jobs.py <==
         def flush(): ...
     """
-    if not _reads_history(tree) and not tree.change.has_base:
+    if not evidence.reads_history(tree) and not tree.change.has_base:
         return
     repository = evidence.repository_of(tree)
     for note, span, name, is_doubtful in _lost(tree, focus, repository, _SYMBOLS, symbols.cited_symbols):
         if repository and not _is_left_to_its_file(repository, name):
             what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
             yield Problem(note.path, span, name, what, step, severity="info" if is_doubtful else None, cause=name)
-    if _reads_history(tree):
+    if evidence.reads_history(tree):
         yield from evidence.gaps(tree, "removed-symbol", repository)
 
 
@@ -93,7 +93,9 @@ def _is_left_to_its_file(repository: "Repository", name: str) -> bool:
     file, _, word = name.rpartition("::")
     if not file or file not in repository.snapshot.modes:
         return bool(file)
-    return any(compiled(rf"\b{word}\b").search(text) for _, text in repository.texts([file]))
+    from memlint.graph.names import texts_of
+
+    return any(compiled(rf"\b{word}\b").search(text) for _, text in texts_of(repository.snapshot, [file]))
 
 
 def _lost(
@@ -105,9 +107,9 @@ def _lost(
         return
     # In a merge, what one parent had lost already is not this change's doing.
     lost = (
-        [repository.lost_after(kind, None)]
-        if _reads_history(tree)
-        else [repository.lost_since(kind, base) for base in bases]
+        [repository.names(kind).ever_lost]
+        if evidence.reads_history(tree)
+        else [repository.names(kind).lost_since(base) for base in bases]
     )
     for note in notes if all(lost) else ():
         for span, name in cited(note):
@@ -118,10 +120,8 @@ def _lost(
 
 
 def _proof(tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str) -> int:
-    if not _reads_history(tree):
+    if not evidence.reads_history(tree):
         return evidence.PROVED if evidence.was_cited(tree, note, note.document[span]) else evidence.UNPROVED
-    return evidence.proof(tree, repository, note, span, lambda commit: name in repository.lost_after(kind, commit))
-
-
-def _reads_history(tree: Tree) -> bool:
-    return not evidence.is_one_side_of_change(tree) or tree.facts.lists_old_findings
+    return evidence.proof(
+        tree, repository, note, span, lambda commit: name in repository.names(kind).lost_after(commit)
+    )

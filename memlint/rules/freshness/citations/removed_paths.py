@@ -200,19 +200,14 @@ def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate"
     written = citation.note.document[citation.span]
     is_partial = any(each not in (fate.successor, written) for each in _ending_with(repository, written))
     # In a command or a Dockerfile, a folder such as `./src` is in whichever folder that runs.
-    is_loose = written == f"./{paths.name_of(written)}" and repository.gone.get(citation.path) != [citation.path]
+    is_loose = written == f"./{paths.name_of(written)}" and fate.files != [citation.path]
     return (is_partial and not ("/" in written and fate.is_certain)) or is_loose or citation.is_folder_guessed
-
-
-def _is_ignored_now(repository: "Repository", path: str) -> bool:
-    """Then a build may well make it."""
-    covers = repository.ignores.covers
-    return covers(path) or all(map(covers, repository.gone.get(path) or [path]))
 
 
 def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
     note, span, path, folder, is_folder_guessed = citation
-    is_ignored = _is_ignored_now(repository, path)
+    # A build may well make such a path.
+    is_ignored = repository.ignores.covers(path) or all(map(repository.ignores.covers, fate.files))
     is_doubtful = (
         is_ignored
         or proof != evidence.PROVED
@@ -221,10 +216,8 @@ def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fa
     )
     what, step, fix = f"`{path}` was deleted{when}.", "Update the path, or remove what is said of it.", None
     if is_ignored:
-        what, step = (
-            f"`{path}` left git{when}, and is now ignored.",
-            "If nothing makes it any more, remove this mention.",
-        )
+        what = f"`{path}` left git{when}, and is now ignored."
+        step = "If nothing makes it any more, remove this mention."
     if fate.successor:
         is_from_root = not folder or (is_folder_guessed and not fate.successor.startswith(f"{folder}/"))
         new = fate.successor if is_from_root else paths.relative(fate.successor, folder)

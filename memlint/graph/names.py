@@ -1,0 +1,60 @@
+"""The names of one kind, such as tasks or symbols, that a repository holds now and that it has lost."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from memlint.graph.facts import Vocabulary
+from memlint.settings.limits import Limits
+from memlint.source.history import History
+from memlint.source.log import Commit
+from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
+from memlint.source.versions import text_of
+
+
+class Names:
+    def __init__(self, kind: Vocabulary, snapshot: Snapshot, history: History) -> None:
+        self._kind, self._snapshot, self._history = kind, snapshot, history
+        self._lost_since: dict[Snapshot, set[str]] = {}
+        self._lost_after: dict[Commit, set[str]] = {}
+
+    @cached_property
+    def held(self) -> set[str]:
+        sources = texts_of(self._snapshot, list(filter(self._kind.is_source, self._snapshot.modes)))
+        return {name for path, text in sources for name in self._kind.held(path, text)}
+
+    @cached_property
+    def ever_lost(self) -> set[str]:
+        return {name for versions in self._losses.values() for names in versions.values() for name in names}
+
+    def lost_since(self, base: Snapshot) -> set[str]:
+        """Those that a base defined, and that no file holds now."""
+        if base not in self._lost_since:
+            changed = texts_of(base, list(filter(self._kind.is_source, base.differing_from(self._snapshot))))
+            names = {name for path, text in changed for name in self._kind.defined(path, text)}
+            self._lost_since[base] = names and names - self.held
+        return self._lost_since[base]
+
+    def lost_after(self, commit: Commit) -> set[str]:
+        """Those that a commit defined, and that no file holds now."""
+        if commit not in self._lost_after:
+            version = self._history.version
+            lost = (versions.get(version(path, commit), ()) for path, versions in self._losses.items())
+            self._lost_after[commit] = set().union(*lost)
+        return self._lost_after[commit]
+
+    @cached_property
+    def _losses(self) -> dict[str, dict[str, set[str]]]:
+        """By file and by blob, the lost names that each earlier version defined."""
+        found: dict[str, dict[str, set[str]]] = {}
+        for path in filter(self._kind.is_source, self._history.files):
+            for blob in self._history.all_versions(path) - {self._snapshot.blob_id(path)}:
+                names = self._kind.defined(path, self._history.versions.text(blob))
+                if lost := names and names - self.held:
+                    found.setdefault(path, {})[blob] = lost
+        return found
+
+
+def texts_of(snapshot: Snapshot, files: Collection[str]) -> Iterator[tuple[str, str]]:
+    plain = [path for path in files if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
+    for path, content in snapshot.load(plain, Budget(Limits(max_total_bytes=0))).items() if plain else ():
+        yield path, text_of(content)
