@@ -12,6 +12,8 @@ from memlint.graph import Entry, LikelyTargets, Note, Status, Tree, folded, is_p
 from memlint.graph.index_size import IndexSize
 from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import is_stray_copy
+from memlint.graph.retired import is_deprecated
+from memlint.graph.tree import may_be_kept_from_git
 from memlint.model import Fix, NewFile, Offer, Withheld
 from memlint.parse.dates import dates_in
 from memlint.patterns import regex
@@ -90,6 +92,8 @@ class Additions:
         document = note.document
         if not document.description and (top := document.first_heading) and top.level > 1 and dates_in(top.text):
             return "it is not listed, but it reads like a log, which may need no line"
+        if is_deprecated(note):
+            return "it is not listed, but it says that it is out of date"
         if note.file_name in self._tree.derived(_superseded_names):
             return "it is not listed, but a listed note supersedes it"
         if self._tree.listing.pointed_at_by(note):
@@ -140,9 +144,8 @@ def new_index(tree: Tree) -> Fix | Withheld:
     text = "# Memory index\n\n" + "".join(f"{plain_line(note, tree.root)}\n" for note in notes)
     if IndexSize.of(text, name, tree.limits).over:
         return Withheld("one index of all these notes would be too large; group them under sub-indexes")
-    return Fix(
-        f"Create {name}",
-        "there is no index, so each note gets a line from its description",
-        True,
-        new_files=(NewFile(paths.join(tree.root, name), text),),
-    )
+    path = paths.join(tree.root, name)
+    evidence, safe = "there is no index, so each note gets a line from its description", True
+    if may_be_kept_from_git(tree, path):
+        evidence, safe = "there is no index here, but git ignores it, so its author may have one", False
+    return Fix(f"Create {name}", evidence, safe, new_files=(NewFile(path, text),))

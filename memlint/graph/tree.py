@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
 
+from memlint import paths
 from memlint.graph.facts import Facts
 from memlint.graph.graph import Graph
 from memlint.graph.index import Index
@@ -45,3 +46,8 @@ class Tree(Graph):
             self._derived[key] = compute(self, *arguments)
         result: T = self._derived[key]
         return result
+
+
+def may_be_kept_from_git(tree: Tree, path: str) -> bool:
+    """Whether a file that a published tree lacks may be on its author's disk, since git would not have added it."""
+    return not tree.facts.why_unpublished and paths.is_within(path, "") and tree.ignores.covers(path)

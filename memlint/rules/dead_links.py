@@ -1,5 +1,6 @@
 """What the rules about dead links share: when one is judged, what to advise, and how to repair it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
 DEAD_LINK = "dead-link"
 _BULLET = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _VISIBLE = regex(r"\S")
+# A remark right after a link, or in brackets at the end of its line.
+_SAYS_ABSENT = regex(
+    r"(?:\W{1,8}+|.*\()(?:not (?:yet )?(?:committed|tracked|in git|written|created)(?: yet)?|git-?ignored"
+    r"|to be (?:written|created)|created? (?:when|if|as) needed|if (?:it exists|present))\W*+",
+    re.IGNORECASE,
+)
+_REMARK_REACH = 200
 _NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
 
 
@@ -34,7 +42,15 @@ def verdict(tree: Tree, note: Note, reference: Reference) -> tuple[bool, Severit
         # Lovable keeps most of its notes out of git.
         return True, "info"
     is_local_only = paths.is_within(reference.path, "") and tree.ignores.covers(reference.path)
-    return not is_local_only or tree.ignores.covers(note.path), None
+    severity: Severity | None = "warning" if is_said_absent(note, reference) else None
+    return not is_local_only or tree.ignores.covers(note.path), severity
+
+
+def is_said_absent(note: Note, reference: Reference) -> bool:
+    """Whether the line itself tells the reader not to count on the target."""
+    end = reference.link.span.end
+    rest = note.document.text[end : end + _REMARK_REACH].partition("\n")[0]
+    return bool(_SAYS_ABSENT.fullmatch(rest))
 
 
 def subject_of(reference: Reference) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from memlint.graph import Note, Tree
 from memlint.graph.note import is_stray_copy
+from memlint.graph.retired import is_deprecated
 from memlint.patterns import regex
 from memlint.rules.duplicates.likeness import Bodies, Likeness
 
@@ -13,8 +14,6 @@ _NEAR = 0.75
 _NEAR_FOR_LINKS = 0.9
 # What a copy's path has that its original's lacks.
 _COPY_MARK = regex(r"[\W_]*+(?:(?:copy(?: of)?|backups?|bak|orig|old|conflict)[\W\d_]*+|\d\))| \d", re.IGNORECASE)
-_RETIRED = regex(r"[\W_]*+(?:status\W++)?(?:deprecated|superseded|obsolete|outdated)\b", re.IGNORECASE)
-_OPENING_LINES = 3
 
 
 def keepers(tree: Tree, pairs: Iterable[Likeness], bodies: Bodies) -> dict[Note, Note]:
@@ -33,7 +32,7 @@ def _outranks(tree: Tree, note: Note, other: Note, bodies: Bodies) -> bool:
     share = (len(bodies[note]) + 1) / (len(bodies[other]) + 1)
     if share < _NEAR:
         return False
-    own, others = ((_is_deprecated(each), not tree.change.earlier(each)) for each in (note, other))
+    own, others = ((is_deprecated(each), not tree.change.earlier(each)) for each in (note, other))
     if own != others:
         return own < others
     return share >= _NEAR_FOR_LINKS and _linking_notes(tree, note) > _linking_notes(tree, other)
@@ -44,17 +43,6 @@ def _is_copy(note: Note, original: Note) -> bool:
     before, found, after = note.stem.partition(original.stem)
     is_marked = found and _COPY_MARK.fullmatch(before + after or note.folder.rpartition("/")[2])
     return bool(is_marked or is_stray_copy(note.path))
-
-
-def _is_deprecated(note: Note) -> bool:
-    document, frontmatter = note.document, note.document.frontmatter
-    if frontmatter.value("deprecated").lower() in ("true", "yes"):
-        return True
-    if frontmatter.value("superseded-by") or frontmatter.value("superseded_by"):
-        return True
-    opening = document.body.lstrip().split("\n", _OPENING_LINES)[:_OPENING_LINES]
-    labels = (frontmatter.value("status"), document.description, document.title.rpartition("(")[2], *opening)
-    return any(map(_RETIRED.match, labels))
 
 
 def _linking_notes(tree: Tree, note: Note) -> int:

@@ -5,6 +5,7 @@ from functools import partial
 from memlint.fixes.entry_removal import remove_entry
 from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, heads_its_holder
 from memlint.graph.entries import are_adjacent, is_among_entries, is_redundant, line_of
+from memlint.graph.tree import may_be_kept_from_git
 from memlint.model import Fix, Offer, Problem, Withheld
 from memlint.parse.mentions import SEE, SEPARATOR
 from memlint.patterns import regex
@@ -12,6 +13,7 @@ from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
     alternatives,
+    is_said_absent,
     remedy_at_target,
     repointing,
     subject_of,
@@ -29,11 +31,12 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
     """An index entry names no note.
 
     The agent reads the index at the start of a session, and is sent to a file that is not there. A wikilink in the
-    middle of a sentence may be some other use of double brackets, so it is as severe as `dangling-wikilink` is.
+    middle of a sentence may be some other use of double brackets, so it is as severe as `dangling-wikilink` is. An
+    entry with a remark such as "not committed" is a warning.
 
     Fix: Repoints the entry on strong evidence, unless the note was archived. Otherwise removes that entry alone,
     with its own words. Unsafe where the line may say more, one note has nearly that name, a file outside
-    the tree has it, or it is such a wikilink.
+    the tree has it, git ignores it, the line says that it may be missing, or it is such a wikilink.
 
     Bad:
         ==> .memory/MEMORY.md <==
@@ -134,6 +137,10 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
         evidence, safe = "no note has that name, but it may mean a file of that name outside the tree", False
     elif unadded(tree).possible_targets(note, reference):
         evidence, safe = "no note has that name, but it may mean one that git does not track", False
+    elif may_be_kept_from_git(tree, reference.path) and not tree.change.led_to(note, reference.link):
+        evidence, safe = "no note has that name here, but git ignores it, so its author may have it", False
+    elif is_said_absent(note, reference):
+        evidence, safe = "no note has that name, but the line says as much", False
     elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
         evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
     elif _may_be_no_link(tree, entry):

@@ -162,7 +162,7 @@ def missing_index(tree: Tree, focus: Focus) -> Results:
     Claude Code loads only `MEMORY.md` at the start of a session. Serena lists its memories itself and needs no index.
     Outside `.claude/`, a `README.md` or an index of another name will do, if it lists half of those notes.
 
-    Fix: Creates `MEMORY.md`, with a line for each note that is not private.
+    Fix: Creates `MEMORY.md`, with a line for each note that is not private. Unsafe where git ignores that file.
 
     Bad:
         ==> .memory/queue.md <==

@@ -96,6 +96,7 @@ def dangling_link(tree: Tree, note: Note) -> Results:
 
     The target is compared with the repository's file list. URLs, targets outside the repository and targets that its
     `.gitignore` files cover are not judged. In `CLAUDE.md` and its kin, links and `@path` imports into a tree count.
+    A link with a remark such as "not committed" or "if it exists" is a warning.
 
     Fix: Repoints it on strong evidence. Unsafe: drops a bullet that holds only the link, else turns the link into text.
 

@@ -25,11 +25,15 @@ def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: R
     privacy = tree.derived(Privacy)
     for hit in privacy.hits(note):
         if hit.rule == rule:
-            value = note.document.text[hit.start : hit.end]
-            span = Span(hit.start, hit.end)
-            yield Problem(
-                note.path, span, value, what.format(_a(hit.label)), step, partial(repair, note, hit), cause=value
-            )
+            span, said = Span(hit.start, hit.end), what.format(_a(hit.label))
+            value = note.document[span]
+            problem = Problem(note.path, span, value, said, step, partial(repair, note, hit), cause=value)
+            if rule in ("password", "email-address"):
+                from memlint.rules.privacy.stand_ins import doubt
+
+                if unless := doubt(note, hit):
+                    problem = problem._replace(what=f"{said[:-1]}, {unless}.", severity="warning")
+            yield problem
     for hit in privacy.name_hits.get(note.path, ()):
         if hit.rule == rule:
             in_name = f"The name of this file holds {_a(hit.label)}."
@@ -82,7 +86,8 @@ def secret(tree: Tree, note: Note) -> Results:
 def password(tree: Tree, note: Note) -> Results:
     """A literal password or key in an assignment, a table, a command or a sentence.
 
-    Placeholders, variables, type names, counts and stock defaults pass.
+    Placeholders, variables, type names, counts and stock defaults pass. A word followed by `123` is only a warning
+    where the line, its heading or the file's name speaks of tests, seeds or a local setup, and none of production.
 
     Fix: Unsafe: replaces it with `[REDACTED]`.
 
@@ -103,6 +108,8 @@ def email_address(tree: Tree, note: Note) -> Results:
     """A person's email address.
 
     Example domains, `noreply`, role addresses and `git@` pass. List addresses that may be published under `allow`.
+    One that the note calls a test account's or a sender's is only a warning, unless it is at a public mail provider or
+    has the form `first.last`.
 
     Fix: Unsafe: replaces it with `[REDACTED]`.
 

@@ -1,0 +1,96 @@
+"""What the note or the repository itself gives reason to doubt is a warning, and its fix is unsafe."""
+
+import pytest
+
+from support import index_of, note, password, tree
+
+THROWAWAY = "Kiln" + "@" + "1234"
+DEAD = "- [Glazes](glazes.md) — recipes\n"
+
+
+def verdicts(repo, *arguments):
+    found = repo.report(*arguments)["findings"]
+    return [(each["rule"], each["severity"], (each.get("fix") or {}).get("safe")) for each in found]
+
+
+def holding(stem, text):
+    return tree(**{stem: note(stem, text)})
+
+
+@pytest.mark.parametrize(
+    ("stem", "text", "severity"),
+    [
+        ("a", "The seed script gives the potter the password `{}`.", "warning"),
+        ("a", "## Testing the shop\n\npassword: {}", "warning"),
+        ("local_setup", "password: {}", "warning"),
+        ("a", "password: {}", "error"),
+        ("a", "The latest password: {}", "error"),
+        ("a", "## Testing the shop\n\nRun it.\n\n## Router\n\npassword: {}", "error"),
+        ("a", "## Testing the shop\n\nOn staging, password: {}", "error"),
+    ],
+)
+def test_a_throwaway_password_is_a_warning_only_among_tests(repo, stem, text, severity):
+    repo.commit(holding(stem, text.format(THROWAWAY)))
+    assert verdicts(repo) == [("password", severity, False)]
+    assert THROWAWAY not in repo.run().text
+
+
+def test_a_test_account_with_a_chosen_password_is_an_error(repo):
+    repo.commit(holding("a", f"## Test accounts\n\npassword: {password()}"))
+    assert verdicts(repo) == [("password", "error", False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "address", "severity"),
+    [
+        ("## Test accounts\n\n- {}", "glazier@heronkiln.net", "warning"),
+        ("Set `MAIL_FROM` to {}.", "ovens@heronkiln.net", "warning"),
+        ("## Test accounts\n\n- {}", "oona.brandt@heronkiln.net", "error"),
+        ("## Test accounts\n\n- {}", "oonabrandt77@fastmail.com", "error"),
+        ("When a test fails, write to {}.", "oona@heronkiln.net", "error"),
+    ],
+)
+def test_an_address_is_a_warning_where_the_note_says_that_no_person_has_it(repo, text, address, severity):
+    repo.commit(holding("a", text.format(address)))
+    assert verdicts(repo) == [("email-address", severity, False)]
+
+
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("Drafts go in [scraps/](scraps/) -- not committed.", "warning"),
+        ("Read [the log](firings.txt) before a firing (if it exists).", "warning"),
+        ("Read [the log](firings.txt) for work that is not committed.", "error"),
+        ("Read [the log](firings.txt): not committed work is lost.", "error"),
+    ],
+)
+def test_a_link_that_says_its_target_may_be_missing_is_a_warning(repo, line, severity):
+    assert verdicts(repo.commit(holding("a", line))) == [("dangling-link", severity, False)]
+
+
+def test_an_entry_for_a_note_to_come_is_kept(repo):
+    repo.commit(holding("a", "Hot.") | {".memory/MEMORY.md": f"{index_of('a')}{DEAD[:-1]} (to be written)\n"})
+    assert verdicts(repo) == [("dead-index-entry", "warning", False)]
+
+
+def test_an_entry_is_not_safely_removed_where_git_would_have_left_its_note_out(repo):
+    repo.commit(holding("a", "Hot.") | {".memory/MEMORY.md": index_of("a") + DEAD})
+    assert verdicts(repo) == [("dead-index-entry", "error", True)]
+    repo.commit({".gitignore": ".memory/\n"})
+    assert verdicts(repo) == [("dead-index-entry", "error", False)]
+
+
+def test_an_entry_is_safely_removed_from_a_tree_that_git_has_none_of(repo):
+    repo.commit({".gitignore": ".memory/\n"})
+    repo.write(holding("a", "Hot.") | {".memory/MEMORY.md": index_of("a") + DEAD})
+    assert verdicts(repo, ".memory") == [("dead-index-entry", "error", True)]
+
+
+def test_an_index_that_git_ignores_is_not_safely_created(repo):
+    repo.commit({".memory/a.md": note("a"), ".gitignore": "MEMORY.md\n"})
+    assert verdicts(repo) == [("missing-index", "warning", False)]
+
+
+def test_a_note_that_calls_itself_obsolete_is_not_safely_listed(repo):
+    repo.commit(holding("a", "Hot.") | {".memory/wood.md": note("wood", "**Obsolete:** the kiln is electric now.")})
+    assert verdicts(repo) == [("unindexed-note", "error", False)]
