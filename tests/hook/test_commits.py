@@ -124,9 +124,9 @@ def test_a_conflicted_merge(hooked):
 
 
 def test_all_files_reads_tracked_files_from_the_disk(runner):
-    runner.repo.commit(BROKEN).write({A: note("a", "[[lost]]"), ".memory/untracked.md": note("untracked")})
+    runner.repo.commit(BROKEN).write({A: note("a", "[[lost]]"), ".memory/new.md": note("new", "[[unread]]")})
     status, output = runner.run("run", "--all-files")
-    assert (status, "2 errors" in output, "untracked" in output) == (1, True, False)
+    assert (status, "2 errors" in output, "unread" in output) == (1, True, False)
 
 
 def test_from_ref(runner):
