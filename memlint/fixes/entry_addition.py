@@ -12,23 +12,10 @@ from memlint.graph import Entry, LikelyTargets, Note, Status, Tree, folded, is_p
 from memlint.graph.index_size import IndexSize
 from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import is_stray_copy
-from memlint.graph.retired import is_deprecated
+from memlint.graph.retired import is_deprecated, is_superseded
 from memlint.graph.tree import may_be_kept_from_git
 from memlint.model import Fix, NewFile, Offer, Withheld
 from memlint.parse.dates import dates_in
-from memlint.patterns import regex
-
-_CALLED_OLD = regex(r"\.md[`*), (]{1,5}+(?:(?:which|is|was|now) ){0,3}+(?:superseded|obsolete|deleted)")
-_SUPERSEDES = regex(
-    r"\b(?:[Ss]upersedes|[Rr]eplaces)\W{1,6}+(?:[\w.-]{1,80}+/){0,8}+([\w-]{1,120}+\.md)"
-    rf"|(?<![\w-])(?=([\w-]{{1,120}}+\.md))[\w-]++{_CALLED_OLD.pattern}"
-)
-
-
-def _superseded_names(tree: Tree) -> set[str]:
-    texts = (note.document.text for note in tree.files.values() if note.path in tree.index.listed)
-    cued = (text for text in texts if "upersedes" in text or "eplaces" in text or _CALLED_OLD.search(text))
-    return {match[1] or match[2] for text in cued for match in _SUPERSEDES.finditer(text)}
 
 
 class Home(NamedTuple):
@@ -94,7 +81,7 @@ class Additions:
             return "it is not listed, but it reads like a log, which may need no line"
         if is_deprecated(note):
             return "it is not listed, but it says that it is out of date"
-        if note.file_name in self._tree.derived(_superseded_names):
+        if is_superseded(self._tree, note):
             return "it is not listed, but a listed note supersedes it"
         if self._tree.listing.pointed_at_by(note):
             return "it is not listed, but a listed note already links to it"

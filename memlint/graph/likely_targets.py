@@ -104,7 +104,8 @@ class LikelyTargets:
             # The commonest slip: one `../` too few.
             higher = paths.join(note.folder, f"../{reference.link.target}")
             found = [higher] if higher in self._tree.snapshot.modes else []
-        if not found and not self._names_other_place(reference):
+        is_other_file = reference.link.is_path and "." in name and not paths.is_markdown(name)
+        if not found and not is_other_file and not self._names_other_place(reference):
             found = [path for path in self._resembling(folded(name)) if path != note.path]
         return found[: self._tree.limits.suggestions]
 

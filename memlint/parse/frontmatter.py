@@ -113,7 +113,8 @@ def _displaced(text: str) -> Frontmatter:
         return NO_FRONTMATTER
     preamble = text[:start]
     prose = _COMMENT.sub("", preamble).strip()
-    is_ours = not prose and all(map(_OWN_COMMENT.match, _COMMENT.findall(preamble)))
+    comments = _COMMENT.findall(preamble)
+    is_ours = bool(comments) and not prose and all(map(_OWN_COMMENT.match, comments))
     keys = len({key for key in _OWN_KEY.findall(block) if key.islower()})
     if prose:
         # A sample of the format is introduced or fenced, and a list of records has more than one block.
@@ -124,7 +125,7 @@ def _displaced(text: str) -> Frontmatter:
     if not is_plain or not _is_all_keys(block):
         return NO_FRONTMATTER
     moved = "\n" * (not closer[0].endswith("\n")) + preamble.strip() + "\n"
-    kind = "text" if prose else "comment"
+    kind = "comment" if comments and not prose else "text"
     fault = Fault(
         "displaced",
         Span(len(preamble) - len(preamble.lstrip()), len(preamble.rstrip())),

@@ -53,7 +53,9 @@ def frontmatter(document):
         assert _within(fault.span, (0, len(text)))
         if fault.repairs:
             repaired = Document(_saved_like(document, spliced(text, Span(0, len(text)), fault.repairs)))
-            assert "invalid" not in [each.kind for each in repaired.frontmatter.faults]
+            # Moving a block to the top may bring faults of its own to light.
+            mended = "displaced" if fault.kind == "displaced" else "invalid"
+            assert mended not in [each.kind for each in repaired.frontmatter.faults]
             assert repaired.body == document.body or document.encoding.label
 
 

@@ -94,3 +94,32 @@ def test_an_index_that_git_ignores_is_not_safely_created(repo):
 def test_a_note_that_calls_itself_obsolete_is_not_safely_listed(repo):
     repo.commit(holding("a", "Hot.") | {".memory/wood.md": note("wood", "**Obsolete:** the kiln is electric now.")})
     assert verdicts(repo) == [("unindexed-note", "error", False)]
+
+
+def test_a_note_that_a_listed_one_supersedes_is_a_warning(repo):
+    repo.commit(holding("a", "The old `wood.md` file is obsolete.") | {".memory/wood.md": note("wood")})
+    assert verdicts(repo) == [("unindexed-note", "warning", False)]
+    assert "--archive .memory/wood.md" in repo.run().text
+
+
+@pytest.mark.parametrize(("user", "severity"), [("kilnlog", "warning"), ("potter", "error")])
+def test_a_plain_password_that_is_the_users_name_too_is_a_warning(repo, user, severity):
+    repo.commit(holding("a", f"```\ndocker run -e DB_PASS{'WORD'}=kilnlog -e DB_USER={user} store\n```"))
+    assert [found[:2] for found in verdicts(repo)] == [("password", severity)]
+
+
+def test_a_path_in_a_drawn_box_is_not_safely_rewritten(repo):
+    repo.commit(holding("a", "```\n│ bin/fire.sh │\n```") | {"bin/fire.sh": "echo heat\n"})
+    repo.commit({"bin/fire.sh": None, "tools/fire.sh": "echo heat\n"})
+    assert verdicts(repo) == [("removed-path", "warning", False)]
+
+
+def test_no_note_is_suggested_for_a_link_to_another_kind_of_file(repo):
+    repo.commit(tree(a=note("a", "[demo](glaze_mix_demo.py)"), glaze_mix_demos=note("glaze_mix_demos")))
+    assert "Did you mean" not in repo.run().text
+    assert repo.findings() == ["dangling-link .memory/a.md:7"]
+
+
+def test_blank_space_above_frontmatter_is_not_called_a_comment(repo):
+    repo.commit(tree(a="\xa0\n" + note("a")))
+    assert "Move the text below" in repo.run().text

@@ -150,4 +150,4 @@ def test_bare_names_in_a_list_of_other_files_are_no_proof(repo, last, expected):
 
 def test_listing_a_superseded_note_is_unsafe(repo):
     repo.write({**THREE, **notes("old-route"), ".memory/a.md": note("a", "This supersedes `old-route.md`.")})
-    assert levels(repo) == [("unindexed-note", "error", False)]
+    assert levels(repo) == [("unindexed-note", "warning", False)]

@@ -7,10 +7,11 @@ from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
 from memlint.graph.note import is_stray_copy
+from memlint.graph.retired import is_superseded
 from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related, Severity
 from memlint.rules.dead_links import repointing
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
-from memlint.wording import counted
+from memlint.wording import counted, shell_word
 
 
 def _unlisted(tree: Tree, focus: Focus) -> list[Note]:
@@ -64,6 +65,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
         severity: Severity | None = None if is_proven else "warning"
         if not severity and (host := tree.listing.pointed_at_by(note)):
             what, severity = f"No index lists this note; only `{host.inner_path}` leads to it.", "warning"
+        elif not severity and is_superseded(tree, note):
+            what, severity = "No index lists this note, and a listed one supersedes it.", "warning"
         yield Problem(note.path, WHOLE_FILE, "", what, step, fix, severity=severity, cause=tree.root)
 
 
@@ -73,6 +76,8 @@ def _listing_advice(tree: Tree, note: Note) -> str:
     root = tree.index.root
     if is_stray_copy(note.path):
         return "It is named like a stray copy: merge what is new in it into the original, and delete it."
+    if is_superseded(tree, note):
+        return f"Retire it with `memlint --propose --archive {shell_word(note.path)}`, or list it again."
     if root is None:
         return "Restore the index that listed it."
     if entry := tree.derived(Additions).meant_by.get(note.path):

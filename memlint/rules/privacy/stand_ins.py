@@ -9,6 +9,7 @@ _LINE_REACH = 200
 _HEADING_REACH = 4000
 # Words, then a count from one: what people type when the password is not meant to protect anything.
 _THROWAWAY = r"[A-Za-z]+[\W_]?123(?:4(?:56?)?)?\W?"
+_USER_SETTING = r"""(?i)user(?:name)?=["']?(\w+)"""
 _TESTING = r"(?<![a-z])(?:test|seed|fixture|mock|e2e|example|(?:demo|local|localhost)(?![a-z]))"
 _DEPLOYED = r"(?<![a-z])(?:prod|production|live|staging)(?![a-z])"
 _NOBODYS = (
@@ -25,6 +26,8 @@ _PROVIDERS = words("""
 def doubt(note: Note, hit: Hit) -> str:
     """Why the hit may be harmless, as the end of a sentence. Else empty."""
     value = note.document.text[hit.start : hit.end]
+    if hit.rule == "password" and _is_also_a_name(note, hit) and not compiled(_DEPLOYED).search(_setting(note, hit)):
+        return "unless it only opens a throwaway service"
     if hit.rule == "password" and compiled(_THROWAWAY).fullmatch(value):
         setting = _setting(note, hit)
         if compiled(_TESTING).search(setting) and not compiled(_DEPLOYED).search(setting):
@@ -35,6 +38,17 @@ def doubt(note: Note, hit: Hit) -> str:
         if not is_named and compiled(_NOBODYS).search(_setting(note, hit)):
             return "unless only a test or a program uses it"
     return ""
+
+
+def _is_also_a_name(note: Note, hit: Hit) -> bool:
+    """Whether it is a plain word that its line also gives as the user's name, as a scratch database is set up."""
+    text, line = note.document.text, note.document.lines.around(hit.start)
+    value, near = (
+        text[hit.start : hit.end],
+        (max(line.start, hit.start - _LINE_REACH), min(line.end, hit.end + _LINE_REACH)),
+    )
+    names = (match[1] for match in compiled(_USER_SETTING).finditer(text, *near))
+    return value.isalpha() and value.islower() and value in names
 
 
 def _setting(note: Note, hit: Hit) -> str:

@@ -88,6 +88,7 @@ def password(tree: Tree, note: Note) -> Results:
 
     Placeholders, variables, type names, counts and stock defaults pass. A word followed by `123` is only a warning
     where the line, its heading or the file's name speaks of tests, seeds or a local setup, and none of production.
+    So is a plain word that the same line gives as the user's name.
 
     Fix: Unsafe: replaces it with `[REDACTED]`.
 

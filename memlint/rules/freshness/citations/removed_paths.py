@@ -26,6 +26,8 @@ _PATH = regex(
 # Web frameworks name folders `(group)` and `[parameter]`.
 _ROUTE = regex(r"(?:/(?:\([\w.-]++\)|\[{1,2}+[\w.-]++\]{1,2}+|[\w.@+-]++)){1,20}+")
 _PLAIN_PATH = regex(r"[\w.@+/-]+")
+# A path of another length would push this out of line.
+_BOX_EDGE = regex("[│║┃]")
 _GOES_ON = regex(r"/[*<{$(\[]")
 _MOST_PLAIN_SEARCHES = 20
 # A name that more lost files had is a kind of file, not one file.
@@ -225,7 +227,8 @@ def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fa
         what = f"`{path}` was renamed{when}."
         step = f"Write `{new}`." if fate.is_certain else f"Write `{new}`, if that is what took its place."
         is_plain = _PLAIN_PATH.fullmatch(new) and not _GOES_ON.match(note.document.text, span.end)
-        is_safe = fate.is_certain and not is_doubtful and bool(is_plain)
+        is_in_a_box = _BOX_EDGE.search(note.document.text, span.end, note.document.lines.around(span.end).end)
+        is_safe = fate.is_certain and not is_doubtful and bool(is_plain) and not is_in_a_box
         reason = f"`{path}` was renamed to that" if fate.is_certain else f"`{path}` is gone, and that is much like it"
         fix = Fix(f"Write `{new}`", reason, is_safe, (Edit(note.path, span, new),))
     return Problem(note.path, span, path, what, step, fix, severity="info" if is_doubtful else None, cause=path)
