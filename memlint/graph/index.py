@@ -9,6 +9,7 @@ from memlint import paths
 from memlint.graph.graph import Graph
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
+from memlint.parse.document import Document
 from memlint.parse.mentions import Holder
 from memlint.patterns import regex
 
@@ -37,7 +38,6 @@ class Index:
         self._graph, self._never_required = graph, never_required
         self._has_manifest = graph.profile.has_hubs
         self.root = self._find_root()
-        self._may_list: dict[Note, bool] = {}
         self._looks_like_index: dict[Note, bool] = {}
 
     @cached_property
@@ -118,14 +118,8 @@ class Index:
 
     def may_list(self, note: Note) -> bool:
         """Whether half of its lines could name a note. Counting cues spares most notes the full reading."""
-        if note not in self._may_list:
-            count = note.document.body.count
-            cues, fewest_lines = (
-                sum(map(count, _NAMING_CUES)),
-                count("\n") - 2 * count("\n\n") - count("\n#") - count("\n "),
-            )
-            self._may_list[note] = cues > 1 and self.is_most(cues, max(1, fewest_lines)) and self.fills(note, cues)
-        return self._may_list[note]
+        cues, fewest_lines = note.document.derived(_cues_and_lines)
+        return cues > 1 and self.is_most(cues, fewest_lines) and self.fills(note, cues)
 
     def fills(self, note: Note, naming_lines: int) -> bool:
         """Whether so many lines, and more than one, are half of the note's."""
@@ -255,3 +249,10 @@ class Index:
     def all_entries(self) -> list[Entry]:
         """Entries of the indexes that are linted."""
         return [entry for entries in self.entries.values() for entry in entries if entry.index_note.role is Role.LIVE]
+
+
+def _cues_and_lines(document: Document) -> tuple[int, int]:
+    """At most how many lines name a note, and at least how many lines of text there are."""
+    count = document.body.count
+    cues = sum(map(count, _NAMING_CUES))
+    return cues, max(1, count("\n") - 2 * count("\n\n") - count("\n#") - count("\n ")) if cues > 1 else 1

@@ -79,7 +79,7 @@ def dates_in(text: str) -> list[date]:
 
 def relative_dates(document: Document) -> Iterator[RelativeDate]:
     text = document.text
-    phrases = _phrases(text, document.frontmatter.end)
+    phrases = document.derived(_phrases)
     if not phrases:
         return
     links, dates_itself = None, bool(_LAST_UPDATED.search(text))
@@ -126,8 +126,9 @@ def _needs_stamp(phrase: str, dates_itself: bool) -> bool:
     return phrase == "today" or (dates_itself and phrase.startswith("this "))
 
 
-def _phrases(text: str, start: int) -> list[re.Match[str]]:
+def _phrases(document: Document) -> list[re.Match[str]]:
     """The pattern is slow, so it runs only around the words that end a phrase."""
+    text, start = document.text, document.frontmatter.end
     lowered = text.encode("ascii", "replace").lower()
     found: dict[int, re.Match[str]] = {}
     for cue in _CUES:

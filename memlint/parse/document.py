@@ -1,7 +1,9 @@
 """A file's content, parsed on demand. One Document serves every snapshot that holds the same bytes."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, TypeVar
 
 from memlint import detect
 from memlint.model import Span
@@ -16,14 +18,14 @@ from memlint.parse.suppressions import Suppression, find_suppressions
 from memlint.paths import nfc
 from memlint.patterns import regex
 
+T = TypeVar("T")
 _TEXT_LINE = regex(r"^(?!#)[ \t]*+\S.*", re.MULTILINE)
 
 
 class Document:
     def __init__(self, data: bytes) -> None:
         self.data = data
-        # Filled in by the search for duplicates.
-        self.tile_hashes: list[int] | None = None
+        self._derived: dict[object, Any] = {}
         decoded = decode(data)
         self.is_binary = decoded is None
         # Git calls a file with a stray NUL binary too, but it has text to scan.
@@ -32,6 +34,13 @@ class Document:
     @cached_property
     def frontmatter(self) -> Frontmatter:
         return read_frontmatter(self.text)
+
+    def derived(self, compute: Callable[["Document"], T]) -> T:
+        """`compute(self)`, worked out once for every draft and edit that leaves these bytes as they are."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: T = self._derived[compute]
+        return result
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

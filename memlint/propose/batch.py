@@ -17,6 +17,10 @@ class Candidate(NamedTuple):
     fix_id: str
 
     @property
+    def rule_id(self) -> str:
+        return self.answers[0].rule.id
+
+    @property
     def files(self) -> list[str]:
         return [*self.fix.paths, *(found.problem.path for found in self.answers)]
 

@@ -1,7 +1,7 @@
 """Applies fixes in memory and lints again until nothing changes. A fix that would add an error is withheld."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from itertools import filterfalse
 
 from memlint.engine.analysis import Analysis
@@ -11,7 +11,7 @@ from memlint.propose.batch import Candidate, compatible
 from memlint.propose.choice import Chooser, FixIds
 from memlint.propose.draft import Draft
 from memlint.propose.plan import DECLINED, Leftover, Plan, Step, step_for
-from memlint.propose.trial import State, Success, added_errors, attempt
+from memlint.propose.trial import Failure, State, Success, added_errors, attempt
 from memlint.rules import RULES
 
 _MOST_ROUNDS = 100
@@ -108,31 +108,39 @@ class Convergence:
         taken: list[Candidate] = []
         success: Success | None = None
         failures: Counter[str] = Counter()
+        # Why no more of a rule's fixes are tried.
+        given_up: dict[str, str] = {}
+        # Once half of a failed group is taken, trying the other half would repeat that trial.
+        failed: dict[frozenset[int], Failure] = {}
         pending = [batch]
         while pending:
-            group = self._worth_trying(pending.pop(), failures)
+            group = self._worth_trying(pending.pop(), given_up)
             if not group:
                 continue
-            outcome = attempt(self._state, [*taken, *group], may_raise)
+            tried = frozenset(map(id, (*taken, *group)))
+            outcome = failed.get(tried) or attempt(self._state, [*taken, *group], may_raise)
             if isinstance(outcome, Success):
                 taken, success = [*taken, *group], outcome
-            elif len(group) == 1:
-                self._withhold(group[0], outcome.reason)
-                failures[group[0].answers[0].rule.id] += 1
-            else:
-                pending += _divided(group, outcome.blamed)
+                continue
+            failed[tried] = outcome
+            if len(group) > 1:
+                pending += _divided(group, outcome)
+                continue
+            self._withhold(group[0], outcome.reason)
+            failures[rule := group[0].rule_id] += 1
+            if rule == outcome.tipped:
+                given_up[rule] = outcome.reason
+            elif failures[rule] == _MOST_FAILURES_OF_A_RULE:
+                given_up[rule] = f"{_MOST_FAILURES_OF_A_RULE} fixes like it failed, so it was not tried"
         if success:
             self._record(taken, success)
         return bool(success)
 
-    def _worth_trying(self, group: list[Candidate], failures: Counter[str]) -> list[Candidate]:
-        kept = []
+    def _worth_trying(self, group: list[Candidate], given_up: Mapping[str, str]) -> list[Candidate]:
         for each in group:
-            if failures[each.answers[0].rule.id] < _MOST_FAILURES_OF_A_RULE:
-                kept.append(each)
-            else:
-                self._withhold(each, f"{_MOST_FAILURES_OF_A_RULE} fixes like it failed, so it was not tried")
-        return kept
+            if each.rule_id in given_up:
+                self._withhold(each, given_up[each.rule_id])
+        return [each for each in group if each.rule_id not in given_up]
 
     def _withhold(self, candidate: Candidate, reason: str) -> None:
         self._withheld |= {self._identity(found): reason for found in candidate.answers}
@@ -159,9 +167,12 @@ class Convergence:
         return left
 
 
-def _divided(group: list[Candidate], blamed: frozenset[str]) -> list[list[Candidate]]:
+def _divided(group: list[Candidate], failure: Failure) -> list[list[Candidate]]:
     """Two parts of a group that failed; the one to try first comes last."""
-    suspects = [each for each in group if not blamed.isdisjoint(each.files)]
-    others = [each for each in group if blamed.isdisjoint(each.files)]
+
+    def is_suspect(candidate: Candidate) -> bool:
+        return candidate.rule_id == failure.tipped or not failure.blamed.isdisjoint(candidate.files)
+
+    suspects, others = list(filter(is_suspect, group)), list(filterfalse(is_suspect, group))
     middle = len(group) // 2
     return [suspects, others] if suspects and others else [group[middle:], group[:middle]]

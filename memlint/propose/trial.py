@@ -61,6 +61,8 @@ class Failure(NamedTuple):
     reason: str
     # The files where it showed.
     blamed: frozenset[str] = frozenset()
+    # The rule of a warning that became an error. It is the number of that rule's fixes which does it, not any one.
+    tipped: str = ""
 
 
 def attempt(before: State, group: Sequence[Candidate], may_raise: bool) -> Success | Failure:
@@ -82,7 +84,7 @@ def attempt(before: State, group: Sequence[Candidate], may_raise: bool) -> Succe
     harms = unsettled + [each for each in errors if not _was_warning(before, after, each)] + _grown(before, after)
     if raised and not (harms or may_raise):
         reason = f"it would make an error of the warning `{raised[0].rule.id}` in {raised[0].problem.path}"
-        return Failure(f"{reason}; mend that first", _paths_of(raised))
+        return Failure(f"{reason}; mend that first", _paths_of(raised), raised[0].rule.id)
     if not harms:
         return Success(after, link_fix)
     added = f"it would add the error `{harms[0].rule.id}` in {harms[0].problem.path}"

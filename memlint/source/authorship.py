@@ -11,7 +11,7 @@ from memlint.source.versions import Versions
 class Authorship:
     def __init__(self, log: Log, versions: Versions, head_ids: Mapping[str, str]) -> None:
         self._log, self._versions, self._head_ids = log, versions, head_ids
-        self._lines = lru_cache(256)(lambda blob: frozenset(map(str.strip, versions.text(blob).split("\n"))))
+        self._lines = lru_cache(2048)(lambda blob: frozenset(map(str.strip, versions.text(blob).split("\n"))))
         self._additions: dict[str, dict[str, list[Event]]] = {}
         self._donors: dict[tuple[Commit, str], dict[str, str]] = {}
 

@@ -12,11 +12,15 @@ class Ignores:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._specs: dict[str, Any] = {}
+        self._targets: dict[str, bool] = {}
         self._folders: dict[str, bool] = {"": False}
 
     def covers(self, path: str) -> bool:
         """A target that does not exist might be a file or a folder."""
-        return self._covers_folder(paths.folder_of(path)) or self._matches(path, "") or self._matches(path, "/")
+        if path not in self._targets:
+            folder = paths.folder_of(path)
+            self._targets[path] = self._covers_folder(folder) or self._matches(path, "") or self._matches(path, "/")
+        return self._targets[path]
 
     def _covers_folder(self, folder: str) -> bool:
         for each in reversed([folder, *paths.ancestors(folder)] if folder not in self._folders else []):

@@ -83,3 +83,16 @@ def test_a_password_in_a_heading_does_not_leak_as_an_anchor(repo):
     repo.stage(tree(a=note("a", f"## password: {value}\n\n[x](#pasword-{anchor})")))
     for done in (repo.run(), repo.run("--format", "sarif"), repo.run("--propose")):
         assert anchor[3:12] not in done.text + done.error
+
+
+def test_listing_stops_where_it_would_make_an_error_of_a_lone_notes_warning(repo, monkeypatch):
+    listed, unlisted = ([f"{kind}{number}" for number in range(count)] for kind, count in (("in", 40), ("out", 10)))
+    files = {f".memory/{stem}.md": note(stem) for stem in (*listed, *unlisted, "lone/a")}
+    files |= {f".memory/drafts/d{number}.md": note(f"d{number}") for number in range(13)}
+    repo.commit(files | {".memory/MEMORY.md": index_of(*listed)})
+    trials, attempt = [], converge.attempt
+    monkeypatch.setattr(converge, "attempt", lambda *arguments: trials.append(1) or attempt(*arguments))
+    assert repo.run("--propose").text.count("it would make an error of the warning") == 9
+    assert len(trials) <= 10
+    repo.fix()
+    assert [each["severity"] for each in repo.report()["findings"]].count("error") == 9

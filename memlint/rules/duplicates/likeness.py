@@ -197,7 +197,7 @@ def _shares_its_body(tree: Tree, note: Note) -> bool:
     hashes = set(map(hash, shingles))
     for other in tree.live if shingles else ():
         # Searching the whole text spares reading each note's frontmatter.
-        if other is not note and not hashes.isdisjoint(_tile_hashes(other.document)):
+        if other is not note and not hashes.isdisjoint(other.document.derived(_tile_hashes)):
             others = set(_shingles(words_of(Bodies()[other])))
             if 100 * len(shingles & others) >= cutoff * min(len(shingles), len(others)) > 0:
                 return True
@@ -205,10 +205,7 @@ def _shares_its_body(tree: Tree, note: Note) -> bool:
 
 
 def _tile_hashes(document: Document) -> list[int]:
-    """Kept with the document, since an editor asks again at every keystroke."""
-    if document.tile_hashes is None:
-        document.tile_hashes = list(map(hash, _tiles(words_of(document.text))))
-    return document.tile_hashes
+    return list(map(hash, _tiles(words_of(document.text))))
 
 
 def _description(tree: Tree, document: Document) -> str:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # An entry with its indent, or any line that goes on with the drawing.
 _ROW = regex(r"((?:[│ \xa0]|\|(?!--))*+)(?:[├└]─++|[|`+]--) *+([\w.@+/()\[\]-]*+)|[│| ]")
+_BRANCHES = ("├─", "└─", "|--", "`--", "+--")
 _DEEPEST = 20
 
 
@@ -38,7 +39,7 @@ def _drawings(note: Note) -> Iterator[tuple[str, dict[int, tuple[str, str]]]]:
     """The first word of the line above each drawing, and the folder and name of each entry by its offset."""
     document, caption = note.document, ""
     entries, above = dict[int, tuple[str, str]](), list[tuple[int, str]]()
-    for line in document.lines:
+    for line in document.lines if any(branch in document.text for branch in _BRANCHES) else ():
         if row := _ROW.match(document.text, line.start, line.end):
             if row[2]:
                 above = [each for each in above[:_DEEPEST] if each[0] < len(row[1])]
