@@ -77,11 +77,10 @@ def _chooser(analysis: Analysis, options: Namespace) -> Chooser:
 
 def _one_command(leftovers: list[Leftover]) -> list[str]:
     """The operations that findings name, as one command. A note takes in others before it is merged itself."""
-    pending = {each.found.problem.operation: None for each in leftovers if each.found.problem.operation}
+    pending = {step[1]: step for each in leftovers if (step := each.found.problem.operation)}
     ordered: list[tuple[str, ...]] = []
-    while ready := [step for step in pending if not any(other[-1] == step[1] for other in pending)]:
-        ordered += {step[1]: step for step in ready if all(step[1] != done[1] for done in ordered)}.values()
-        pending = {step: None for step in pending if step not in ready}
+    while ready := pending.keys() - {step[-1] for step in pending.values()}:
+        ordered += [pending.pop(note) for note in list(pending) if note in ready]
     words = " ".join(f"{flag} {' '.join(map(shell_word, rest))}" for flag, *rest in ordered)
     return [f"to merge all {len(ordered):,} duplicates: memlint --propose {words}"] if len(ordered) > 1 else []
 
