@@ -122,6 +122,15 @@ def decode_paths(output: bytes) -> str:
     return output.decode(errors="surrogateescape")
 
 
+def modes_and_ids(listing: str) -> tuple[dict[str, str], dict[str, str]]:
+    """Each file's mode, and its blob id, from the output of `ls-tree -z`."""
+    modes, ids = {}, {}
+    for entry in listing.split("\0")[:-1]:
+        header, _, path = entry.partition("\t")
+        modes[path], ids[path] = header[:6], header.rpartition(" ")[2]
+    return modes, ids
+
+
 def marked_root(folder: str) -> str | None:
     """The nearest folder that holds `.git`. This needs no git, so a plain folder can be linted without it."""
     ceilings = os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep)

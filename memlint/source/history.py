@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.settings.limits import Limits
-from memlint.source.git import Git, GitFailure, decode_paths
+from memlint.source.git import Git, GitFailure, decode_paths, modes_and_ids
 from memlint.source.renames import Rename, bare_name
 
 # A hook seldom needs these, so they load on first use.
@@ -104,8 +104,7 @@ class History:
 
     def _ids_at(self, commit: str) -> dict[str, str]:
         listed = decode_paths(self._git.attempt("ls-tree", "-r", "-z", "--full-tree", commit)[1])
-        entries = (entry.partition("\t") for entry in listed.split("\0")[:-1])
-        return {path: header.rpartition(" ")[2] for header, _, path in entries}
+        return modes_and_ids(listed)[1]
 
     @cached_property
     def files(self) -> set[str]:

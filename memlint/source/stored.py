@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from memlint.settings.limits import Limits
 from memlint.source.blobs import Blobs
-from memlint.source.git import Git, decode_paths
+from memlint.source.git import Git, decode_paths, modes_and_ids
 from memlint.source.snapshot import SYMLINK, Budget, Content, Snapshot
 
 # The empty blob and the empty tree, in SHA-1 and in SHA-256.
@@ -90,8 +90,5 @@ def _only_intended(git: Git, ids: dict[str, str]) -> set[str]:
 
 
 def commit_snapshot(git: Git, blobs: Blobs, commit: str) -> StoredSnapshot:
-    modes, ids = {}, {}
-    for entry in git.text("ls-tree", "-r", "-z", "--full-tree", commit).split("\0")[:-1]:
-        header, _, path = entry.partition("\t")
-        modes[path], ids[path] = header[:6], header.rpartition(" ")[2]
+    modes, ids = modes_and_ids(git.text("ls-tree", "-r", "-z", "--full-tree", commit))
     return StoredSnapshot(modes, ids, blobs)
