@@ -19,7 +19,7 @@ from memlint.lsp.view import Address, View
 from memlint.project.request import Request
 from memlint.project.workspace import known_tree_around, repository_of
 from memlint.source.files import read_file
-from memlint.source.native import is_inside, on_disk
+from memlint.source.native import is_inside, on_disk, with_real_folder
 from memlint.systems.instructions import ENDINGS
 from memlint.systems.locations import CONFIG_FILES
 
@@ -36,10 +36,10 @@ class Sent(NamedTuple):
 
 
 def file_of(uri: str) -> str | None:
-    """The absolute path. A symlinked note is linted where the link is, so only its folder is resolved."""
+    """The absolute path, if the URI names a file."""
     if not uri.startswith("file:") or not (path := to_fs_path(uri)) or "\0" in path:
         return None
-    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    return with_real_folder(path)
 
 
 class Editor:

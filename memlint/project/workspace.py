@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memlint import paths
 from memlint.errors import MissingPath
 from memlint.source.git import Git, marked_root, open_repository
-from memlint.source.native import folder_at, from_native, is_inside, on_disk
+from memlint.source.native import folder_at, from_native, is_inside, on_disk, with_real_folder
 from memlint.systems.locations import CLAUDE_INDEXES, locations_at
 from memlint.systems.private import private_root
 
@@ -34,7 +34,7 @@ class Workspace(NamedTuple):
 
     def path_of(self, file: str) -> str | None:
         """An absolute path as a snapshot spells it, if it is in here. A symlink is followed only to its folder."""
-        real = os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
+        real = with_real_folder(file)
         return from_native(os.path.relpath(real, self.root)) if is_inside(real, self.root) else None
 
     def is_private(self, root: str, home: str) -> bool:
@@ -84,10 +84,7 @@ def _absolute(cwd: str, path: str) -> str:
 
 
 def _real(path: str) -> str:
-    """A symlinked note is linted where the link is, so only folders are resolved."""
-    if os.path.isdir(path):
-        return os.path.realpath(path)
-    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    return os.path.realpath(path) if os.path.isdir(path) else with_real_folder(path)
 
 
 def _belongs(real: str, home: Workspace) -> bool:

@@ -25,6 +25,11 @@ def is_inside(path: str, folder: str) -> bool:
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def with_real_folder(path: str) -> str:
+    """A symlinked note is linted where the link is, so only its folder is resolved."""
+    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+
+
 def folder_at(path: str) -> str:
     """A folder itself, or the one that holds a file."""
     return path if os.path.isdir(path) else os.path.dirname(path)
