@@ -1,13 +1,17 @@
 """Each host's events, and the end of a turn."""
 
 import json
+import ntpath
 import os
 import re
 import subprocess
 import sys
 import sysconfig
+from unittest import mock
 
 import pytest
+
+from memlint.cli.agent_hook.tools import system_path
 
 from support import PROJECT, github_token, index_of, note, run_memlint, tree
 
@@ -36,37 +40,57 @@ def patch(*lines):
     return call("apply_patch", command="\n".join(("*** Begin Patch", *lines, "*** End Patch")))
 
 
+def context(done):
+    assert (done.status, done.error) == (0, "")
+    return json.loads(done.output)["hookSpecificOutput"]["additionalContext"]
+
+
 def test_a_patch_answers_for_all_its_files(project):
     project.write({A: note("a", "[[gone]]"), C: note("c", github_token()), "src/job.py": "pass"})
-    done = send(project, patch(f"*** Update File: {A}", f"*** Add File: {C}", "*** Update File: src/job.py"))
-    assert done.status == 2
-    assert re.findall(r"\[([a-z-]+)\] ", done.error) == ["dangling-wikilink", "secret", "unindexed-note"]
-    assert github_token()[8:] not in done.error
+    text = context(send(project, patch(f"*** Update File: {A}", f"*** Add File: {C}", "*** Update File: src/job.py")))
+    assert re.findall(r"\[([a-z-]+)\] ", text) == ["dangling-wikilink", "secret", "unindexed-note"]
+    assert github_token()[8:] not in text
 
 
 def test_a_patch_is_undone_to_tell_uncommitted_faults_from_its_own(project):
     project.write({A: note("a", "[[earlier]]\nNow [[later]].")})
     done = send(project, patch(f"*** Update File: {A}", "@@", " [[earlier]]", "-Then.", "+Now [[later]]."))
-    assert ("[[later]]" in done.error, "[[earlier]]" in done.error) == (True, False)
+    assert ("[[later]]" in context(done), "[[earlier]]" in context(done)) == (True, False)
 
 
 def test_a_patch_that_deletes_a_note(project):
     assert send(project, patch(f"*** Delete File: {B}")) == SILENT
     done = send(project.write({B: None}), patch(f"*** Delete File: {B}"))
-    assert (done.status, "[[bee]]" in done.error, "dead-index-entry" in done.error) == (2, True, True)
+    assert ("[[bee]]" in context(done), "dead-index-entry" in context(done)) == (True, True)
 
 
 def test_a_moved_note_keeps_its_old_faults(project):
     move = (f"*** Update File: {B}", f"*** Move to: {C}")
     done = send(project.write({C: project.read(B), B: None}), patch(*move))
-    assert (done.status, "dead-index-entry" in done.error, "[[old]]" in done.error) == (2, True, False)
+    assert ("dead-index-entry" in context(done), "[[old]]" in context(done)) == (True, False)
     project.write({INDEX: index_of("a", "c")})
     assert send(project, patch(*move, f"*** Update File: {INDEX}")) == SILENT
 
 
 def test_deleting_the_last_file_of_a_tree(repo):
     repo.commit({INDEX: index_of(), "AGENTS.md": f"Read [this]({INDEX}).\n"}).git("rm", INDEX)
-    assert "AGENTS.md:1" in send(repo, patch(f"*** Delete File: {INDEX}")).error
+    assert "AGENTS.md:1" in context(send(repo, patch(f"*** Delete File: {INDEX}")))
+
+
+def test_codex_gets_context_for_any_tool(project):
+    project.write({f"{SERENA}/start.md": "See `mem:gone`.\n"})
+    assert "gone" in context(send(project, call("mcp__serena__write_memory", memory_name="start") | {"turn_id": "1"}))
+
+
+@pytest.mark.parametrize(
+    ("event", "response"),
+    [
+        (call("write_file", "AfterTool", file_path=C), {"returnDisplay": {"originalContent": "", "isNewFile": True}}),
+        (call("Edit", file_path=C, old_string="", new_string=note("c")), {"originalFile": ""}),
+    ],
+)
+def test_a_file_created_from_empty_text_gets_the_reminder(project, event, response):
+    assert "[unindexed-note]" in context(send(project.write({C: note("c")}), event | {"tool_response": response}))
 
 
 @pytest.mark.parametrize("prefix", ["", "mcp__serena__", "mcp__plugin_tools_lsp__", "mcp_serena_", "MCP:", "serena."])
@@ -103,6 +127,8 @@ def test_serena_deletes_and_renames(project):
         call("mcp__serena__rename_memory", old_name=3),
         {"hook_event_name": ["Stop"], "tool_input": "[", "workspace_roots": [None, "\0"]},
         STOP | {"stop_hook_active": True},
+        {"hook_event_name": "SubagentStop"},
+        {"hook_event_name": "subagentStop", "status": "completed"},
         {"hook_event_name": "stop", "loop_count": 1},
         {"hook_event_name": "stop", "status": "aborted"},
     ],
@@ -121,19 +147,33 @@ def test_cursor_names_its_folders_and_may_send_the_input_as_text(project, tmp_pa
         assert "[[gone]]" in json.loads(run_memlint(tmp_path, "--agent-hook", stdin=data).output)["additional_context"]
 
 
+def test_cursor_on_windows_sends_two_marks_and_the_paths_of_uris(project, tmp_path):
+    root = "/" + project.write({A: note("a", "[[gone]]")}).root.as_posix().lstrip("/")
+    for event in (call("Write", "postToolUse", file_path=f"{root}/{A}"), {"hook_event_name": "stop"}):
+        data = ("\ufeff" * 2 + json.dumps(event | {"workspace_roots": [root]})).encode()
+        assert "[[gone]]" in run_memlint(tmp_path, "--agent-hook", stdin=data).text
+
+
+def test_only_a_slash_before_a_drive_is_dropped():
+    kept = ["c:/src", "/src/c:", "//server/share/src", "ac:/src", ""]
+    with mock.patch("os.path", ntpath):
+        paths = [system_path(path) for path in ("/c:/src", "/D:", *kept)]
+    assert paths == ["c:/src", "D:", *kept]
+
+
 def test_an_answer_in_json_stays_under_the_limit(project):
     project.write({A: note("a", "\n".join(f'[["漢"-{number}]]' for number in range(300)))})
     assert 9_000 < len(send(project, call("write_file", "AfterTool", file_path=A)).output) < 10_000
 
 
-@pytest.mark.parametrize("name", ["Stop", "SubagentStop"])
 @pytest.mark.parametrize(
     ("change", "rule"),
     [({B: None}, "dangling-wikilink"), ({"src/job.py": None}, "dangling-link"), ({C: note("c")}, "unindexed-note")],
 )
-def test_a_turn_answers_for_new_errors(project, name, change, rule):
-    done = send(project.write(change), {"hook_event_name": name})
+def test_a_turn_answers_for_new_errors(project, change, rule):
+    done = send(project.write(change), STOP)
     assert (done.status, f"[{rule}]" in done.error, "[[old]]" in done.error) == (2, True, False)
+    assert "final answer again" in done.error
 
 
 @pytest.mark.parametrize("change", [{}, {B: note("bee", "[[old]] Still.")}, {A: note("a", "[[bee#nowhere]]")}])
@@ -185,12 +225,13 @@ def from_json(*keys, **beside):
     return read
 
 
+CODEX_CONTEXT = from_json("hookSpecificOutput", "additionalContext", hookEventName="PostToolUse")
 GEMINI_CONTEXT = from_json("hookSpecificOutput", "additionalContext", hookEventName="AfterTool")
 SNIPPETS = [
     ("Claude Code", call("Write", file_path=A), from_standard_error),
     ("Claude Code", STOP, from_standard_error),
-    ("Codex", patch(f"*** Update File: {A}"), from_standard_error),
-    ("Codex", STOP, from_standard_error),
+    ("Codex", patch(f"*** Update File: {A}"), CODEX_CONTEXT),
+    ("Codex", STOP | {"turn_id": "1"}, from_standard_error),
     ("Gemini CLI", call("replace", "AfterTool", file_path=A), GEMINI_CONTEXT),
     ("Gemini CLI", {"hook_event_name": "AfterAgent"}, from_json("reason", decision="deny")),
     ("Cursor", call("Write", "postToolUse", file_path=A), from_json("additional_context")),

@@ -47,7 +47,7 @@ def plugin(published, repo, tmp_path):
 
 def test_it_installs_itself_once_and_again_when_it_changes(plugin):
     assert plugin.fire("SessionStart") == SILENT
-    for name in ("PostToolUse", "Stop", "SubagentStop"):
+    for name in ("PostToolUse", "Stop"):
         status, _, error = plugin.fire(name)
         assert (status, "[[gone]]" in error) == (2, True)
     [log] = plugin.data.glob("*/log")

@@ -15,7 +15,8 @@ _SPARE = 200
 _AFTER_WRITE = "memlint found problems in the memory you just changed. Fix them now:"
 _AFTER_TURN = (
     "memlint found errors in memory that the last commit does not have. "
-    "Fix those that come from your work, and tell the user of any others:"
+    "Fix those that come from your work, and tell the user of any others. "
+    "Then give your final answer again, in full, since only your last message may be shown:"
 )
 _REMINDERS = "memlint noticed the following, which is normal while notes are still being written:"
 
@@ -25,7 +26,8 @@ def answer(event: Event, remarks: list[Remark]) -> int:
     if not remarks:
         return 0
     text = _message(_AFTER_TURN if event.ends_turn else _AFTER_WRITE, remarks)
-    if event.host == "claude" and not all(remark.is_reminder for remark in remarks):
+    takes_exit_status = event.host == "claude" or (event.host == "codex" and event.ends_turn)
+    if takes_exit_status and not all(remark.is_reminder for remark in remarks):
         write_text(sys.stderr, text)
         return 2
     deliver(_as_json(_reply(event, text)) + b"\n", None)
@@ -33,7 +35,7 @@ def answer(event: Event, remarks: list[Remark]) -> int:
 
 
 def _reply(event: Event, text: str) -> object:
-    """Gemini CLI would put standard error in place of the tool's result, and Cursor reads only JSON."""
+    """At exit 2, Codex aborts the script that called the tool and Gemini CLI drops its result. Cursor needs JSON."""
     if event.host == "cursor":
         return {"followup_message" if event.ends_turn else "additional_context": text}
     if event.ends_turn:

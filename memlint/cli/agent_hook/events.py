@@ -1,18 +1,19 @@
 """Reads any host's event into one form."""
 
+import codecs
 import json
 import os
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from memlint.cli.agent_hook.tools import Write, writes_of
+from memlint.cli.agent_hook.tools import Write, system_path, writes_of
 from memlint.errors import MemlintError
 
-# Codex speaks as Claude Code does.
-Host = Literal["claude", "gemini", "cursor"]
+Host = Literal["claude", "codex", "gemini", "cursor"]
 
 _AFTER_TOOL = ("PostToolUse", "AfterTool", "postToolUse", "afterMCPExecution")
-_END_OF_TURN = ("Stop", "SubagentStop", "AfterAgent", "stop", "subagentStop")
+# Never a subagent's: its parent gets only its last message, and the errors may be anyone's.
+_END_OF_TURN = ("Stop", "AfterAgent", "stop")
 
 
 class Event(NamedTuple):
@@ -25,7 +26,8 @@ class Event(NamedTuple):
 
 
 def read_event(data: bytes) -> Event:
-    event = _decoded(data)
+    # On Windows, Cursor's events come behind two byte-order marks.
+    event = _decoded(data.lstrip(codecs.BOM_UTF8))
     if not isinstance(event, dict):
         raise MemlintError("--agent-hook expects the hook's JSON object on standard input")
     name, folders = str(event.get("hook_event_name") or "PostToolUse"), _folders(event)
@@ -52,10 +54,13 @@ def _decoded(text: str | bytes) -> object:
 def _host(name: str, event: dict[str, Any]) -> Host:
     if name[0].islower() or "cursor_version" in event:
         return "cursor"
-    return "gemini" if name.startswith("After") else "claude"
+    if name.startswith("After"):
+        return "gemini"
+    return "codex" if "turn_id" in event or event.get("tool_name") == "apply_patch" else "claude"
 
 
 def _folders(event: dict[str, Any]) -> list[str]:
     roots = event.get("workspace_roots")
     named = [event.get("cwd"), *(roots if isinstance(roots, list) else ())]
-    return [os.path.abspath(each) for each in named if isinstance(each, str) and os.path.isdir(each)] or [os.getcwd()]
+    paths = (system_path(each) for each in named if isinstance(each, str))
+    return [os.path.abspath(path) for path in paths if os.path.isdir(path)] or [os.getcwd()]

@@ -47,11 +47,13 @@ def writes_of(tool: str, given: dict[str, Any], response: object, cwd: str) -> l
     path = _text(given, *_PATH_KEYS)
     if not path or (tool and not _WRITING_TOOL.search(tool)):
         return []
-    original = _text(response, "originalFile")
-    if original is None and isinstance(response, dict):
-        original = _text(response.get("returnDisplay"), "originalContent")
-    edits = _edits(given["edits"] if isinstance(given.get("edits"), list) else [given], "old_string", "new_string")
     file = _absolute(cwd, path)
+    shown = response.get("returnDisplay") if isinstance(response, dict) else None
+    # The earlier text of a file that the call created is given as empty, as if the file had been there.
+    if (isinstance(shown, dict) and shown.get("isNewFile")) or given.get("old_string") == "":
+        return [Write(file)]
+    original = _text(response, "originalFile") if shown is None else _text(shown, "originalContent")
+    edits = _edits(given["edits"] if isinstance(given.get("edits"), list) else [given], "old_string", "new_string")
     # A tool such as `delete_lines` leaves the file.
     return [Write(file, original, edits, deletes="delete" in tool.lower() and not os.path.lexists(file))]
 
@@ -68,8 +70,13 @@ def _edits(listed: list[Any], old_key: str, new_key: str) -> tuple[tuple[str, st
     return tuple(("", "") if old is None or new is None else (old, new) for old, new in sides)
 
 
+def system_path(path: str) -> str:
+    """Cursor puts a slash before a drive, as a URI does: `/c:/src`. Where there are no drives, that is a plain path."""
+    return path[1:] if path.startswith("/") and os.path.splitdrive(path[1:])[0].endswith(":") else path
+
+
 def _absolute(folder: str, path: str) -> str:
-    return os.path.abspath(os.path.join(folder, path))
+    return os.path.abspath(os.path.join(folder, system_path(path)))
 
 
 def _memory_writes(action: str, given: dict[str, Any], cwd: str) -> Iterator[Write]:
