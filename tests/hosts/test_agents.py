@@ -1,0 +1,80 @@
+"""What the model, the user and the disk get when the real agents run the documented hooks."""
+
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from hosts.agents import ClaudeCode, ClaudePlugin, Codex, GeminiCli
+
+from support import PROJECT, note, tree
+
+B, NEW = ".memory/b.md", ".memory/new.md"
+ANSWER, REPORT = "The kiln reaches 1,280 degrees.", "The glaze is in the third drawer."
+AFTER_WRITE, AFTER_TURN = "memlint found problems", "memlint found errors"
+
+
+@pytest.fixture
+def project(repo):
+    return repo.commit(tree(a=note("a", "See [[b]]."), b=note("b")))
+
+
+@pytest.fixture(scope="session")
+def marketplace(tmp_path_factory):
+    """The files that a clone would have."""
+    root = tmp_path_factory.mktemp("marketplace")
+    for name in subprocess.check_output(["git", "ls-files", "-z"], cwd=PROJECT, text=True).split("\0")[:-1]:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(PROJECT / name, root / name, follow_symlinks=False)
+    return root
+
+
+@pytest.fixture(scope="session")
+def wheels(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheels")
+    package = tomllib.loads((PROJECT / "pyproject.toml").read_text())
+    needs = [*package["build-system"]["requires"], *package["project"]["dependencies"]]
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "--quiet", "--wheel-dir", folder, *needs], check=True)
+    return folder
+
+
+@pytest.fixture(params=[ClaudeCode, ClaudePlugin, Codex, GeminiCli])
+def agent(request, project, tmp_path):
+    agent = request.param(project, tmp_path / "home")
+    agent.set_up(*map(request.getfixturevalue, ("marketplace", "wheels") if request.param is ClaudePlugin else ()))
+    return agent
+
+
+def test_a_bad_write_reaches_the_model_and_later_work_survives(agent):
+    files = {NEW: note("new", "See [[nowhere]]."), "later.txt": "Still written.\n"}
+    session = agent.run(*agent.write(files), ANSWER, ANSWER)
+    assert AFTER_WRITE in session.seen[1]
+    assert "dangling-wikilink" in session.seen[1]
+    assert "[unindexed-note]" in session.seen[1]
+    assert {name: agent.repo.read(name) for name in files} == files
+
+
+def test_the_final_answer_survives_being_sent_back(agent):
+    session = agent.run(*agent.shell(f"rm {B}"), "A first answer.", ANSWER)
+    _, at_first_answer, when_sent_back = session.seen
+    assert AFTER_TURN not in at_first_answer
+    assert all(words in when_sent_back for words in (AFTER_TURN, "dangling-wikilink", "final answer again"))
+    assert session.output.strip().endswith(ANSWER)
+
+
+def test_a_subagents_report_reaches_its_parent(agent):
+    """The dead link is someone else's."""
+    agent.repo.write({B: None})
+    session = agent.run(*agent.delegate(), ANSWER, ANSWER, subagent=agent.report(REPORT))
+    assert len(session.seen_by_subagent) == 1
+    assert REPORT in session.seen[-1]
+    assert session.output.strip().endswith(ANSWER)
+
+
+def test_codex_exec_skips_unapproved_hooks(project, tmp_path):
+    codex = Codex(project, tmp_path / "home")
+    codex.set_up(approve=False)
+    session = codex.run(*codex.write({NEW: note("new", "See [[nowhere]].")}), ANSWER)
+    assert (project.root / NEW).exists()
+    assert ["dangling-wikilink" in request for request in session.seen] == [False, False]
