@@ -8,6 +8,7 @@ from memlint.engine.check import Narrowing
 from memlint.graph.note import Note
 from memlint.graph.tree import Tree
 from memlint.parse.document import Document
+from memlint.parse.imports import find_imports, is_expanded
 from memlint.rules.registry import Focus, Rule
 
 
@@ -94,7 +95,8 @@ def _content_and_role(note: Note) -> tuple[object, ...]:
 def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
     links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
-    return document.text[: document.frontmatter.end], links, bool(document.suppressions) and document
+    imports = [(link.target, is_expanded(document, link)) for link in find_imports(document)]
+    return document.text[: document.frontmatter.end], links, imports, bool(document.suppressions) and document
 
 
 def _names(document: Document) -> object:

@@ -33,7 +33,7 @@ def split_index(tree: Tree, index_note: Note) -> Fix | Withheld:
     edits: list[Edit] = []
     new_files = []
     names = _FileNames(tree, index_note)
-    # From the end, since those sections are the ones that do not load.
+    # From the end, since most loaders drop those sections.
     for section in reversed(_sections(index_note)):
         if _is_comfortable(size, percent):
             break
@@ -51,7 +51,7 @@ def split_index(tree: Tree, index_note: Note) -> Fix | Withheld:
     if not edits or _size_after(tree, index_note, edits).over:
         return Withheld("it has no sections whose move would bring it under the limit; add headings, or shorten it")
     title = f"Move {len(edits)} of its sections into sub-indexes"
-    evidence = "the index is too large, so the agent does not load its end"
+    evidence = "the index is over its size limit"
     return Fix(title, evidence, False, tuple(edits), new_files=tuple(new_files))
 
 

@@ -8,6 +8,7 @@ from memlint.model import Edit, Span
 from memlint.parse.document import Document
 from memlint.parse.links import Link, fits_wikilink
 from memlint.patterns import regex
+from memlint.systems.instructions import has_relative_imports
 
 _NEEDS_ESCAPE = regex(r"""[\s()<>#?%\\|`"&:\[\]{}$*^\x00-\x1f\x7f\ud800-\udfff]""")
 _BREAK_QUOTES = {'"': '"\\', "'": "'"}
@@ -51,7 +52,8 @@ def _fits(note: Note, link: Link, target: str) -> bool:
 
 def _path_spelling(note: Note, link: Link, target: str) -> str:
     written = note.document[link.target_span]
-    path = f"/{target}" if written.startswith("/") else paths.relative(target, note.folder)
+    is_from_top = written.startswith("/") and not (link.kind == "import" and has_relative_imports(note.path))
+    path = f"/{target}" if is_from_top else paths.relative(target, note.folder)
     if written.startswith("./") and not path.startswith(".."):
         path = f"./{path}"
     path += "/" if written.endswith("/") and not path.endswith("/") else ""

@@ -12,19 +12,18 @@ from memlint.graph.resolve import Reference, Status
 from memlint.parse.document import Document
 from memlint.parse.mentions import Holder
 from memlint.patterns import regex
+from memlint.systems.instructions import STEMS
 
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
 _SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
-_NEVER_REQUIRED = regex(r"readme|claude(?:\.local)?|agents|gemini|habits.*|memory_maintenance", re.IGNORECASE)
+_NEVER_REQUIRED = regex("|".join((*map(re.escape, STEMS), "habits.*", "memory_maintenance")), re.IGNORECASE)
 # Forms to copy, and a README's kin. `email-template` and `quickstart` are topics.
 _SCAFFOLDING = regex(r"(?i:[\d_-]*|_.*|.*\.)(?i:template)|.*[-_]TEMPLATE|QUICK_?START|CONTRIBUTING|LICEN[CS]E")
 _DATE = regex(r"\d{4}(?:([-_.]?)\d\d(?:\1\d\d)?)?")
 # What a line that names a note has in it.
 _NAMING_CUES = (".md", "[[", "mem:", "\n- **", "\n- `")
 _UNINDEXED_FOLDERS = frozenset(("archive", "archived", "templates", "logs", "sessions", "daily"))
-_WELL_KNOWN_FILES = frozenset(
-    ("README.md", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "SKILL.md", "MEMORY.md")
-)
+_WELL_KNOWN_FILES = frozenset(f"{stem}.md" for stem in (*STEMS, "SKILL", "MEMORY"))
 
 
 class Entry(NamedTuple):

@@ -1,11 +1,18 @@
 """How much of a root index an agent loads."""
 
+import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from memlint.graph.imports import importers
 from memlint.graph.note import Note
+from memlint.graph.resolve import Reference
 from memlint.graph.tree import Tree
 from memlint.model import Span
 from memlint.settings.limits import Limits, exceeds
+
+# A line's place in its file, and what counts of its text.
+Line = tuple[Span, str]
 
 
 class IndexSize(NamedTuple):
@@ -40,23 +47,26 @@ def is_loaded_by_claude(file_name: str) -> bool:
     return file_name.lower() == "memory.md"
 
 
-def loaded_lines(note: Note) -> list[tuple[Span, str]]:
-    """The lines that count, each with its place in the file."""
+def loaded_lines(note: Note) -> list[Line]:
+    """The lines that count. Claude Code leaves out frontmatter, and block comments with the blank line after each."""
     document = note.document
     lines = [(span, document[span]) for span in document.lines]
     if not is_loaded_by_claude(note.file_name):
         return lines
-    kept: dict[int, tuple[Span, str]] = {
+    kept: dict[int, Line] = {
         number: line for number, line in enumerate(lines, 1) if line[0].start >= document.frontmatter.end
     }
     for comment in reversed(document.outline.block_comments):
-        for number in range(document.lines.number(comment.start), document.lines.number(comment.end - 1) + 1):
+        last = document.lines.number(comment.end - 1)
+        for number in range(document.lines.number(comment.start), last + 1):
             if number in kept:
                 span, text = kept[number]
                 text = text[: max(0, comment.start - span.start)] + text[comment.end - span.start :]
                 kept[number] = span, text
                 if not text.strip():
                     del kept[number]
+        if last not in kept and last + 1 in kept and not kept[last + 1][1].strip():
+            del kept[last + 1]
     filled = [number for number, (_, text) in kept.items() if text.strip()]
     return [line for number, line in kept.items() if filled and filled[0] <= number <= filled[-1]]
 
@@ -65,13 +75,55 @@ def measure(note: Note, limits: Limits) -> IndexSize:
     return IndexSize.of("".join(f"{text}\n" for _, text in loaded_lines(note)), note.file_name, limits)
 
 
-def first_unloaded_line(note: Note, limits: Limits) -> Span | None:
-    size = IndexSize.of("", note.file_name, limits)
-    for span, text in loaded_lines(note):
+def past_limits(lines: Sequence[Line], empty: IndexSize, drops_middle: bool) -> Sequence[Line]:
+    """The lines that a loader drops from a file over the limits of `empty`: its end, or its middle.
+
+    OpenClaw gives three quarters of the room to the start of a file, and the rest to its end.
+    """
+    start = _fitting(lines, empty)
+    if start == len(lines) or not drops_middle:
+        return lines[start:]
+    start = _fitting(lines, _share(empty, 0.75))
+    return lines[start : max(start + 1, len(lines) - _fitting(reversed(lines), _share(empty, 0.25)))]
+
+
+def _share(size: IndexSize, share: float) -> IndexSize:
+    return size._replace(limits={name: math.ceil(limit * share) for name, limit in size.limits.items()})
+
+
+def _fitting(lines: Iterable[Line], size: IndexSize) -> int:
+    count = 0
+    for _, text in lines:
         size = size.plus(f"{text}\n")
         if size.over:
-            return span
-    return None
+            break
+        count += 1
+    return count
+
+
+def excess_lines(tree: Tree, root: Note, drops_middle: bool = False) -> Sequence[Line]:
+    """Those of the root index that its limits leave no room for."""
+    return past_limits(loaded_lines(root), IndexSize.of("", root.file_name, tree.limits), drops_middle)
+
+
+def unloaded_lines(tree: Tree, root: Note) -> Sequence[Line]:
+    return [] if whole_importer(tree) else excess_lines(tree, root, tree.profile.cuts_the_middle)
+
+
+def entries_only_in(tree: Tree, root: Note, lines: Sequence[Line]) -> list[Reference]:
+    """The entries of the root index for the notes that only this stretch of it lists."""
+    if not lines:
+        return []
+    start, end = lines[0][0].start, lines[-1][0].end
+    listed = [entry.reference for entry in tree.index.entries.get(root.path, ())]
+    elsewhere = {each.path for each in listed if not start <= each.link.span.start < end}
+    return [each for each in listed if each.path not in elsewhere]
+
+
+def whole_importer(tree: Tree) -> Note | None:
+    """The file whose import loads the root index with no cut, unless the agent's own loader is known to cut it."""
+    root = tree.index.root
+    return tree.derived(importers).get(root) if root and not tree.facts.is_cut_by_loader else None
 
 
 def root_size(tree: Tree) -> IndexSize | None:

@@ -242,7 +242,10 @@ class Resolver:
             path = paths.join("", target.lstrip("/"))
             top = path.partition("/")[0]
             if target[0] == "/" and (self._snapshot.find(top) is not None or self._change.had(top)):
-                return self._at(link, path) or Reference(link, Status.DEAD, path)
+                there = self._at(link, path) or Reference(link, Status.DEAD, path)
+                # An agent reads an import's `/` as the top of the disk.
+                is_inexact = link.kind == "import" and there.status is Status.FOUND
+                return there._replace(status=Status.INEXACT) if is_inexact else there
             if target[0] == "/" or target.startswith("~/"):
                 return Reference(link, Status.UNJUDGED, target)
         path = paths.join(note.folder, target)

@@ -68,7 +68,9 @@ class Surroundings:
         """Those of an instruction file that lead into the tree, or would if their target were there."""
         document, root = note.document, self._root
         links = [link for link in document.links if link.is_path] + list(find_imports(document))
-        found = [each for link in links if link.target and (each := self._into_tree(resolver.resolve(note, link)))]
+        found = [
+            each for link in links if link.target and (each := self._into_tree(note, resolver.resolve(note, link)))
+        ]
         if self._answers_for_names(note.path):
             names = (*(link for link in document.links if link.kind == "mem"), *find_memory_reads(document))
             found += [resolver.resolve(note, link) for link in {link.target_span: link for link in names}.values()]
@@ -80,9 +82,17 @@ class Surroundings:
                     found.append(resolver.resolve(note, link._replace(key=home)))
         return sorted(found, key=lambda each: each.link.span)
 
-    def _into_tree(self, reference: Reference) -> Reference | None:
+    def _into_tree(self, note: Note, reference: Reference) -> Reference | None:
         """A path that is not from the file's own folder counts only if it spells the tree's folder out."""
-        from_top = paths.join("", reference.link.target)
+        link = reference.link
+        from_top = paths.join("", link.target)
+        if link.kind == "import" and reference.status is Status.INEXACT and self._is_own(reference.path):
+            meant = paths.without_md(reference.path)
+            # `@name` alone is more likely a person.
+            is_path = "/" in link.target or paths.is_markdown(link.target)
+            spellings = (paths.join(folder, link.target.lstrip("/")) for folder in ("", note.folder))
+            if is_path and meant in map(paths.without_md, spellings):
+                return reference
         if reference.status is not Status.FOUND and self._root and self._is_own(from_top):
             return reference if reference.resolves else reference._replace(path=from_top)
         return reference if reference.status in (Status.FOUND, Status.DEAD) and self._is_own(reference.path) else None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from memlint.model import Severity
 
 BYTES_PER_TOKEN = 4
-LoadKind = Literal["index", "notes", "names", "import", "habits"]
+LoadKind = Literal["index", "notes", "names", "import", "habits", "user"]
 
 
 class Gauge(NamedTuple):
@@ -15,12 +15,13 @@ class Gauge(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """The end of an index that the agent does not get."""
+    """The end of a file, or its middle, that the agent does not get."""
 
     from_line: int
     lines: int
     # Those that only this part lists.
     notes: list[str]
+    to_line: int
 
 
 class Load(NamedTuple):

@@ -1,20 +1,28 @@
 """What an agent reads of a tree at the start of each session."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.graph import Note, Role, Tree
-from memlint.graph.index_size import first_unloaded_line, loaded_lines, root_size
+from memlint.graph.imports import importers
+from memlint.graph.index_size import (
+    IndexSize,
+    Line,
+    entries_only_in,
+    loaded_lines,
+    past_limits,
+    root_size,
+    unloaded_lines,
+)
 from memlint.overview.counting import shown, tokens_in
 from memlint.overview.figures import Cut, Gauge, Load
-from memlint.parse.imports import find_imports
 from memlint.rules.habits import habits_budget, is_habits
 
 
 def loads_of(analysis: Analysis, tree: Tree) -> list[Load]:
     """No file is counted twice."""
-    root, index, importers = shown(analysis, tree.root), tree.index.root, _importers(tree)
+    root, index, imported = shown(analysis, tree.root), tree.index.root, tree.derived(importers)
     if tree.profile.loads_every_note:
         return [Load("notes", root, *_size(line for note in tree.live for line in _lines(note)), [])]
     loads: dict[Note | None, Load] = {}
@@ -27,7 +35,9 @@ def loads_of(analysis: Analysis, tree: Tree) -> list[Load]:
         if is_habits(tree, note):
             gauges = _gauges(*habits_budget(tree, note))
             loads[note] = Load("habits", shown(analysis, note.path), *_size(_lines(note)), gauges)
-    for note, importer in importers.items():
+        elif tree.profile.loads_user_note and paths.without_md(note.inner_path) == "USER" and note not in imported:
+            loads[note] = _user_note(analysis, tree, note)
+    for note, importer in imported.items():
         load = loads.get(note) or Load("import", shown(analysis, note.path), *_size(_lines(note)), [])
         loads[note] = load._replace(imported_by=shown(analysis, importer.path), at_start=True)
     return list(loads.values())
@@ -52,35 +62,29 @@ def _gauges(measures: Mapping[str, int], limits: Mapping[str, int]) -> list[Gaug
 
 
 def _index(analysis: Analysis, tree: Tree, index: Note) -> Load:
-    size, lines = tree.derived(root_size), loaded_lines(index)
-    stop = first_unloaded_line(index, tree.limits) if size else None
-    kept = [text for span, text in lines if not stop or span.start < stop.start]
-    cut = None
-    if stop:
-        listed = [each.reference for each in tree.index.entries.get(index.path, ()) if each.reference.resolves]
-        seen = {each.path for each in listed if each.link.span.start < stop.start}
-        lost = dict.fromkeys(shown(analysis, each.path) for each in listed if each.path not in seen)
-        cut = Cut(index.document.lines.number(stop.start), len(lines) - len(kept), list(lost))
+    size = tree.derived(root_size)
+    dropped = unloaded_lines(tree, index) if size else []
+    lost = dict.fromkeys(shown(analysis, each.path) for each in entries_only_in(tree, index, dropped) if each.resolves)
     gauges = _gauges(size.measures, size.limits) if size else []
-    return Load("index", shown(analysis, index.path), *_size(kept), gauges, cut)
+    kept = _size_without(loaded_lines(index), dropped)
+    return Load("index", shown(analysis, index.path), *kept, gauges, _cut(index, dropped, lost))
 
 
-def _importers(tree: Tree) -> dict[Note, Note]:
-    """Each file of the tree that `@path` brings in, directly or through another, with the file that asks for it."""
-    found: dict[Note, Note] = {}
-    # A README is for people: no agent expands it.
-    waiting = [note for note in tree.instructions if note.stem != "README"]
-    for importer in waiting:
-        for note in _imported(tree, importer):
-            if note not in found:
-                found[note] = importer
-                waiting.append(note)
-    return found
+def _user_note(analysis: Analysis, tree: Tree, note: Note) -> Load:
+    empty = IndexSize(0, -1, -1, {"characters": tree.limits.user_note_characters})
+    lines = loaded_lines(note)[: len(_lines(note))]
+    dropped = past_limits(lines, empty, tree.profile.cuts_the_middle)
+    gauges = _gauges(empty.plus(note.document.text).measures, empty.limits)
+    return Load("user", shown(analysis, note.path), *_size_without(lines, dropped), gauges, _cut(note, dropped, ()))
 
 
-def _imported(tree: Tree, note: Note) -> Iterator[Note]:
-    if note.role is Role.INSTRUCTION:
-        references = [each for each in tree.references(note) if each.link.kind == "import"]
-    else:
-        references = [tree.resolve(note, link) for link in find_imports(note.document)]
-    return (tree.files[each.path] for each in references if each.resolves and each.path in tree.files)
+def _size_without(lines: Sequence[Line], dropped: Sequence[Line]) -> tuple[int, int]:
+    gone = {span for span, _ in dropped}
+    return _size(text for span, text in lines if span not in gone)
+
+
+def _cut(note: Note, dropped: Sequence[Line], lost: Iterable[str]) -> Cut | None:
+    if not dropped:
+        return None
+    first, last = (note.document.lines.number(dropped[at][0].start) for at in (0, -1))
+    return Cut(first, len(dropped), list(lost), last)

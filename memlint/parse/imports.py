@@ -21,6 +21,11 @@ def find_imports(document: Document) -> Iterator[Link]:
             yield Link("import", Span(match.start(), span.end), written.replace("\\ ", " "), span, span)
 
 
+def is_expanded(document: Document, link: Link) -> bool:
+    """Whether it is an import that an agent replaces with the file. `(@path)` only points a reader there."""
+    return link.kind == "import" and not document.text.endswith("(", 0, link.span.start)
+
+
 def find_memory_reads(document: Document) -> Iterator[Link]:
     """One in a code block may be only an example."""
     for match in _READ_MEMORY.finditer(document.text):

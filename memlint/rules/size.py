@@ -3,7 +3,15 @@
 from functools import partial
 
 from memlint.graph import Note, Role, Tree
-from memlint.graph.index_size import IndexSize, first_unloaded_line, near_limits, root_size
+from memlint.graph.index_size import (
+    IndexSize,
+    entries_only_in,
+    excess_lines,
+    near_limits,
+    root_size,
+    unloaded_lines,
+    whole_importer,
+)
 from memlint.model import WHOLE_FILE, Growth, Problem, Severity
 from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
@@ -18,14 +26,23 @@ def _root_size(tree: Tree) -> tuple[Note, IndexSize] | None:
     return (root, size) if root and size and root.role is Role.LIVE else None
 
 
+def _cost(importer: Note) -> str:
+    return f"`{importer.path}` imports it whole, so every session pays for all of it."
+
+
 @SIZE.tree_rule("error", "reference", same_as=_INDEX_SIZE, judges_whole_note=True)
 def index_too_large(tree: Tree, focus: Focus) -> Results:
     """The index is larger than the agent loads.
 
-    Claude Code loads the first 200 lines or 25,000 UTF-16 units of `MEMORY.md`, not counting frontmatter and block
-    comments, and drops the rest. Other root indexes may have 200 lines and 25,600 bytes. With `--since`, this is new
-    only when the index grew in a measure that is over its limit. A `MEMORY.md` of prose gets a warning, or an error
-    in a folder that Claude Code loads.
+    Claude Code loads the first 200 lines or 25,000 UTF-16 units of `MEMORY.md`, and drops the rest. Frontmatter, block
+    comments and the blank line after one do not count. Other root indexes may have 200 lines and 25,600 bytes.
+    OpenClaw drops the middle of a file over 20,000 characters, which is a warning.
+
+    It is always an error where Claude Code is known to cut the file: under `.claude/`, in its private folder, and in
+    `groundwork`. Elsewhere a `MEMORY.md` of prose gets a warning. So does an index that an instruction file imports
+    with `@path`: all of it is loaded, and paid for in every session.
+
+    With `--since`, this is new only when the index grew in a measure that is over its limit, or lost its import.
 
     Fix: Unsafe: moves whole sections, verbatim, into sub-indexes.
 
@@ -46,30 +63,37 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
         - Release fact {1..60}
     """
     found = tree.derived(_root_size)
-    if not found or not found[1].over or not (line := first_unloaded_line(found[0], tree.limits)):
+    if not found or not found[1].over or not (lines := excess_lines(tree, found[0])):
         return
     from memlint.fixes.index_split import split_index
 
     root, size = found
-    entries = tree.index.entries[root.path]
-    loaded = {entry.reference.path for entry in entries if entry.reference.link.span.start < line.start}
-    lost = list(dict.fromkeys(entry.reference.link.target for entry in entries if entry.reference.path not in loaded))
     excess = against_limits(size.measures, {name: size.limits[name] for name in size.over})
-    what = f"The index has {excess}, so nothing from here on is loaded"
-    what += f", including {listing(lost, 5)}." if lost else "."
+    dropped = unloaded_lines(tree, root)
+    lost = list(dict.fromkeys(each.link.target for each in entries_only_in(tree, root, dropped)))
+    including = f", including {listing(lost, 5)}" if lost else ""
     step = "Shorten it, or move sections into sub-indexes."
     severity: Severity | None = None
-    if tree.listing.is_notebook and not tree.facts.is_cut_by_loader:
+    if importer := whole_importer(tree):
+        what = f"The index has {excess}. {_cost(importer)}"
+        severity = "warning"
+    elif tree.profile.cuts_the_middle:
+        first, last = (root.document.lines.number(dropped[at][0].start) for at in (0, -1))
+        what = f"The index has {excess}, so its middle is not loaded, from line {first:,} to {last:,}{including}."
+    elif tree.listing.is_notebook and not tree.facts.is_cut_by_loader:
         what, severity = f"This notebook has {excess}. An agent that loads only that much misses the rest.", "warning"
+    else:
+        what = f"The index has {excess}, so nothing from here on is loaded{including}."
     yield Problem(
         root.path,
-        line,
+        lines[0][0],
         "",
         what,
         step,
         partial(split_index, tree, root),
         severity=severity,
-        growth=Growth(size.measures, size.over),
+        # To drop the import is to cut the index, though it has not grown.
+        growth=Growth(size.measures | {"cut": int(not importer)}, [*size.over, "cut"]),
     )
 
 
@@ -95,7 +119,10 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
     near = near_limits(size, tree.limits)
     step = "Shorten it, or move sections into sub-indexes."
     if near:
-        what = f"The index is nearly full, at {against_limits(size.measures, near)}."
+        used = against_limits(size.measures, near)
+        what = f"The index is nearly full, at {used}."
+        if importer := whole_importer(tree):
+            what = f"The index has {used}. {_cost(importer)}"
         yield Problem(root.path, WHOLE_FILE, "", what, step, growth=Growth(size.measures, list(near)))
     elif exceeds(size.lines, tree.limits.index_budget_lines):
         what = f"The index has {against_limits(size.measures, {'lines': tree.limits.index_budget_lines}, 'budget')}."

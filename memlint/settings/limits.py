@@ -14,6 +14,7 @@ class Limits(NamedTuple):
     index_entry_characters: int = 150
     index_coverage_percent: int = 50
     listing_habit_percent: int = 66
+    user_note_characters: int = 4_000
     note_bytes: int = 32_768
     note_characters: int = 10_000
     note_sections: int = 15

@@ -26,6 +26,10 @@ class Profile(NamedTuple):
     loads_every_note: bool = False
     # The agent starts with the names of the notes, and opens even the index only when it needs to.
     loads_names_only: bool = False
+    # Of a file that is too large, the agent gets the start and the end.
+    cuts_the_middle: bool = False
+    # `USER.md` is read at the start of each session too.
+    loads_user_note: bool = False
     entries_stay_in_tree: bool = False
     first_paragraph_describes: bool = False
     compares_stems_and_links: bool = False
@@ -60,6 +64,8 @@ PROFILES = {
             "openclaw",
             expects_index=False,
             requires_entries=False,
+            cuts_the_middle=True,
+            loads_user_note=True,
             severities={"dangling-wikilink": "warning", "index-too-large": "warning"},
             limits={"index_lines": 0, "index_characters": 20_000, "index_budget_percent": 0},
         ),

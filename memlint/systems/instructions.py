@@ -1,13 +1,31 @@
-"""Which files outside a tree tell an agent what to read. The hook's shortcut asks too."""
+"""The one table of the files outside a tree that tell an agent what to read. Both hooks' shortcuts ask too."""
 
-from memlint.patterns import regex
-
-_INSTRUCTION_FILE = regex(
-    r"/(?:(?:CLAUDE(?:\.local)?|AGENTS|GEMINI|README|\.github/copilot-instructions)\.(?:md|MD)"
-    r"|(?:\.claude|\.cursor/rules|\.clinerules)/.*\.(?:mdc?|MD)|\.clinerules)$"
+# Markdown files, in any folder.
+STEMS = ("CLAUDE", "CLAUDE.local", "AGENTS", "AGENTS.override", "GEMINI", "README")
+_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
+_FILES = (
+    *(f"/{stem}.{ending}" for stem in (*STEMS, ".github/copilot-instructions") for ending in ("md", "MD")),
+    *(f"/{name}" for name in _RULE_FILES),
 )
-ENDINGS = (".md", ".MD", ".mdc", ".clinerules")
+# Their text counts, but not the scripts and settings beside it.
+_FOLDERS = (
+    "/.claude/",
+    "/.cursor/rules/",
+    "/.clinerules/",
+    "/.roo/rules/",
+    "/.agents/skills/",
+    "/.github/instructions/",
+)
+_TEXT = (".md", ".MD", ".mdc", ".mdx", ".markdown", ".txt", ".TXT")
+ENDINGS = (*_TEXT, *_RULE_FILES)
 
 
 def is_instruction_file(path: str) -> bool:
-    return path.endswith(ENDINGS) and _INSTRUCTION_FILE.search(f"/{path}") is not None
+    path = f"/{path}"
+    return path.endswith(_FILES) or (path.endswith(_TEXT) and any(folder in path for folder in _FOLDERS))
+
+
+def has_relative_imports(path: str) -> bool:
+    """Whether its agent looks for an `@path` from the file's own folder, and nowhere else."""
+    name = path.rpartition("/")[2]
+    return name.startswith(("CLAUDE", "GEMINI.")) and name.endswith((".md", ".MD"))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from memlint.patterns import compiled
 
 CLAUDE_INDEXES = ("MEMORY.md", "MEMORY.MD")
+# What OpenClaw keeps beside its index.
+OPENCLAW_NOTES = ("USER.md", "USER.MD", "DREAMS.md", "DREAMS.MD")
 SERENA_FOLDER = ".serena/memories"
 GROUNDWORK_FILE = ".groundwork/memory-loop.json"
 CONFIG_FILES = (".memlint.toml", "pyproject.toml")
@@ -39,7 +41,7 @@ class Location(NamedTuple):
         return not self.owns or not inner_path or compiled(self.owns).match(inner_path) is not None
 
 
-_INDEX = r"MEMORY\.(?:md|MD)$"
+_OPENCLAW_FILES = "|".join(f"{re.escape(name)}$" for name in (*CLAUDE_INDEXES, *OPENCLAW_NOTES))
 # For a folder that only the config or a PATH makes a tree of.
 ANY_FOLDER = Location("dotmemory")
 OPENCLAW = Location(
@@ -49,7 +51,7 @@ OPENCLAW = Location(
     beside="memory/*.md",
     unless=tuple(f"memory/{name}" for name in CLAUDE_INDEXES),
     is_outermost=True,
-    owns=rf"{_INDEX}|memory(?:/|$)",
+    owns=rf"{_OPENCLAW_FILES}|memory(?:/|$)",
 )
 # Where a folder fits several rows, the first wins.
 LOCATIONS = (
@@ -78,7 +80,7 @@ LOCATIONS = (
         owns_only_listed=True,
     ),
     OPENCLAW,
-    Location("openclaw", "MEMORY.md at the root", markers=CLAUDE_INDEXES, is_only_at_top=True, owns=_INDEX),
+    Location("openclaw", "MEMORY.md at the root", markers=CLAUDE_INDEXES, is_only_at_top=True, owns=_OPENCLAW_FILES),
 )
 # Every tree's folder has this in its path, unless one of `MARKERS` shows the tree.
 CUE = "memor"
@@ -116,7 +118,7 @@ def task_runner_of(name: str) -> str:
 def may_be_memory(path: str) -> bool:
     """Whether a folder of this path may be a tree by its name. It errs towards yes, since a symlink can rename one."""
     folder, _, name = path.rpartition("/")
-    return CUE in folder or name in MARKERS
+    return CUE in folder or name in MARKERS or name in OPENCLAW_NOTES
 
 
 def _match(location: Location, folder: str) -> re.Match[str] | None:

@@ -1,5 +1,7 @@
 """CLAUDE.md and its kin are part of the graph, and nothing else in them is judged."""
 
+import json
+
 import pytest
 
 from support import github_token, index_of, note, tree
@@ -126,3 +128,28 @@ def test_a_cited_note_that_was_renamed(repo):
     assert repo.findings("--pre-commit", env=COMMIT) == ["removed-path CLAUDE.md:1"]
     repo.commit({}, day="2026-06-02").fix()
     assert repo.read("CLAUDE.md") == text.format("c")
+
+
+@pytest.mark.parametrize(
+    ("path", "is_read"),
+    [
+        ("web/AGENTS.override.md", True),
+        (".cursorrules", True),
+        (".windsurfrules", True),
+        (".roo/rules/01-vans.txt", True),
+        (".clinerules/vans.txt", True),
+        (".agents/skills/van/SKILL.md", True),
+        (".github/instructions/vans.instructions.md", True),
+        (".claude/hooks/check.py", False),
+        (".github/ISSUE_TEMPLATE/bug.md", False),
+        ("old.cursorrules", False),
+    ],
+)
+def test_a_full_run_and_both_hooks_read_the_same_files(repo, path, is_read):
+    repo.commit(PAIR).stage({path: "See [x](/.memory/x.md).\n"})
+    assert repo.findings() == [f"dangling-link {path}:1"] * is_read
+    assert repo.run("--pre-commit", env=COMMIT).status == is_read
+    written = {"tool_name": "Write", "tool_input": {"file_path": str(repo.root / path)}}
+    event = {"hook_event_name": "PostToolUse", "cwd": str(repo.root), **written}
+    done = repo.run("--agent-hook", stdin=json.dumps(event).encode())
+    assert ("dangling-link" in done.text + done.error) == is_read

@@ -69,9 +69,9 @@ def test_the_index_loads_up_to_its_cut(repo):
     repo.commit(tree(a=note("a"), b=note("b")) | {INDEX: "- [a](a.md)\n" + "- a fact\n" * 201 + "- [b](b.md)\n"})
     found = state(repo)
     assert (found["start_lines"], found["start_tokens"]) == (200, (12 + 9 * 199 + 3) // 4)
-    assert found["loads"][0]["cut"] == {"from_line": 201, "lines": 3, "notes": [".memory/b.md"]}
+    assert found["loads"][0]["cut"] == {"from_line": 201, "lines": 3, "notes": [".memory/b.md"], "to_line": 203}
     assert found["loads"][0]["limits"][0] == {"measure": "lines", "used": 203, "limit": 200}
-    assert "cut off from line 201: 3 lines" in repo.run("--summary").text
+    assert "cut off from line 201 to 203: 3 lines" in repo.run("--summary").text
 
 
 def test_a_memory_bank_loads_every_note(repo):

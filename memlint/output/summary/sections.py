@@ -145,7 +145,8 @@ def _load(tree: TreeState, load: Load, most: int | None) -> Iterator[Line]:
     yield from map(_bar, load.limits)
     if cut := load.cut:
         lost = f", with the entries for {counted(len(cut.notes), 'note')}:" * bool(cut.notes)
-        yield [Piece(f"cut off from line {cut.from_line:,}", colour="error"), f": {counted(cut.lines, 'line')}{lost}"]
+        where = f"cut off from line {cut.from_line:,} to {cut.to_line:,}"
+        yield [Piece(where, colour="error"), f": {counted(cut.lines, 'line')}{lost}"]
         yield from (["  ", *line] for line in _first([[_inside(tree, path)] for path in cut.notes], most))
 
 

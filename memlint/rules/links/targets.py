@@ -7,6 +7,7 @@ from memlint import paths
 from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import repoint, spelling
 from memlint.graph import Note, Role, Status, Tree
+from memlint.graph.imports import is_misdirected
 from memlint.model import Fix, Problem, Related
 from memlint.rules.dead_links import has_links, judged, subject_of
 from memlint.rules.registry import LINKS, Focus, Results
@@ -20,11 +21,12 @@ def _dead_links(tree: Tree, note: Note) -> Iterator[Problem]:
             yield Problem(note.path, reference.link.span, subject_of(reference), "", "")
 
 
-@LINKS.note_rule("warning", "reference", where=has_links, also_old=_dead_links)
+@LINKS.note_rule("warning", "reference", where=has_links, also_old=_dead_links, reads_instructions=True)
 def inexact_link(tree: Tree, note: Note) -> Results:
     """A Markdown link resolves only from the root of the tree or repository, or only with `.md` added.
 
     An agent may guess what it means, but GitHub and editors resolve a link from the folder of its note.
+    In `CLAUDE.md`, `CLAUDE.local.md` and `GEMINI.md`, an `@path` import that is written so loads nothing.
 
     Fix: Writes the relative path.
 
@@ -41,6 +43,9 @@ def inexact_link(tree: Tree, note: Note) -> Results:
         Five tries.
     """
     for reference in judged(tree, note, Status.INEXACT):
+        is_import = is_misdirected(note, reference)
+        if note.role is Role.INSTRUCTION and not is_import:
+            continue
         link = reference.link
         edits = repoint(tree, note, link, reference.path) or []
         exact = spelling(tree, note, link, reference.path)
@@ -50,7 +55,7 @@ def inexact_link(tree: Tree, note: Note) -> Results:
             else "from a root folder"
         )
         fix = Fix(f"Point `{link.target}` at `{exact}`", f"the link reaches that file only {how}", True, tuple(edits))
-        what = f"`{link.target}` resolves only {how}."
+        what = f"`{link.target}` resolves only {how}{', so this import loads nothing' * is_import}."
         yield Problem(
             note.path,
             link.span,
