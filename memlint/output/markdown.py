@@ -28,7 +28,7 @@ def render(report: Report) -> str:
     if report.findings:
         blocks.append(table(COLUMNS, map(_cells, by_cause(most_severe_first(report.findings)))))
     if report.skipped:
-        blocks.append("Rules that did not run:")
+        blocks.append("Rules that did not run, or only in part:")
         blocks.append("\n".join(f"- {code_span(rule)}: {_prose(reason)}" for rule, reason in report.skipped))
     return "\n\n".join(blocks) + "\n"
 

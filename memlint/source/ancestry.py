@@ -6,7 +6,8 @@ import re
 from memlint.errors import MemlintError
 from memlint.source.git import Git, GitFailure, git_program
 
-_SHA1_DIGITS = 40
+# The exit status of `git merge-base` when there is none.
+_UNRELATED = 1
 
 
 def merge_base(git: Git, ref: str) -> str | None:
@@ -25,19 +26,19 @@ def merge_base(git: Git, ref: str) -> str | None:
 
 
 def _common_ancestor(git: Git, first: str, second: str) -> str | None:
-    if len(first) > _SHA1_DIGITS:  # GitPython cannot read SHA-256 ids
-        return git.attempt("merge-base", first, second)[1].decode().strip() or None
     # It starts git as it loads.
     os.environ["GIT_PYTHON_GIT_EXECUTABLE"] = git_program()
-    from git import GitCommandError, Repo
+    # Not `Repo`, which parses git's config itself and raises on a conditional include.
+    from git import Git as GitPython, GitCommandError
 
-    with Repo(git.folder, expand_vars=False) as repository:
-        # GitPython adds to this process's variables, among which a hook's may describe another repository.
-        repository.git.update_environment(**git.environment | {"GIT_DIR": git.folder})
-        try:
-            return next((commit.hexsha for commit in repository.merge_base(first, second)), None)
-        except GitCommandError as error:
-            raise GitFailure(f"git merge-base failed in {git.root}:{error.stderr}") from None
+    # GitPython adds to this process's variables, among which a hook's may describe another repository.
+    variables = git.environment | {"GIT_DIR": git.folder}
+    try:
+        return str(GitPython().merge_base(first, second, env=variables))
+    except GitCommandError as error:
+        if error.status == _UNRELATED:
+            return None
+        raise GitFailure(f"git merge-base failed in {git.root}:{error.stderr}") from None
 
 
 def _names_unborn_head(git: Git, ref: str) -> bool:

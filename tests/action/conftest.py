@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ import pytest
 import yaml
 
 from support import PROJECT
+from support.checkout import check_out
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 HEALTHY = {
@@ -37,7 +39,7 @@ class Repository:
         for name, text in (files or {}).items():
             file = self.path / name
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.unlink() if text is None else file.write_text(text, encoding="utf-8")
+            file.unlink() if text is None else file.write_bytes(text.encode())
         self.git("add", "--all")
         for _ in range(count):
             self.git("commit", "--quiet", "--allow-empty", f"--message={os.urandom(4).hex()}")
@@ -78,14 +80,14 @@ class GitHub:
         self.python = sys.executable
         self.variables = {"GITHUB_SERVER_URL": folder.as_uri()}
 
-    def check_out(self, commit="HEAD", *, depth=1, path="", options=()):
-        """Publishes the author's refs, and clones one commit."""
+    def check_out(self, commit="HEAD", *, path="", url=None, token="kept-token", **options):
+        """Publishes the author's refs, and clones one commit. The defaults are those of actions/checkout."""
         self.author.git("push", "--quiet", "--mirror", str(self.remote.path))
         self.variables["GITHUB_SHA"] = sha = self.author.git("rev-parse", commit)
+        ref = self.author.git("rev-parse", "--symbolic-full-name", commit)
         self.clone = Repository(self.workspace / path)
-        self.clone.git("remote", "add", "origin", self.remote.path.as_uri())
-        self.clone.git("fetch", "--quiet", "--no-tags", *options, *([f"--depth={depth}"] * bool(depth)), "origin", sha)
-        self.clone.git("checkout", "--quiet", "--detach", sha)
+        url, ref = url or self.remote.path.as_uri(), ref if ref.startswith("refs/") else ""
+        check_out(self.clone.path, url, ref, sha, temp=self.folder, token=token, **options)
 
     def open_pull_request(self, files, *, commits=1, meanwhile=None, later_commits=1):
         """Branches off main, which then moves on. Leaves `refs/pull/1/merge`, and returns the event."""
@@ -147,11 +149,11 @@ class GitHub:
     def _execute(self, job, step, variables, temp):
         script, output, summary = (temp / f"{step['id']}.{kind}" for kind in ("sh", "output", "summary"))
         for file, text in ((script, step["run"]), (output, ""), (summary, "")):
-            file.write_text(text)
+            file.write_text(text, newline="\n")
         files = {"GITHUB_OUTPUT": str(output), "GITHUB_STEP_SUMMARY": str(summary)}
         own = {name: job.evaluate(value) for name, value in step["env"].items()}
         done = subprocess.run(
-            [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", script],
+            [shutil.which(step["shell"]), "--noprofile", "--norc", "-eo", "pipefail", script],
             cwd=self.workspace / job.evaluate(step.get("working-directory", ".")),
             env=os.environ | variables | files | own,
             stdout=subprocess.PIPE,

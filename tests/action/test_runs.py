@@ -63,6 +63,23 @@ def test_a_push_that_deletes_a_link_target_fails(github, options):
     assert "| `.memory/build.md:3` | **error** `dangling-wikilink`" in job.summary
 
 
+@pytest.mark.parametrize("depth", [1, 0], ids=["shallow", "whole"])
+@pytest.mark.parametrize("commits", [1, 3])
+def test_what_a_pull_request_removes_is_reported_at_any_depth(github, depth, commits):
+    cited = "# Deploy\n\nRun `make ship`, which calls `tools/pack.sh`.\n\nIt needs `drain_queue`.\n"
+    code = {"Makefile": "ship:\n\ttrue\n", "tools/pack.sh": "tar c .\n", "jobs.py": "def drain_queue(): ...\n"}
+    github.author.commit(code | {".memory/deploy.md": cited, ".memlint.toml": 'extend-select = ["removed-symbol"]\n'})
+    removal = {"Makefile": "all:\n\ttrue\n", "tools/pack.sh": None, "jobs.py": "def flush(): ...\n"}
+    event = github.open_pull_request(removal, commits=commits)
+    github.check_out("refs/pull/1/merge", depth=depth)
+    job = github.run("pull_request", event)
+    found = {result["ruleId"]: result["baselineState"] for result in results(job)}
+    assert found == dict.fromkeys(["removed-command", "removed-path", "removed-symbol"], "new")
+    assert len(job.commands("warning")) == 2
+    assert "0 found, 1 removed" in job.summary
+    assert "removed-" not in job.summary.partition("did not run")[2]
+
+
 def test_a_clean_run_passes_and_still_uploads(github):
     github.check_out()
     job = github.run()
@@ -153,6 +170,7 @@ def test_the_patch_applies_and_no_output_holds_a_secret(github):
     assert "[REDACTED]" in (github.workspace / ".memory/deploy.md").read_text()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
 def test_a_file_name_cannot_issue_a_command(github):
     github.author.commit({".memory/a\n::add-mask::b ##[group]c.md": "# A\n\nSee [[##[group]d]] and [e](<::f::>).\n"})
     github.check_out()

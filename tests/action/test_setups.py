@@ -19,13 +19,14 @@ def outcome(job):
 
 def give_away(github):
     """Hands the workspace to another user. Returns the job's global config, which the remote is reached through."""
-    config = github.folder / 'a "home"' / ".gitconfig"
+    config = github.folder / ('a "home"' if os.name == "posix" else "a home") / ".gitconfig"
     config.parent.mkdir()
     remote = github.remote.path
-    config.write_text(f'[safe]\ndirectory = {remote}\n[url "{remote.as_uri()}"]\ninsteadOf = {remote}.alias\n')
-    github.clone.git("remote", "set-url", "origin", f"{remote}.alias")
+    path = remote.as_posix()
+    config.write_text(f'[safe]\ndirectory = {path}\n[url "{remote.as_uri()}"]\ninsteadOf = {path}.alias\n')
+    github.clone.git("remote", "set-url", "origin", f"{path}.alias")
     github.variables["HOME"] = str(config.parent)
-    if os.geteuid() == 0:
+    if os.name == "posix" and os.geteuid() == 0:
         subprocess.run(["chown", "-R", "4321", github.clone.path], check=True)
     else:
         github.variables["GIT_TEST_ASSUME_DIFFERENT_OWNER"] = "1"

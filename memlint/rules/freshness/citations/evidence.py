@@ -17,9 +17,14 @@ def is_one_side_of_change(tree: Tree) -> bool:
     return tree.change.has_base or tree.snapshot.is_base
 
 
+def judges_history(tree: Tree, rule: str = "") -> bool:
+    """A change is judged by its own removals, unless `rule` is selected by name."""
+    return not is_one_side_of_change(tree) or rule in tree.settings.named
+
+
 def reads_history(tree: Tree, rule: str = "") -> bool:
-    """A change is judged by its own removals, unless `rule` is selected by name or old findings are listed."""
-    return not is_one_side_of_change(tree) or rule in tree.settings.named or tree.facts.lists_old_findings
+    """A report that lists old findings takes them from what history there is, beside those of the change."""
+    return judges_history(tree, rule) or tree.facts.lists_old_findings
 
 
 def repository_of(tree: Tree) -> "Repository | None":

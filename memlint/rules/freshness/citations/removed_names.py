@@ -49,7 +49,7 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
             what = f"`{note.document[span]}` runs a task that was removed."
             step = "Write the command that replaced it, or remove what this note says of it."
             yield Problem(note.path, span, task, what, step, severity="info" if is_doubtful else None, cause=task)
-    if evidence.reads_history(tree):
+    if evidence.judges_history(tree):
         yield from evidence.gaps(tree, "removed-command", repository)
 
 
@@ -84,7 +84,7 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
         if repository and not _is_left_to_its_file(repository, name):
             what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
             yield Problem(note.path, span, name, what, step, severity="info" if is_doubtful else None, cause=name)
-    if evidence.reads_history(tree):
+    if evidence.judges_history(tree):
         yield from evidence.gaps(tree, "removed-symbol", repository)
 
 
@@ -105,23 +105,23 @@ def _lost(
     notes, bases = in_focus(tree.live, focus), tree.change.snapshots
     if repository is None or not notes:
         return
+    names = repository.names(kind)
     # In a merge, what one parent had lost already is not this change's doing.
-    lost = (
-        [repository.names(kind).ever_lost]
-        if evidence.reads_history(tree)
-        else [repository.names(kind).lost_since(base) for base in bases]
-    )
-    for note in notes if all(lost) else ():
+    in_change = set.intersection(*map(names.lost_since, bases)) if bases else set()
+    in_history = names.ever_lost if evidence.reads_history(tree) else set()
+    for note in notes if in_change or in_history else ():
         for span, name in cited(note):
-            if any(name not in names for names in lost) or says_gone(note, span):
+            if name in in_change and evidence.was_cited(tree, note, note.document[span]):
+                proof = evidence.PROVED
+            elif name in in_history:
+                proof = _proof_in_history(tree, repository, kind, note, span, name)
+            else:
                 continue
-            if proof := _proof(tree, repository, kind, note, span, name):
+            if proof and not says_gone(note, span):
                 yield note, span, name, proof != evidence.PROVED or records_past(tree, note, span)
 
 
-def _proof(tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str) -> int:
-    if not evidence.reads_history(tree):
-        return evidence.PROVED if evidence.was_cited(tree, note, note.document[span]) else evidence.UNPROVED
+def _proof_in_history(tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str) -> int:
     return evidence.proof(
         tree, repository, note, span, lambda commit: name in repository.names(kind).lost_after(commit)
     )

@@ -80,12 +80,12 @@ def removed_path(tree: Tree, focus: Focus) -> Results:
         ]
         found = {(each.path, each.span): each for each in problems}
     yield from found.values()
-    if reads_history:
+    if evidence.judges_history(tree, "removed-path"):
         yield from evidence.gaps(tree, "removed-path", repository)
 
 
 def cited_paths(tree: Tree) -> tuple[set[str], set[str], str]:
-    """For a summary: the cited paths that exist, those that all history shows were removed, and what it cannot tell."""
+    """For a summary: the cited paths that exist, those that history or the change removed, and what is unknown."""
     repository = evidence.repository_of(tree)
     snapshot = repository.snapshot if repository else tree.snapshot
     homes = dict.fromkeys((project_of(tree.root) if snapshot is tree.snapshot else "", ""))
@@ -95,8 +95,8 @@ def cited_paths(tree: Tree) -> tuple[set[str], set[str], str]:
     outside = {path for path in found if path and path != tree.root and path not in tree.files}
     if repository is None:
         return outside, set(), tree.facts.history_gap
-    removed = {problem.subject for problem in _in_history(tree, repository, tree.live)}
-    return outside, removed, repository.history.shortfall
+    problems = (*_in_history(tree, repository, tree.live), *_in_change(tree, repository, tree.live))
+    return outside, {problem.subject for problem in problems}, repository.history.shortfall
 
 
 def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
