@@ -10,6 +10,7 @@ from memlint.project.request import Request, Rules, known, read_flags, read_toda
 from memlint.project.workspace import repository_of
 from memlint.report import Report
 from memlint.settings.config import FAIL_ON
+from memlint.source.native import with_home
 
 Path = str | os.PathLike[str]
 
@@ -33,7 +34,7 @@ def lint(
     It runs as if started in the repository that holds the first path, or else in the current folder.
     """
     given = [path] if isinstance(path, str | os.PathLike) else path or ()
-    named = [os.path.abspath(each) for each in given]
+    named = [_absolute(each) for each in given]
     request = Request(
         cwd=(repository_of(named[0]) if named else None) or os.getcwd(),
         today=read_today(today),
@@ -41,8 +42,12 @@ def lint(
         source="staged" if staged else "disk",
         since=since,
         flags=read_flags(profile, select, extend_select, ignore),
-        config_file=os.path.abspath(config) if config else None,
-        harness=None if harness is None else "auto" if harness == "auto" else os.path.abspath(harness),
+        config_file=_absolute(config) if config else None,
+        harness=None if harness is None else "auto" if harness == "auto" else _absolute(harness),
         fail_on=fail_on and known("fail-on", fail_on, FAIL_ON),
     )
     return report_of(analyse(request))
+
+
+def _absolute(path: Path) -> str:
+    return os.path.abspath(with_home(os.fspath(path)))

@@ -10,6 +10,8 @@ ON_WINDOWS = os.name == "nt"
 _UNPRINTABLE = regex(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
 )
+_PLAIN_ON_WINDOWS = regex(r"[\w./:+-]+")
+_ACTIVE_IN_POWERSHELL = regex("[$`“”„]")
 
 
 def printable(text: str) -> str:
@@ -50,11 +52,24 @@ def close_match(word: str, choices: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(word, choices, n=1, cutoff=0.7) or sorted(holders, key=len)), None)
 
 
-def shell_word(word: str) -> str:
-    """A path as one word of a command that a person will paste."""
+def shell_word(word: str, is_pattern: bool = False) -> str:
+    """A path as one word of a command that a person will paste. In a pattern, `*` and a leading `~/` are expanded."""
     from shlex import quote
 
-    return quote(f"./{word}" if word.startswith("-") else word)
+    word = f"./{word}" if word.startswith("-") else word
+    if ON_WINDOWS:
+        return word if _PLAIN_ON_WINDOWS.fullmatch(word) else _double_quoted(word)
+    if not is_pattern:
+        return quote(word)
+    rest = word.removeprefix("~/")
+    return "~/" * (rest != word) + "*".join(part and quote(part) for part in rest.split("*"))
+
+
+def _double_quoted(word: str) -> str:
+    """The one kind of quotes that cmd and PowerShell share. Where the two differ inside them, PowerShell wins."""
+    escaped = _ACTIVE_IN_POWERSHELL.sub(r"`\g<0>", word).replace('"', '""')
+    # A backslash would escape the closing quote.
+    return '"' + (escaped[:-1] + "/" if escaped.endswith("\\") else escaped) + '"'
 
 
 def saved_as(file: str) -> str:

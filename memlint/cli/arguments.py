@@ -13,7 +13,8 @@ from memlint.errors import MemlintError
 from memlint.output import FORMATS, SUMMARY_FORMATS
 from memlint.settings.config import FAIL_ON, unknown
 from memlint.settings.profiles import PROFILES
-from memlint.wording import saved_as
+from memlint.source.native import with_home
+from memlint.wording import ON_WINDOWS, saved_as
 
 
 class Operation(NamedTuple):
@@ -78,14 +79,14 @@ def build_parser() -> argparse.ArgumentParser:
     add("--extend-select", metavar="RULES", action="append", default=[], help="run these as well")
     add("--ignore", metavar="RULES", action="append", default=[], help="do not run these")
     add("--profile", metavar="NAME", help=", ".join(PROFILES))
-    add("--config", metavar="FILE", help="instead of .memlint.toml or pyproject.toml")
+    add("--config", metavar="FILE", type=with_home, help="instead of .memlint.toml or pyproject.toml")
     add("--today", metavar="YYYY-MM-DD", help="the date that expiry and age are judged on")
     add("--explain", metavar="RULE", help="say what a rule finds, and why")
     add("--list-rules", action="store_true", help="list every rule")
 
     add = parser.add_argument_group("output").add_argument
     add("--format", metavar="FORMAT", help=f"{', '.join(FORMATS)} (default: text)")
-    add("--output", metavar="FILE", help="write there instead of standard output")
+    add("--output", metavar="FILE", type=with_home, help="write there instead of standard output")
     add("--report", metavar="FORMAT=FILE", action="append", default=[], help="also write this format; repeatable")
     add("--fail-on", metavar="LEVEL", help=f"{', '.join(FAIL_ON)} (default: error)")
     add("--summary", action="store_true", help="the state of each tree, or what a change did to it")
@@ -126,10 +127,21 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     _choice("--format", options.format, FORMATS)
     _choice("--fail-on", options.fail_on, FAIL_ON)
     _choice("--color", options.color, ("auto", "always", "never"))
+    options.paths = [path for typed in options.paths for path in _expanded(typed)]
     options.report = [_report(text) for text in options.report]
     options.operations = _with_modifiers(options.operations)
     _check_combination(options)
     return options
+
+
+def _expanded(typed: str) -> list[str]:
+    """Windows leaves `*` to the program, and allows it in no name."""
+    path = with_home(typed)
+    if not ON_WINDOWS or "*" not in path:
+        return [path]
+    import glob
+
+    return sorted(glob.glob("*".join(map(glob.escape, path.split("*"))))) or [path]
 
 
 def _choice(flag: str, word: str | None, choices: Collection[str]) -> None:
@@ -142,7 +154,7 @@ def _report(text: str) -> tuple[str, str]:
     if not file:
         raise MemlintError(f"--report: write FORMAT=FILE, as in `--report sarif=memlint.sarif`, not `{text}`")
     _choice("--report", name, (*FORMATS, "summary"))
-    return name, file
+    return name, with_home(file)
 
 
 def _with_modifiers(given: list[Operation]) -> list[Operation]:

@@ -16,7 +16,8 @@ from memlint.propose.operations import Operations
 from memlint.propose.plan import Leftover, Plan
 from memlint.propose.review import Review
 from memlint.source.git import marked_root
-from memlint.source.native import from_native, on_disk
+from memlint.source.native import from_native, on_disk, relative_to
+from memlint.source.spelling import true_path
 from memlint.wording import counted, listing, shell_word
 
 _MOST_NAMED = 10
@@ -87,7 +88,7 @@ def _one_command(leftovers: list[Leftover]) -> list[str]:
 
 def _apply_command(analysis: Analysis, output: str | None) -> str:
     """Run from a subfolder, `git apply` silently skips the files outside it, so the command names the root."""
-    root, cwd = analysis.project.workspace.root, os.path.realpath(analysis.project.request.cwd)
+    root, cwd = analysis.project.workspace.root, true_path(analysis.project.request.cwd)
     file = output if output and output != "-" else "fix.patch"
     top = marked_root(root) or root
     flags = " --index" * (analysis.project.request.source == "staged")
@@ -95,7 +96,7 @@ def _apply_command(analysis: Analysis, output: str | None) -> str:
         flags += f" --directory={shell_word(os.path.relpath(root, top).replace(os.sep, '/'))}"
     if top == cwd:
         return f"git apply{flags} {shell_word(file)}"
-    folder = top if analysis.project.workspace.is_outside else os.path.relpath(top, cwd)
+    folder = top if analysis.project.workspace.is_outside else relative_to(top, cwd)
     command = f"git -C {shell_word(folder)} apply{flags}"
     if wording.ON_WINDOWS:  # PowerShell has no `<`
         return f"{command} {shell_word(os.path.join(cwd, file).replace(os.sep, '/'))}"
@@ -112,9 +113,9 @@ def _staging_advice(analysis: Analysis, plan: Plan, review: Review) -> list[str]
         unstaged = [each.old_path for each in review.sections if each.old_path and each.old_path in edited]
         advice = f"git will refuse it for the unstaged changes in {listing(unstaged)}. Stage them and propose again."
         return [advice] if unstaged else []
-    cwd = os.path.realpath(project.request.cwd)
+    cwd = true_path(project.request.cwd)
     new = [
-        shell_word(from_native(os.path.relpath(on_disk(git.root, each.new_path), cwd)))
+        shell_word(from_native(relative_to(on_disk(git.root, each.new_path), cwd)))
         for each in review.sections
         if each.new_path and each.new_path not in snapshot.modes
         if each.old_path not in snapshot.untracked and each.new_path not in plan.draft.snapshot.ignored

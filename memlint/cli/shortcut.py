@@ -7,7 +7,7 @@ import os
 
 from memlint.errors import MemlintError
 from memlint.source.git import Git, decode_paths
-from memlint.source.native import from_native
+from memlint.source.native import from_native, on_disk, with_home
 from memlint.systems.instructions import is_instruction_file
 from memlint.systems.locations import (
     CLAUDE_INDEXES,
@@ -54,11 +54,15 @@ def edits_are_harmless(git: Git, changed: list[str], config_file: str | None) ->
             return False
         if any(task_runner_of(path.rpartition("/")[2]) for path in changed):
             return False
-        if config_file and from_native(os.path.relpath(config_file, git.root)) in changed:
+        if config_file and any(_is_same_file(config_file, on_disk(git.root, path)) for path in changed):
             return False
         return not _reaches_unconventional_tree(git, changed, config_file)
     except (_Unsure, MemlintError):
         return False
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
 
 
 def _named_config(arguments: list[str]) -> str | None:
@@ -70,7 +74,7 @@ def _named_config(arguments: list[str]) -> str | None:
             value = value if equals else next(rest, "")
             if not value or value.startswith("-"):
                 raise _Unsure
-            config_file = value if flag == "--config" else config_file
+            config_file = with_home(value) if flag == "--config" else config_file
         elif argument not in _SWITCHES:
             raise _Unsure
     return config_file

@@ -1,5 +1,6 @@
 """Standard output, standard error and output files, whatever state they are in."""
 
+import errno
 import os
 import sys
 from contextlib import suppress
@@ -16,9 +17,9 @@ def say(message: str) -> None:
 
 
 def write_text(stream: TextIO | None, text: str) -> None:
-    """Text for a person, in the console's own encoding as far as that goes."""
+    """Text for a person, in a terminal's own encoding as far as that goes, and else in UTF-8."""
     if stream is not None:
-        _write(stream, text.encode(stream.encoding or "utf-8", "replace"))
+        _write(stream, text.encode(stream.encoding if stream.isatty() else "utf-8", "replace"))
 
 
 def deliver(data: bytes, file: str | None) -> None:
@@ -46,7 +47,8 @@ def _write(stream: TextIO | None, data: bytes) -> None:
         # Python flushes once more as it exits, and must not fail then.
         with suppress(OSError, ValueError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError) and stream is not sys.stderr:
+        is_closed_pipe = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+        if not is_closed_pipe and stream is not sys.stderr:
             raise MemlintError(f"cannot write to standard output: {error.strerror}") from None
 
 

@@ -18,6 +18,7 @@ from memlint.source.git import GitFailure
 from memlint.source.renames import Rename, likely_renames, moved_with_folder
 from memlint.source.snapshot import Budget, Snapshot
 from memlint.systems.discovery import files_of, owner_of
+from memlint.wording import shell_word
 
 
 class Base:
@@ -49,7 +50,7 @@ class Base:
             ):
                 raise MemlintError(
                     f"--since: the earlier {note.path} is not in this partial clone, and memlint does not fetch. "
-                    f"Fetch it with `git diff {self._commit} -- {paths.folder_of(note.path) or '.'}`."
+                    f"Fetch it with `git diff {self._commit} -- {shell_word(paths.folder_of(note.path) or '.')}`."
                 )
 
     @cached_property

@@ -1,7 +1,9 @@
 """SARIF 2.1.0, within what GitHub code scanning accepts."""
 
+import os
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -168,6 +170,8 @@ def _physical_location(path: str, region: om.Region) -> om.PhysicalLocation:
 
 
 def _artifact(path: str) -> om.ArtifactLocation:
+    if os.path.isabs(path):  # on another drive
+        return om.ArtifactLocation(uri=Path(path).as_uri())
     try:
         uri = quote(path, errors="surrogateescape")
     except UnicodeEncodeError:  # half a UTF-16 pair, which Windows allows in a name

@@ -34,6 +34,7 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
         raise MemlintError(f"{flag} needs a git repository, and {workspace.root} is not in one")
     merged = list(git.merging()) if git and request.is_commit else []
     snapshot, earlier = _snapshots(request, workspace, git, home, merged) if git else (plain_folder(workspace.root), {})
+    workspace = workspace.spelled_like(snapshot)
     config = _config(request, workspace, snapshot, home)
     bases = tuple(BaseState(base, commit, find_roots(base, workspace, config, [])) for commit, base in earlier.items())
     notices = [] if request.is_commit else list(unlisted_trees(config, [snapshot, *earlier.values()], workspace.root))
@@ -101,7 +102,7 @@ def _snapshots(
 
 def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str) -> DiskSnapshot:
     """Adds each PATH that git ignores. A note comes with the rest of its tree, if git ignores that too."""
-    for path in workspace.named:
+    for path in workspace.spelled_like(snapshot).named:
         if path and path not in snapshot.modes and not holds_markdown(snapshot, path):
             root = workspace.root_around(path, home)
             snapshot = snapshot.including(root if root and not holds_markdown(snapshot, root) else path)

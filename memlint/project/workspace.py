@@ -1,17 +1,21 @@
 """Sorts the PATHs of a run into workspaces: the repository, and any folders outside it."""
 
 import os
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.errors import MissingPath
 from memlint.source.git import Git, marked_root, open_repository
-from memlint.source.native import folder_at, from_native, is_inside, on_disk, with_real_folder
+from memlint.source.native import folder_at, from_native, is_inside, on_disk, relative_to, with_real_folder
+from memlint.source.spelling import GitSpelling, disk_spelling, true_path
 from memlint.systems.locations import CLAUDE_INDEXES, locations_at
 from memlint.systems.private import private_root
+
+if TYPE_CHECKING:
+    from memlint.source.snapshot import Snapshot
 
 
 class Workspace(NamedTuple):
@@ -24,6 +28,8 @@ class Workspace(NamedTuple):
     named: tuple[str, ...] = ()
     # Put before paths in reports; empty for the run's own repository or folder.
     prefix: str = ""
+    # From the disk's spelling of a path to the snapshot's.
+    respell: Callable[[str], str] = str
 
     @property
     def is_outside(self) -> bool:
@@ -32,10 +38,17 @@ class Workspace(NamedTuple):
     def shown(self, path: str) -> str:
         return "/".join(filter(None, (self.prefix, path)))
 
+    def spelled_like(self, snapshot: "Snapshot") -> "Workspace":
+        def respell(path: str) -> str:
+            return spelling().of(path)
+
+        spelling = cache(lambda: GitSpelling(self.root, snapshot.modes, snapshot.folders))
+        return self._replace(named=tuple(map(respell, self.named)), respell=respell)
+
     def path_of(self, file: str) -> str | None:
         """An absolute path as a snapshot spells it, if it is in here. A symlink is followed only to its folder."""
-        real = with_real_folder(file)
-        return from_native(os.path.relpath(real, self.root)) if is_inside(real, self.root) else None
+        real = _unfollowed(file)
+        return self.respell(from_native(os.path.relpath(real, self.root))) if is_inside(real, self.root) else None
 
     def is_private(self, root: str, home: str) -> bool:
         """Whether a folder is the agent's own, by its real path or by the one that reached it."""
@@ -51,19 +64,20 @@ class Workspace(NamedTuple):
 
 def find_workspaces(cwd: str, named: Sequence[str]) -> tuple[Workspace, list[Workspace]]:
     """The workspace whose config applies, and those to lint."""
-    cwd = os.path.realpath(cwd)
+    cwd = true_path(cwd)
     typed = [_absolute(cwd, path) for path in named]
     git = open_repository(cwd)
     if git is None and typed:
         # The repository of a symlinked tree is the one that holds the link.
         holder = os.path.dirname(typed[0]) if os.path.islink(typed[0]) else folder_at(typed[0])
-        git = open_repository(os.path.realpath(holder), inherit_location=False)
+        git = open_repository(true_path(holder), inherit_location=False)
     root = git.root if git else cwd
     home = Workspace(root, git, from_native(root))
     found: dict[str, Workspace] = {}
     for path in typed:
-        workspace = home if _belongs(_real(path), home) else _outside(path, home)
-        relative = from_native(os.path.relpath(_real(path), workspace.root))
+        real = _real(path)
+        workspace = home if _belongs(real, home) else _outside(path, home)
+        relative = from_native(os.path.relpath(real, workspace.root))
         workspace = found.get(workspace.root, workspace)
         found[workspace.root] = workspace._replace(named=(*workspace.named, "" if relative == "." else relative))
     return home, list(found.values()) or [home]
@@ -80,11 +94,16 @@ def _absolute(cwd: str, path: str) -> str:
         raise MissingPath(path)
     # After a symlink, `..` leads where only the disk can tell.
     plain = os.path.abspath(joined)
-    return plain if _real(plain) == _real(joined) else _real(joined)
+    return disk_spelling(plain) if plain == joined or _real(plain) == _real(joined) else _real(joined)
 
 
 def _real(path: str) -> str:
-    return os.path.realpath(path) if os.path.isdir(path) else with_real_folder(path)
+    return true_path(path) if os.path.isdir(path) else _unfollowed(path)
+
+
+def _unfollowed(path: str) -> str:
+    """Resolving a file that is no symlink gives its long name, where Windows has a short one too."""
+    return disk_spelling(with_real_folder(path)) if os.path.islink(path) else true_path(path)
 
 
 def _belongs(real: str, home: Workspace) -> bool:
@@ -93,7 +112,7 @@ def _belongs(real: str, home: Workspace) -> bool:
 
 def _outside(typed: str, home: Workspace) -> Workspace:
     reached = _root_around(typed, home.root)
-    root = os.path.realpath(reached)
+    root = true_path(reached)
     if not is_inside(_real(typed), root):
         reached, root = folder_at(typed), folder_at(_real(typed))
     git = open_repository(root, inherit_location=False) if root == reached else None
@@ -101,11 +120,7 @@ def _outside(typed: str, home: Workspace) -> Workspace:
         git = None
     if git:
         reached = root = git.root
-    try:
-        prefix = os.path.relpath(reached, home.root)
-    except ValueError:  # another drive
-        prefix = reached
-    return Workspace(root, git, from_native(reached), prefix=from_native(prefix))
+    return Workspace(root, git, from_native(reached), prefix=from_native(relative_to(reached, home.root)))
 
 
 def known_tree_around(folder: str, project: str) -> str | None:

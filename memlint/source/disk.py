@@ -20,6 +20,7 @@ from memlint.source.snapshot import (
     Snapshot,
     Unreadable,
 )
+from memlint.source.spelling import GitSpelling, disk_spelling
 from memlint.source.stored import StoredSnapshot
 
 MAX_LISTED_FILES = 500_000
@@ -79,7 +80,8 @@ class DiskSnapshot(Snapshot):
     def _is_real_folder(self, folder: str) -> bool:
         if folder not in self._real_folders:
             native = on_disk(self._root, folder)
-            self._real_folders[folder] = not folder or os.path.realpath(native) == native
+            real = os.path.realpath(native)
+            self._real_folders[folder] = not folder or real == native or disk_spelling(real) == disk_spelling(native)
         return self._real_folders[folder]
 
     def link_target(self, path: str) -> str | None:
@@ -135,13 +137,10 @@ def _stands_for_link(native: str, target: str) -> bool:
 
 def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
     modes: dict[str, str] = {}
-    stored_ids, untracked, deleted = {}, set(), []
+    stored_ids, others, deleted = {}, [], []
     for entry in _listing(git, with_untracked):
         if entry[0] == "?":
-            # A nested repository is listed as a folder.
-            path = entry[2:].removesuffix("/")
-            modes[path] = SUBMODULE if entry[-1] == "/" else REGULAR
-            untracked.add(path)
+            others.append(entry[2:])
             continue
         header, _, path = entry.partition("\t")
         modes[path] = mode = header[2:8]
@@ -149,10 +148,22 @@ def working_tree(git: Git, blobs: Blobs, with_untracked: bool) -> DiskSnapshot:
             deleted.append(path)
         elif entry[0] == "S" or mode == SYMLINK:
             stored_ids[path] = header[9:-2]
+    untracked = _untracked(git.root, others, modes) if others else {}
+    modes = untracked | modes if untracked else modes
     for path in deleted:
         modes.pop(path, None)
     stored = StoredSnapshot({path: modes[path] for path in stored_ids if path in modes}, stored_ids, blobs)
     return DiskSnapshot(git.root, modes, untracked, stored)
+
+
+def _untracked(root: str, entries: list[str], tracked: dict[str, str]) -> dict[str, str]:
+    """Each one's mode, under the name that `git add` would give it. A nested repository is listed as a folder."""
+    spelling = GitSpelling(root, DiskSnapshot(root, tracked, ()).folders)
+    found = {}
+    for entry in entries:
+        folder, slash, name = entry.removesuffix("/").rpartition("/")
+        found[spelling.of(folder) + slash + name] = SUBMODULE if entry[-1] == "/" else REGULAR
+    return found
 
 
 def _listing(git: Git, with_untracked: bool) -> list[str]:

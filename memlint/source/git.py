@@ -7,6 +7,7 @@ from functools import cached_property
 
 from memlint.errors import MemlintError
 from memlint.source.native import to_native
+from memlint.source.spelling import true_path
 
 # No fetch from a partial clone's remote, no index refresh, and messages that can be matched.
 _QUIET = {
@@ -160,7 +161,7 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
         raise GitFailure(f"git refuses the repository at {git.root}: {complaint}")
     # A path may hold a line end, so a known answer stands between the two.
     top, _, git.folder = os.fsdecode(output).removesuffix("\n").partition("\nfalse\n")
-    git.root = os.path.realpath(top)
+    git.root = true_path(top)
     if not lacks_head:
         git.folder, _, git.head = git.folder.rpartition("\n")
     return git

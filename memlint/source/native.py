@@ -25,6 +25,19 @@ def is_inside(path: str, folder: str) -> bool:
     return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def relative_to(path: str, folder: str) -> str:
+    """The way from a folder to a path, or the path itself if it is on another drive."""
+    try:
+        return os.path.relpath(path, folder)
+    except ValueError:
+        return path
+
+
+def with_home(typed: str) -> str:
+    """Expands a leading `~`, as Windows' shells do not, nor any shell after `--flag=`."""
+    return os.path.expanduser(typed) if typed.replace(os.sep, "/").partition("/")[0] == "~" else typed
+
+
 def with_real_folder(path: str) -> str:
     """A symlinked note is linted where the link is, so only its folder is resolved."""
     return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))

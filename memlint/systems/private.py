@@ -7,6 +7,7 @@ from contextlib import suppress
 from memlint.errors import MemlintError
 from memlint.source.files import read_file
 from memlint.source.git import Git
+from memlint.source.spelling import disk_spelling, true_path
 
 _LONGEST_SLUG = 200
 
@@ -29,8 +30,8 @@ def private_root(folder: str, project: str | None = None) -> str | None:
 
 def _spellings(folder: str) -> str:
     """A pattern for a folder, with its symlinks resolved or not."""
-    both = (os.path.abspath(folder), os.path.realpath(folder))
-    return f"(?:{'|'.join(re.escape(each.replace(os.sep, '/')) for each in both)})"
+    forms = (os.path.abspath(folder), disk_spelling(os.path.abspath(folder)), true_path(folder))
+    return f"(?:{'|'.join(re.escape(each.replace(os.sep, '/')) for each in dict.fromkeys(forms))})"
 
 
 def find_harness(root: str, git: Git | None) -> tuple[str | None, str]:
@@ -65,15 +66,15 @@ def project_named_by(folder: str) -> str | None:
 
 def without_account(folder: str) -> str:
     """A folder as a shell would take it, with `~` for the home folder and `*` wherever else an account is named."""
-    from shlex import quote
+    from memlint.wording import shell_word
 
     home, path = (os.path.normpath(os.path.expanduser(each)).replace(os.sep, "/") for each in ("~", folder))
     is_at_home = home != "/" and f"{path}/".startswith(f"{home}/")
-    path = path[len(home) + 1 :] if is_at_home else f"./{path}" if path.startswith("-") else path
+    path = path[len(home) + 1 :] if is_at_home else path
     # A project's slug spells its path with `-` for every other mark.
     own = "[^A-Za-z0-9]".join(re.split("[^A-Za-z0-9]", home.rpartition("/")[2])) or "(?!)"
     account = rf"(?<![^/-]){own}(?![^/-])|(?:(?<=/Users/)|(?<=/home/))[^/]+|(?:(?<=-Users-)|(?<=-home-))[^/-]+"
-    return "~/" * is_at_home + "*".join(part and quote(part) for part in re.split(account, path))
+    return shell_word("~/" * is_at_home + re.sub(account, "*", path), is_pattern=True)
 
 
 def _project_names(root: str, projects: str) -> list[str]:

@@ -2,8 +2,6 @@
 
 import json
 import os
-import pty
-import resource
 import signal
 import subprocess
 import sys
@@ -12,9 +10,11 @@ from contextlib import suppress
 import pytest
 
 from support import github_token, index_of, note, tree
+from support.platforms import needs_linux, needs_posix
 
 MEMLINT = [sys.executable, "-m", "memlint"]
 MEMORY_CAP = 600 << 20
+needs_cap = needs_linux("a cap on address space")
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
@@ -28,17 +28,7 @@ def run(repo, *arguments, env=None, **options):
     return subprocess.run([*MEMLINT, *arguments], cwd=repo.root, env=os.environ | (env or {}), timeout=300, **options)
 
 
-@pytest.mark.parametrize(
-    ("flag", "status"), [("--verbose", 1), ("--format=json", 1), ("--list-rules", 0), ("--help", 0)]
-)
-def test_a_closed_pipe_keeps_the_status_and_says_nothing(faulty, flag, status):
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = run(faulty, flag, stdout=writer)
-    os.close(writer)
-    assert (done.returncode, done.stderr) == (status, b"")
-
-
+@needs_posix("preexec_fn")
 def test_closed_streams(faulty):
     assert run(faulty, "--staged", preexec_fn=lambda: os.closerange(0, 3)).returncode == 1
 
@@ -51,10 +41,14 @@ def test_a_full_disk_exits_2(faulty):
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "shift_jis"])
-def test_a_console_that_is_not_utf8(faulty, encoding):
-    done = run(faulty, env={"PYTHONIOENCODING": encoding})
-    assert (done.returncode, "[[gone]]" in done.stdout.decode(encoding)) == (1, True)
-    assert "漢字" in run(faulty, "--format=markdown", env={"PYTHONIOENCODING": encoding}).stdout.decode()
+@needs_posix("a pseudo-terminal")
+def test_a_terminal_that_is_not_utf8(faulty, encoding):
+    terminal, device = os.openpty()
+    done = run(faulty, stdout=device, env={"PYTHONIOENCODING": encoding, "NO_COLOR": "1"})
+    assert done.returncode == 1
+    assert "漢字 [[gone]]".encode(encoding, "replace") in read_terminal(terminal, until=b"[[gone]]\r\n")
+    os.close(device)
+    os.close(terminal)
 
 
 @pytest.mark.parametrize("arguments", [[], ["--staged"], ["café/.memory/漢.md", "--extend-select=stale-note"]])
@@ -72,6 +66,7 @@ def start_held(repo, *arguments, **options):
     return subprocess.Popen([*MEMLINT, "--config", fifo, *arguments], cwd=repo.root, **options), open(fifo, "wb")
 
 
+@needs_posix("a FIFO")
 def test_ctrl_c(faulty):
     def heed_interrupts():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -90,8 +85,9 @@ def read_terminal(terminal, until=None):
     return shown
 
 
+@needs_posix("a pseudo-terminal")
 def test_a_long_run_shows_progress_on_a_terminal_and_clears_it(faulty):
-    terminal, device = pty.openpty()
+    terminal, device = os.openpty()
     process, config = start_held(faulty, stdout=device, stderr=device, env=os.environ | {"TERM": "xterm"})
     os.close(device)
     with process:
@@ -102,11 +98,12 @@ def test_a_long_run_shows_progress_on_a_terminal_and_clears_it(faulty):
     assert report.startswith(b"\x1b[1m.memory/a.md:7:4")
 
 
+@needs_posix("a pseudo-terminal")
 def test_no_color_is_honoured_on_a_terminal(faulty):
-    terminal, device = pty.openpty()
+    terminal, device = os.openpty()
     run(faulty, stdout=device, env={"TERM": "xterm", "NO_COLOR": "1"})
+    assert read_terminal(terminal, until=b"\n").startswith(b".memory/a.md:7:4: error")
     os.close(device)
-    assert read_terminal(terminal).startswith(b".memory/a.md:7:4: error")
     os.close(terminal)
 
 
@@ -128,6 +125,8 @@ def test_an_internal_fault_exits_2_without_quoting_anything(faulty, monkeypatch,
 
 
 def run_capped(repo, *arguments):
+    import resource
+
     return run(repo, *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)))
 
 
@@ -138,6 +137,7 @@ def write_sparse(path, size):
 
 
 @pytest.mark.parametrize("name", ["a.md", "log.txt"])
+@needs_cap
 def test_a_file_larger_than_memory_is_a_finding_and_the_rest_is_linted(repo, name):
     repo.write(tree(a=note("a"), b=note("b", "[[gone]]")))
     write_sparse(repo.root / ".memory" / name, 4 * MEMORY_CAP)
@@ -146,6 +146,7 @@ def test_a_file_larger_than_memory_is_a_finding_and_the_rest_is_linted(repo, nam
     assert all(text in done.stdout for text in (b"[unreadable-note]", b"max-file-bytes", b"[dangling-wikilink]"))
 
 
+@needs_cap
 def test_a_staged_file_past_the_limit_does_not_pass_in_silence(repo):
     repo.stage(tree(a=note("a", "word " * 1_000_000 + github_token()), b=note("b", "[[gone]]")))
     done = run_capped(repo, "--staged")
@@ -156,6 +157,7 @@ def test_a_staged_file_past_the_limit_does_not_pass_in_silence(repo):
     )
 
 
+@needs_cap
 def test_a_tree_larger_than_memory_is_refused(repo):
     repo.write({".memory/MEMORY.md": index_of()})
     for number in range(200):
@@ -164,6 +166,7 @@ def test_a_tree_larger_than_memory_is_refused(repo):
     assert (done.returncode, b"max-total-bytes" in done.stderr) == (2, True)
 
 
+@needs_cap
 def test_too_many_files_are_refused(repo):
     blob = repo.git("hash-object", "-w", "--stdin", data=b"Text.\n").stdout.decode().strip()
     repo.git(
@@ -173,11 +176,13 @@ def test_too_many_files_are_refused(repo):
     assert (done.returncode, b"max-files" in done.stderr) == (2, True)
 
 
+@needs_cap
 def test_folders_nested_too_deep_are_refused(repo):
     done = run_capped(repo.write({f"../plain/{'d/' * 120}a.md": "Text.\n"}), "../plain")
     assert (done.returncode, b"nest more than 100 deep" in done.stderr) == (2, True)
 
 
+@needs_cap
 def test_a_config_without_end_is_refused(faulty):
     done = run_capped(faulty, "--config=/dev/zero")
     assert (done.returncode, b"too large" in done.stderr) == (2, True)

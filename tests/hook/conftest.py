@@ -1,12 +1,12 @@
 """The project as a user gets it: a git repository to install from, and the hook runners that do so."""
 
-import fcntl
 import os
 import shutil
 import subprocess
 import sysconfig
 
 import pytest
+from filelock import FileLock
 
 from support import PROJECT, Repo
 
@@ -24,8 +24,7 @@ def shared_folder(tmp_path_factory):
 def published(shared_folder):
     """The working files, committed to a repository of their own."""
     root = shared_folder / "published"
-    with open(shared_folder / "published.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with FileLock(shared_folder / "published.lock"):
         if not root.exists():
             shutil.copytree(PROJECT / "memlint", root / "memlint", ignore=shutil.ignore_patterns("__pycache__"))
             extras = [path.name for path in PROJECT.glob("LICENSE*")]

@@ -1,7 +1,6 @@
 """Taking some fixes and not others: by id, and on a terminal."""
 
 import os
-import pty
 import re
 import select
 import subprocess
@@ -58,7 +57,9 @@ def test_without_a_terminal(repo):
 
 def interview(repo, keys):
     """Types each key at a prompt of a real pseudo-terminal, applies the patch, and returns what was shown."""
-    ours, theirs = pty.openpty()
+    if not hasattr(os, "openpty"):
+        pytest.skip("Windows lacks a pseudo-terminal")
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "memlint", "--propose", "--interactive"]
     with subprocess.Popen(command, cwd=repo.root, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE) as process:
         shown = b""

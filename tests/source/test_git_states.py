@@ -166,7 +166,7 @@ def test_a_note_that_cannot_be_looked_at_is_not_taken_for_deleted(repo):
     assert "unreadable-note" in {each.split()[0] for each in repo.findings()}
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may open any folder")
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="no mode closes a folder to root, or on Windows")
 def test_a_memory_folder_that_cannot_be_opened_is_a_git_failure(repo):
     (repo.write(BASE).root / ".memory").chmod(0)
     done = repo.run()

@@ -1,7 +1,7 @@
 """Real git repositories to lint, and the notes to put in them."""
 
 from support.notes import github_token, index_of, note, password, tree
-from support.repo import PROJECT, SHARED, TODAY, Repo, Run, needs_shared, run_memlint
+from support.repo import PROJECT, SHARED, TODAY, Repo, Run, needs_shared, run_memlint, write_files
 
 __all__ = [
     "PROJECT",
@@ -16,4 +16,5 @@ __all__ = [
     "password",
     "run_memlint",
     "tree",
+    "write_files",
 ]

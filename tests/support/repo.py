@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -14,6 +15,8 @@ from unittest import mock
 import pytest
 
 from memlint.cli import main
+
+from support.platforms import require_holdable
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
@@ -46,8 +49,23 @@ def run_memlint(cwd, *arguments, env=None, stdin=b""):
     return Run(status, streams["stdout"].buffer.getvalue(), streams["stderr"].buffer.getvalue().decode())
 
 
+def write_files(root, files):
+    """Each value is text, bytes, or None to delete the file."""
+    for name, content in files.items():
+        path = root / name
+        if content is None:
+            path.unlink()
+        else:
+            require_holdable(root, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
 class Repo:
     def __init__(self, root, *init_options):
+        if not shutil.which("git"):
+            pytest.skip("git is not on PATH")
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
         if not (self.root / ".git").exists():
@@ -60,14 +78,7 @@ class Repo:
         return done
 
     def write(self, files):
-        """Each value is text, bytes, or None to delete the file."""
-        for name, content in files.items():
-            path = self.root / name
-            if content is None:
-                path.unlink()
-            else:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content.encode() if isinstance(content, str) else content)
+        write_files(self.root, files)
         return self
 
     def stage(self, files):

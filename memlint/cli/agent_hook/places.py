@@ -10,6 +10,7 @@ from memlint.paths import is_markdown
 from memlint.project.workspace import known_tree_around, repository_of
 from memlint.source.git import Git
 from memlint.source.native import from_native, is_inside, on_disk
+from memlint.source.spelling import true_path
 from memlint.systems.instructions import is_instruction_file
 from memlint.systems.locations import CONFIG_FILES, GROUNDWORK_FILE
 from memlint.systems.private import private_root
@@ -49,7 +50,7 @@ def _can_name_a_file(path: str) -> bool:
 def _place_of(path: str, cwd: str, config_file: str | None) -> Place | None:
     folder = os.path.dirname(path)
     project = repository_of(cwd) or os.environ.get("CLAUDE_PROJECT_DIR") or cwd
-    if any(private_root(each, project) for each in (folder, os.path.realpath(folder))):
+    if any(private_root(each, project) for each in (folder, true_path(folder))):
         return Place(project, True)
     # The agent may be writing in another checkout than the one it started in.
     project = repository_of(path) or project
@@ -59,7 +60,7 @@ def _place_of(path: str, cwd: str, config_file: str | None) -> Place | None:
 
 def _may_concern_a_tree(path: str, project: str, config_file: str | None) -> bool:
     """It may point into one, or be in one that a settings file names or a symlink leads to."""
-    if not is_inside(os.path.realpath(path), os.path.realpath(project)):
+    if not is_inside(true_path(path), true_path(project)):
         return False
     has_settings = any(os.path.exists(os.path.join(project, name)) for name in (*CONFIG_FILES, GROUNDWORK_FILE))
     return _is_prose(from_native(path)) or has_settings or bool(config_file)
@@ -71,7 +72,7 @@ def _is_prose(path: str) -> bool:
 
 def changed_repositories(folders: list[str], config_file: str | None) -> list[str]:
     """Those around these folders whose uncommitted changes could affect a tree."""
-    roots = dict.fromkeys(filter(None, (repository_of(os.path.realpath(folder)) for folder in folders)))
+    roots = dict.fromkeys(filter(None, (repository_of(true_path(folder)) for folder in folders)))
     return [root for root in roots if _may_have_new_findings(Git(root), config_file)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memlint.patterns import regex
+from memlint.source.spelling import disk_spelling
 from memlint.systems.locations import SERENA_FOLDER
 
 # Each host puts its own prefix before an MCP tool's name.
@@ -76,7 +77,7 @@ def system_path(path: str) -> str:
 
 
 def _absolute(folder: str, path: str) -> str:
-    return os.path.abspath(os.path.join(folder, system_path(path)))
+    return disk_spelling(os.path.abspath(os.path.join(folder, system_path(path))))
 
 
 def _memory_writes(action: str, given: dict[str, Any], cwd: str) -> Iterator[Write]:
