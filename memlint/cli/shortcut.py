@@ -15,6 +15,7 @@ from memlint.systems.locations import (
     CUE,
     GROUNDWORK_FILE,
     MARKERS,
+    OPENCLAW_NOTES,
     locations_at,
     may_be_memory,
     task_runner_of,
@@ -95,7 +96,9 @@ def _could_matter(path: str) -> bool:
 
 def _mentions_memory(git: Git, files: list[str], roots: list[str]) -> bool:
     """Whether any of these files may point into a tree, as it is staged or as it was."""
-    cues = [f"-e{cue}" for cue in (CUE, "mem:", *(os.path.basename(root[:-1]) + "/" for root in roots))]
+    cues = [
+        f"-e{cue}" for cue in (CUE, "mem:", *OPENCLAW_NOTES, *(os.path.basename(root[:-1]) + "/" for root in roots))
+    ]
     searches = (
         ("grep", "--quiet", "--fixed-strings", "-i", *cues, side, "--", *files) for side in ("--cached", "HEAD")
     )

@@ -146,3 +146,8 @@ def test_the_notes_beside_openclaws_index_are_memory(repo, folder, files, name):
     repo.commit(files).stage({each + name: f"{github_token()}\n" for each in (folder, "docs/")})
     assert repo.findings() == [f"secret {folder}{name}:1"]
     assert repo.run("--pre-commit", env=COMMIT).status == 1
+
+
+def test_the_hook_sees_a_new_import_of_one_that_is_missing(repo):
+    repo.commit({"MEMORY.md": "Vans.\n"}).stage({"CLAUDE.md": "@USER.md\n"})
+    assert "dangling-link" in repo.run("--pre-commit", env=COMMIT).text
