@@ -1,15 +1,27 @@
 """New `name:` values. A fix claims the one that it gives, so that a patch gives none twice."""
 
+from collections.abc import Callable
 from itertools import chain, count
 
 from memlint import paths
 from memlint.fixes.entry_text import summary_of
-from memlint.graph import Note, Tree
+from memlint.graph import Note, Tree, folded
 from memlint.model import Edit, Span
 from memlint.parse.fields import as_scalar, quoted
 from memlint.parse.markdown import plain_text
+from memlint.patterns import regex
 
 _READS_AS_OTHER_TYPE = frozenset(("true", "false", "yes", "no", "on", "off", "null"))
+_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)[-_]")
+# The ways in which a `name:` follows a file name.
+_NAME_FORMS: tuple[Callable[[str], str], ...] = (
+    str,
+    str.lower,
+    lambda stem: stem.replace("_", "-"),
+    lambda stem: stem.replace("-", "_"),
+    lambda stem: _TYPE_PREFIX.sub("", stem),
+    folded,
+)
 
 
 def free_name(tree: Tree, note: Note, preferred: str = "") -> str:
@@ -41,3 +53,14 @@ def set_name(note: Note, name: str, full_block: bool = False) -> Edit:
         description = plain_text(summary_of(note)) or paths.stem_of(note.path)
         lines += [f"description: {as_scalar(description)}", "metadata:", "  node_type: memory", "  type: project"]
     return Edit(note.path, Span(0, 0), "---\n" + "\n".join(lines) + "\n---\n\n")
+
+
+def followed_name(tree: Tree, note: Note, target: str) -> str | None:
+    """The note's new `name:` once it is at `target`, if the old one followed the old file name."""
+    old, stem = note.document.name, paths.nfc(paths.stem_of(target))
+    name = next((form(stem) for form in _NAME_FORMS if old == form(note.stem)), None)
+    return name if name != old and tree.snapshot.link_target(note.path) is None else None
+
+
+def name_holders(tree: Tree, name: str) -> list[str]:
+    return [path for path in tree.resolver.by_name.get(name, ()) if not tree.files[path].is_archived]

@@ -34,8 +34,15 @@ def links_left(tree: Tree, target: str, removed: list[Edit]) -> list[tuple[Note,
 def archive_path(tree: Tree, note: Note) -> str:
     """Where the tree is only a part of its folder, the archive goes inside that part."""
     top, _, rest = note.inner_path.partition("/")
-    at_root = paths.join(tree.root, f"{ARCHIVE}/{note.inner_path}")
-    return at_root if tree.holds(at_root) else paths.join(tree.root, f"{top}/{ARCHIVE}/{rest}")
+    at_root = f"{_archive_in(tree, tree.root)}/{note.inner_path}"
+    return at_root if tree.holds(at_root) else f"{_archive_in(tree, paths.join(tree.root, top))}/{rest}"
+
+
+def _archive_in(tree: Tree, folder: str) -> str:
+    """In the case that it has already, if it exists."""
+    usual = paths.join(folder, ARCHIVE)
+    existing = (each for each in tree.snapshot.folders if each.startswith(folder) and each.lower() == usual.lower())
+    return max(existing, default=usual)
 
 
 def archive(tree: Tree, note: Note, evidence: str) -> Fix | Withheld:

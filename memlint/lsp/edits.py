@@ -40,7 +40,7 @@ def code_actions(view: View, path: str, where: types.Range, abilities: Abilities
                     kind=types.CodeActionKind.QuickFix,
                     diagnostics=[diagnostic(view, standing)],
                     is_preferred=is_preferred,
-                    edit=_workspace_edit(view, _with_links(view, fix), abilities),
+                    edit=workspace_edit(view, _with_links(view, fix), abilities),
                 )
                 actions.setdefault((fix.edits, fix.moves, fix.removals, fix.new_files), action)
     return list(actions.values())
@@ -57,8 +57,8 @@ def _offers(found: RawFinding) -> Iterator[tuple[Fix, bool]]:
 
 def _with_links(view: View, fix: Fix) -> list[Fix]:
     draft = Draft(view.analysis)
-    if any(map(draft.is_occupied, (*(move.target for move in fix.moves), *(new.path for new in fix.new_files)))):
-        raise MemlintError("it would replace a file")
+    if obstacle := draft.obstacle(fix):
+        raise MemlintError(obstacle)
     if not fix.moves:
         return [fix]
     links = relink(draft, [fix])
@@ -94,10 +94,10 @@ def rename(
     operations = Operations(view.analysis)
     operations.rename(on_disk(view.analysis.project.workspace.root, target), name)
     fixes = [step.fix for step in operations.plan().steps]
-    return _workspace_edit(view, fixes, abilities), [view.masked(each) for fix in fixes for each in fix.cautions]
+    return workspace_edit(view, fixes, abilities), [view.masked(each) for fix in fixes for each in fix.cautions]
 
 
-def _workspace_edit(view: View, fixes: Sequence[Fix], abilities: Abilities) -> types.WorkspaceEdit:
+def workspace_edit(view: View, fixes: Sequence[Fix], abilities: Abilities) -> types.WorkspaceEdit:
     """Text is edited before any file moves."""
     written = [
         text for fix in fixes for text in (*(each.text for each in fix.edits), *(each.text for each in fix.new_files))
@@ -112,8 +112,8 @@ def _workspace_edit(view: View, fixes: Sequence[Fix], abilities: Abilities) -> t
     if not abilities.document_changes and not operations:
         return types.WorkspaceEdit(changes={each.text_document.uri: _plain(each) for each in edits})
     kinds = {each.kind for each in operations if not isinstance(each, types.TextDocumentEdit)}
-    # An editor that knows no `documentChanges` makes none of them, but one that knows only some would break links.
-    if abilities.document_changes and not kinds <= {each.value for each in abilities.resource_operations or ()}:
+    # Neovim lists the operations that it knows without claiming `documentChanges`, which carries them.
+    if not kinds <= {each.value for each in abilities.resource_operations or ()}:
         raise MemlintError("This editor cannot move files for a server. Use `memlint --propose --rename OLD NEW`.")
     return types.WorkspaceEdit(document_changes=[*edits, *operations])
 

@@ -68,7 +68,7 @@ def find_movable(project: Project, draft: Draft, typed: str, needs_text: bool = 
     return Chosen(tree, note)
 
 
-def new_path(project: Project, draft: Draft, chosen: Chosen, typed: str) -> str:
+def new_path(project: Project, chosen: Chosen, typed: str) -> str:
     """A name keeps the note in its folder; a path has to stay in its tree. With a final `/`, it is a folder."""
     tree, note = chosen
     if typed.endswith(("/", os.sep)):
@@ -82,7 +82,7 @@ def new_path(project: Project, draft: Draft, chosen: Chosen, typed: str) -> str:
     )
     if target is None:
         raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}")
-    if target == note.path or draft.is_occupied(target, apart_from=note.path):
+    if target in tree.files:
         raise MemlintError(f"--rename: {target} exists already; to combine two notes, use `--merge`")
     return target
 

@@ -73,8 +73,7 @@ class Convergence:
             return "it would copy a secret; redact that first"
         if any(draft.notes[path].unreadable for path in fix.removals):
             return "the file cannot be read, so remove it yourself"
-        created = (*(new.path for new in fix.new_files), *(move.target for move in fix.moves))
-        return next((f"{path} exists already" for path in created if draft.is_occupied(path)), "")
+        return draft.obstacle(fix)
 
     def _candidates(self, unsafe: bool) -> list[Candidate]:
         draft, wanted = self._state.draft, self._analysis.new_among(self._state.found)

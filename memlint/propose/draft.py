@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.graph import Note, Tree
+from memlint.graph.portability import by_caseless, caseless, windows_objection
 from memlint.model import Edit, Fix, Span
 from memlint.parse.encoding import line_end_of, to_byte_edits
 from memlint.propose.pieces import Piece, assembled, edited, original_offset
@@ -80,14 +81,36 @@ class Draft:
         places = to_byte_edits(document.data, document.encoding, [(Span(at, at), "") for at in offsets])
         return [original_offset(change.pieces, place.start) if change else place.start for place in places]
 
-    def is_occupied(self, path: str, apart_from: str = "") -> bool:
+    def obstacle(self, fix: Fix) -> str:
+        """Why a path that the fix would make cannot be made on every system; empty if all can."""
+        leaving = {move.source for move in fix.moves}
+        made = {move.target: move.source for move in fix.moves} | {new.path: "" for new in fix.new_files}
+        for path, source in made.items():
+            if reason := windows_objection(path):
+                return f"Windows could not check out {path}, since {reason}"
+            if self._is_occupied(path, source):
+                return f"{path} exists already"
+        for folder in sorted({folder for path in made for folder in paths.ancestors(path)} - self.snapshot.folders):
+            if twin := self._twin_that_stays(folder, leaving):
+                return f"{twin} exists already, and {folder} would differ from it only in case"
+        return ""
+
+    def _twin_that_stays(self, folder: str, leaving: set[str]) -> str | None:
+        """Where case is ignored, the files of a new folder would land in its twin, and links to them would be dead."""
+        if twins := self._in_any_case.get(caseless(folder)):
+            return next((each for each in twins if not leaving.issuperset(self.snapshot.under(each) or [each])), None)
+        # Git lists no folder that is empty, or that holds only what it ignores.
+        above, name = os.path.split(os.path.join(self._analysis.project.workspace.root, folder))
+        names = os.listdir(above) if os.path.isdir(os.path.join(above, name)) else [name]
+        twins = [] if name in names else by_caseless(names).get(caseless(name), [])
+        return next((paths.join(paths.folder_of(folder), each) for each in twins), None)
+
+    def _is_occupied(self, path: str, source: str) -> bool:
         """Whether `git apply` would refuse to create `path`: on any file system, and whatever git ignores."""
         snapshot, root = self.snapshot, self._analysis.project.workspace.root
-        if namesakes := self._listed_in_any_case.get(paths.nfc(path).casefold()):
-            return any(each != apart_from for each in namesakes)
-        if path in snapshot.folders:
-            return True
-        if path in self.original.modes:
+        if namesakes := self._in_any_case.get(caseless(path)):
+            return namesakes != [source]
+        if path in self.original.modes or caseless(path) == caseless(self.original_path(source)):
             return False
         if snapshot.passes_through_file(path) or os.path.lexists(os.path.join(root, path)):
             return True
@@ -95,11 +118,8 @@ class Draft:
         return any(os.path.islink(folder) or os.path.isfile(folder) for folder in folders)
 
     @cached_property
-    def _listed_in_any_case(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.snapshot.modes:
-            found.setdefault(paths.nfc(path).casefold(), []).append(path)
-        return found
+    def _in_any_case(self) -> dict[str, list[str]]:
+        return by_caseless((*self.snapshot.modes, *self.snapshot.folders))
 
     def apply(self, fixes: Sequence[Fix]) -> "Draft":
         """The fixes were made from this draft's trees, and do not conflict."""
@@ -124,8 +144,10 @@ class Draft:
     def _unchanged(self, path: str) -> FileChange:
         """Moving or removing a symlink acts on the link, not on the note behind it."""
         target = self.snapshot.link_target(path)
-        data = self.notes[path].document.data if target is None else target.encode(errors="surrogateescape")
-        return FileChange.none(path, data)
+        if target is not None:
+            return FileChange.none(path, target.encode(errors="surrogateescape"))
+        # Only an editor moves a file that is in no tree, and no patch is made of that.
+        return FileChange.none(path, self.notes[path].document.data if path in self.notes else b"")
 
     def _edited(self, source: str, note: Note, edits: Iterable[Edit]) -> FileChange:
         document = note.document

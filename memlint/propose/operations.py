@@ -1,17 +1,16 @@
 """The changes that a person asks for by name. They apply in turn, and their patch holds nothing else."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import check
 from memlint.errors import MemlintError
-from memlint.fixes.names import set_name
+from memlint.fixes.names import followed_name, name_holders, set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
-from memlint.graph import Note, Reference, Status, Tree, Via, folded
+from memlint.graph import Note, Reference, Status, Tree, Via
 from memlint.graph.conflicts import has_conflict
 from memlint.graph.privacy import is_private
 from memlint.model import Edit, Fix, Move, Span, Withheld
@@ -28,20 +27,11 @@ from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.merge import carried_over
 from memlint.propose.plan import Plan, Step, step_for
 from memlint.propose.relink import Relinked, dead_link_edits, place_of, relink, untouched_references
+from memlint.propose.respelling import case_cautions
 from memlint.rules import Rule
 from memlint.wording import counted
 
 _ASKED = "you asked for it"
-_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)[-_]")
-# The ways in which a `name:` follows a file name.
-_NAME_FORMS: tuple[Callable[[str], str], ...] = (
-    str,
-    str.lower,
-    lambda stem: stem.replace("_", "-"),
-    lambda stem: stem.replace("-", "_"),
-    lambda stem: _TYPE_PREFIX.sub("", stem),
-    folded,
-)
 
 
 class Operations:
@@ -55,14 +45,14 @@ class Operations:
             self._rename_folder(*folder, new)
             return
         tree, note = chosen = find_movable(self._project, self._draft, old)
-        target = new_path(self._project, self._draft, chosen, new)
+        target = new_path(self._project, chosen, new)
         is_link = tree.snapshot.link_target(note.path) is not None
         if is_link and paths.folder_of(target) != note.folder:
             raise MemlintError(f"--rename: {note.path} is a symlink, which would break in another folder")
         edits: tuple[Edit, ...] = ()
-        name = _followed_name(note, paths.nfc(paths.stem_of(target)))
-        if name and name != note.document.name and not is_link:
-            if holders := [path for path in tree.resolver.by_name.get(name, ()) if not tree.files[path].is_archived]:
+        name = followed_name(tree, note, target)
+        if name:
+            if holders := name_holders(tree, name):
                 raise MemlintError(f"--rename: {holders[0]} has the name `{name}` already")
             edits = (set_name(note, name),)
         title = f"Rename {note.inner_path} to {paths.below(target, tree.root)}"
@@ -73,13 +63,11 @@ class Operations:
     def _rename_folder(self, tree: Tree, folder: str, new: str) -> None:
         target, snapshot = new_folder(self._project, tree, folder, new), tree.snapshot
         moves = tuple(Move(path, target + path[len(folder) :]) for path in snapshot.under(folder))
-        for source, destination in moves:
+        for source, _ in moves:
             if source not in tree.files or snapshot.link_target(source) is not None:
                 raise MemlintError(
                     f"--rename: {source} is a symlink or no file of the tree; move it with `git mv` first"
                 )
-            if self._draft.is_occupied(destination, apart_from=source):
-                raise MemlintError(f"--rename: {destination} exists already")
         folders = {each: target + each[len(folder) :] for each in snapshot.folders if paths.is_within(each, folder)}
         title = f"Rename {paths.below(folder, tree.root)}/ to {paths.below(target, tree.root)}/"
         self._take("--rename", Fix(title, _ASKED, True, moves=moves), folders)
@@ -159,13 +147,16 @@ class Operations:
 
     def _archiving(self, tree: Tree, note: Note) -> Fix:
         fix = Withheld("it is archived already") if note.is_archived else archive(tree, note, _ASKED)
-        if not note.is_archived and self._draft.is_occupied(target := archive_path(tree, note)):
-            fix = Withheld(f"{target} exists already")
+        move = Fix("", "", True, moves=(Move(note.path, archive_path(tree, note)),))
+        if not note.is_archived and (obstacle := self._draft.obstacle(move)):
+            fix = Withheld(obstacle)
         if isinstance(fix, Withheld):
             raise MemlintError(f"cannot archive {note.path}: {fix.reason}")
         return fix
 
     def _take(self, flag: str, fix: Fix, redirects: Mapping[str, str] | None = None) -> None:
+        if obstacle := self._draft.obstacle(fix):
+            raise MemlintError(f"{flag}: {obstacle}")
         if shared := [edit.path for edit in fix.edits if self._draft.notes[edit.path].shared]:
             raise MemlintError(f"{flag} would have to edit {shared[0]}, a symlink out of the tree; change it there")
         if conflicted := [path for tree in self._draft.trees for path in fix.paths if has_conflict(tree, path)]:
@@ -190,7 +181,8 @@ class Operations:
         """All the operations so far, with a caution for any error that they add."""
         before, after = _errors(self._start), _errors(self._draft)
         added = tuple(f"afterwards memlint reports {count} more `{rule}`" for rule, count in (after - before).items())
-        return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=added), "", ())], [])
+        cautions = (*case_cautions(self._project, self._draft), *added)
+        return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=cautions), "", ())], [])
 
 
 def _errors(draft: Draft) -> Counter[str]:
@@ -221,8 +213,3 @@ def _as_text(note: Note, reference: Reference) -> list[Edit]:
         end = link.label_span.start + len(label)
         edits.append(Edit(note.path, Span(end - len(".md"), end), ""))
     return edits
-
-
-def _followed_name(note: Note, new_stem: str) -> str | None:
-    """The note's `name:` for its new file name, if the old one followed the old file name."""
-    return next((form(new_stem) for form in _NAME_FORMS if note.document.name == form(note.stem)), None)

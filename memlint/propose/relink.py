@@ -70,12 +70,22 @@ def relink(draft: Draft, fixes: Sequence[Fix], redirects: Mapping[str, str] | No
         if path in removed and path not in redirects and reference.link.kind == "stem":
             continue
         target = redirects.get(path) or new_paths.get(path, path)
-        result.follow(after, note, after.files.get(new_paths.get(note.path, note.path), note), reference, target)
+        new_path = new_paths.get(note.path, note.path)
+        # Once a note has left its tree, only a path says where its link leads.
+        if new_path != note.path and not after.holds(new_path) and not reference.link.is_path:
+            continue
+        result.follow(after, note, after.files.get(new_path) or _moved(note, new_path), reference, target)
         if path in redirects and reference.resolves:
             result.cautions += carried_anchor(after, note, reference.link, target)
             if target == note.path:
                 result.cautions.append(f"{place_of(note, reference)} now links to its own note")
     return result
+
+
+def _moved(note: Note, path: str) -> Note:
+    moved = copy(note)
+    moved.path, moved.folder = path, paths.folder_of(path)
+    return moved
 
 
 def untouched_references(draft: Draft, fixes: Sequence[Fix]) -> Iterator[tuple[Tree, Note, Reference]]:

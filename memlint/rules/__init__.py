@@ -11,7 +11,7 @@ _MODULES = """
     index.dead_entries index.listing index.stale_entries index.wording
     size
     privacy.values privacy.private_notes privacy.mirror
-    notes.form notes.residue notes.injection notes.suppressions
+    notes.form notes.file_names notes.residue notes.injection notes.suppressions
     duplicates.pairs
     freshness.lifecycle freshness.relative_dates
     freshness.citations.removed_paths freshness.citations.removed_names freshness.age
