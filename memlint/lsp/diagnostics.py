@@ -61,11 +61,16 @@ def touching(view: View, path: str, where: types.Range) -> list[Standing]:
     return [each for each in own if span_of(view, each).overlaps(start - 1, end + 1)]
 
 
-def hover(view: View, path: str, position: types.Position) -> types.Hover | None:
+def hover(view: View, path: str, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
     """It holds no text of any note."""
     rules = dict.fromkeys(each.finding.rule for each in touching(view, path, types.Range(position, position)))
-    text = "\n\n---\n\n".join(f"**{rule}**: {RULES[rule].text.markdown()}" for rule in rules)
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text)) if text else None
+    helps = (
+        f"**{rule}**: {RULES[rule].text.markdown()}"
+        if kind == types.MarkupKind.Markdown
+        else f"{rule}: {RULES[rule].text.plain()}"
+        for rule in rules
+    )
+    return types.Hover(types.MarkupContent(kind, "\n\n---\n\n".join(helps))) if rules else None
 
 
 def config_diagnostic(failure: str, config: str) -> types.Diagnostic:

@@ -1,10 +1,11 @@
 """What an editor has open, the sessions that this calls for, and the diagnostics that it has been sent."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
@@ -114,6 +115,13 @@ class Editor:
                 return view, path
         return None
 
+    def views_of(self, renames: Mapping[str, str]) -> Iterator[tuple[View, dict[str, str]]]:
+        """Each view that renames by URI stay within, and their paths there."""
+        for session in self._sessions.values():
+            pairs = ((_path_as_spelled(session, old), _path_as_spelled(session, new)) for old, new in renames.items())
+            if (own := {old: new for old, new in pairs if old and new}) and (view := self._view(session)):
+                yield view, own
+
     def _view(self, session: Session) -> View | None:
         return View(*session.revision, self.codec, self._address) if session.revision else None
 
@@ -168,6 +176,13 @@ class Editor:
                 yield file, sent
             elif view.may_name(path):
                 yield file, Sent(inputs, [diagnostic(view, each) for each in findings])
+
+
+def _path_as_spelled(session: Session, uri: str) -> str | None:
+    """Its last part keeps its case, which may be all that a rename changes."""
+    folder, _, name = uri.rstrip("/").rpartition("/")
+    file = file_of(f"{folder}/{name}")
+    return session.path_of(os.path.join(os.path.dirname(file), unquote(name))) if file else None
 
 
 def _blamed_config(session: Session) -> str | None:

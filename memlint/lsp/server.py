@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -11,8 +12,9 @@ from pygls.lsp.server import LanguageServer
 
 from memlint import __version__
 from memlint.errors import MemlintError
-from memlint.lsp import completion, diagnostics, edits, navigation
+from memlint.lsp import completion, diagnostics, edits, moves, navigation
 from memlint.lsp.editor import Editor, file_of
+from memlint.lsp.protocol import Protocol
 from memlint.lsp.view import View
 from memlint.project.request import Request
 from memlint.wording import printable
@@ -27,7 +29,7 @@ _FAULT = "memlint met a fault. The server's log says where."
 class Server(LanguageServer):
     def __init__(self, editor: Editor, explain: Callable[[BaseException], None]) -> None:
         # Whole texts, since pygls patches a buffer by Python's idea of a line, which a form feed also ends.
-        super().__init__("memlint", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("memlint", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self.editor, self._explain = editor, explain
         self.was_shut_down = False
         self._timer: asyncio.TimerHandle | None = None
@@ -79,12 +81,15 @@ class Server(LanguageServer):
     def answer(self, uri: str, compute: Callable[[View, str], Any]) -> Any:
         """Null for a file that is not memlint's."""
         self.catch_up()
-        if (found := self.editor.view_at(uri)) is None:
-            return None
+        found = self.editor.view_at(uri)
+        return found and self.guarded(found[0], lambda: compute(*found))
+
+    def guarded(self, view: View, compute: Callable[[], Any]) -> Any:
+        """A failure becomes an error answer that holds no secret."""
         try:
-            return compute(*found)
+            return compute()
         except MemlintError as error:
-            message = printable(found[0].masked(str(error)).removeprefix("--rename").lstrip(": "))
+            message = printable(view.masked(str(error)).removeprefix("--rename").lstrip(": ").replace("\n", "; "))
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:
@@ -97,6 +102,13 @@ class Server(LanguageServer):
         workspace = self.client_capabilities.workspace
         return (workspace and workspace.workspace_edit) or edits.Abilities()
 
+    @property
+    def hover_format(self) -> types.MarkupKind:
+        """The editor lists its favourite first."""
+        documents = self.client_capabilities.text_document
+        formats = documents and documents.hover and documents.hover.content_format
+        return formats[0] if formats else types.MarkupKind.PlainText
+
 
 def serve(request: Request, follows_date: bool, explain: Callable[[BaseException], None]) -> int:
     """Runs until the editor says to stop. `explain` logs a fault without its text."""
@@ -105,6 +117,7 @@ def serve(request: Request, follows_date: bool, explain: Callable[[BaseException
     server = Server(Editor(request, follows_date), explain)
     _follow_changes(server)
     _answer_requests(server)
+    _answer_renames(server)
     server.start_io()
     return 0 if server.was_shut_down else 1
 
@@ -170,7 +183,9 @@ def _answer_requests(server: Server) -> None:
         def handle(params: Any) -> Any:
             return server.answer(params.text_document.uri, lambda view, path: compute(view, path, params.position))
 
-    at_position(types.TEXT_DOCUMENT_HOVER, diagnostics.hover)
+    at_position(
+        types.TEXT_DOCUMENT_HOVER, lambda view, path, at: diagnostics.hover(view, path, at, server.hover_format)
+    )
     at_position(types.TEXT_DOCUMENT_DEFINITION, navigation.definition)
     at_position(types.TEXT_DOCUMENT_REFERENCES, navigation.references)
     at_position(types.TEXT_DOCUMENT_PREPARE_RENAME, edits.prepare_rename)
@@ -184,15 +199,48 @@ def _answer_requests(server: Server) -> None:
             params.text_document.uri, lambda view, path: edits.code_actions(view, path, params.range, server.abilities)
         )
 
+
+def _answer_renames(server: Server) -> None:
+    # The editor may ask about the move in memlint's own last rename, whose links are mended already.
+    own_moves: set[tuple[str | None, str | None]] = set()
+
+    def look_afresh() -> None:
+        """A rename edits files that are not open, so it must not wait for the next look at them."""
+        if server.editor.look_at_disk():
+            server.lint_soon()
+        server.catch_up()
+
+    def warn(cautions: list[str]) -> None:
+        for caution in cautions:
+            server.tell(caution, types.MessageType.Warning)
+
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def rename(params: types.RenameParams) -> Any:
         def compute(view: View, path: str) -> types.WorkspaceEdit | None:
             edit, cautions = edits.rename(view, path, params.position, params.new_name, server.abilities)
-            for caution in cautions:
-                server.tell(caution, types.MessageType.Warning)
+            warn(cautions)
+            own_moves.clear()
+            changes = (edit and edit.document_changes) or ()
+            own_moves.update(_files_of(each) for each in changes if isinstance(each, types.RenameFile))
             return edit
 
-        # A rename edits files that are not open, so it must not wait for the next look at them.
-        if server.editor.look_at_disk():
-            server.lint_soon()
+        look_afresh()
         return server.answer(params.text_document.uri, compute)
+
+    any_file = types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")
+
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, types.FileOperationRegistrationOptions([any_file]))
+    def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+        renames = {each.old_uri: each.new_uri for each in params.files if _files_of(each) not in own_moves}
+        own_moves.clear()
+        look_afresh()
+        mended = []
+        for view, paths in server.editor.views_of(renames):
+            edit, cautions = server.guarded(view, partial(moves.mend_links, view, paths, server.abilities))
+            mended.append(edit)
+            warn(cautions)
+        return moves.joined(mended)
+
+
+def _files_of(rename: types.RenameFile | types.FileRename) -> tuple[str | None, str | None]:
+    return file_of(rename.old_uri), file_of(rename.new_uri)

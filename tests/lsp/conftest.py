@@ -14,7 +14,8 @@ from support import PROJECT, TODAY
 
 
 class Editor:
-    def __init__(self, client, root):
+    def __init__(self, client, root, server):
+        self.server = server
         self.client, self.root, self.texts, self._version = client, root, {}, 0
 
     def uri(self, path):
@@ -95,15 +96,15 @@ def edit_file(file, edits):
 async def start():
     clients = []
 
-    async def start(root, encoding="utf-16"):
+    async def start(root, encoding="utf-16", capabilities=None):
         command = [sys.executable, "-m", "memlint", "--lsp", "--today", TODAY]
         client = await ClientServerConfig(command, server_env=os.environ | {"PYTHONPATH": str(PROJECT)}).start()
         clients.append(client)
         client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
-        capabilities = client_capabilities("visual-studio-code")
+        capabilities = capabilities or client_capabilities("visual-studio-code")
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
-        await client.initialize_session(types.InitializeParams(capabilities, root_uri=root.as_uri()))
-        return Editor(client, root)
+        answer = await client.initialize_session(types.InitializeParams(capabilities, root_uri=root.as_uri()))
+        return Editor(client, root, answer.capabilities)
 
     yield start
     for client in clients:
