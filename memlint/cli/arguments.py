@@ -1,6 +1,7 @@
 """The flags, and which of them go together."""
 
 import argparse
+import os
 import sys
 from collections.abc import Collection
 from functools import partial
@@ -14,7 +15,7 @@ from memlint.output import FORMATS, SUMMARY_FORMATS
 from memlint.settings.config import FAIL_ON, unknown
 from memlint.settings.profiles import PROFILES
 from memlint.source.native import with_home
-from memlint.wording import ON_WINDOWS, saved_as
+from memlint.wording import saved_as
 
 
 class Operation(NamedTuple):
@@ -137,7 +138,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
 def _expanded(typed: str) -> list[str]:
     """Windows leaves `*` to the program, and allows it in no name."""
     path = with_home(typed)
-    if not ON_WINDOWS or "*" not in path:
+    if os.name != "nt" or "*" not in path:
         return [path]
     import glob
 

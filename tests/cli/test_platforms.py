@@ -17,6 +17,8 @@ from support.platforms import ON_WINDOWS, require_folding
 
 LEAKY = tree(deploy=note("deploy", github_token()), b=note("b"))
 SECRET = ["secret .memory/deploy.md"]
+# GitHub's Windows runners keep their own temporary folder on another drive than the system's.
+DRIVES = [os.environ.get(name, "") for name in ("MEMLINT_OTHER_DRIVE", "RUNNER_TEMP")]
 
 
 def found(cwd, *arguments, **options):
@@ -88,6 +90,7 @@ def test_names_that_differ_only_in_case_stay_apart_where_the_system_keeps_them_s
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     write_files(tmp_path, tree(a=note("a", f"[[gone]] {github_token()}")) | {"c.toml": 'ignore = ["secret"]\n'})
+    monkeypatch.chdir(tmp_path)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     done = run_memlint(tmp_path, "~/.memory", "--config=~/c.toml", "--output=~/out", "--report", "json=~/out.json")
@@ -122,8 +125,7 @@ def test_a_closed_pipe_keeps_the_status_and_says_nothing(tmp_path, flag, status)
 
 @pytest.fixture
 def other_drive(tmp_path):
-    drives = (os.environ.get(name, "") for name in ("MEMLINT_OTHER_DRIVE", "GITHUB_WORKSPACE"))
-    drive = next((each for each in drives if Path(each).drive not in ("", tmp_path.drive)), None)
+    drive = next((each for each in DRIVES if Path(each).drive not in ("", tmp_path.drive)), None)
     if not drive:
         pytest.skip("needs a second drive, named in MEMLINT_OTHER_DRIVE")
     with tempfile.TemporaryDirectory(dir=drive) as folder:

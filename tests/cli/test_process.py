@@ -52,6 +52,7 @@ def test_a_terminal_that_is_not_utf8(faulty, encoding):
 
 
 @pytest.mark.parametrize("arguments", [[], ["--staged"], ["café/.memory/漢.md", "--extend-select=stale-note"]])
+@needs_posix("a locale for file names")
 def test_a_locale_that_is_not_utf8(repo, arguments):
     repo.commit(tree("café/.memory", 漢=note("a", "[[gone]]")))
     done = run(repo, "--format=json", "--today=2026-06-15", *arguments, env=ASCII_LOCALE)

@@ -9,10 +9,12 @@ import sys
 
 from support import PROJECT, TODAY, Repo
 from support.expected import assert_matches_file
+from support.platforms import needs_posix
 
 PAGE = PROJECT / "docs" / "clean-up.md"
 
 
+@needs_posix("the shell that the page is written for")
 def test_the_pass_ends_with_no_errors(tmp_path):
     repo = Repo(shutil.copytree(PROJECT / "examples", tmp_path / "repo")).commit({})
     memlint = f'memlint() {{ {shlex.quote(sys.executable)} -m memlint --today {TODAY} "$@"; }}'

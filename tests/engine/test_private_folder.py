@@ -9,6 +9,7 @@ from datetime import datetime
 import pytest
 
 from support import Repo, github_token, note, run_memlint, tree
+from support.platforms import needs_posix
 
 DRIFT = ["mirror-drift .memory/a.md"]
 PERSONAL = note("a", f"Works from /Users/mokafor/app. {github_token()}", keys="type: user")
@@ -172,6 +173,7 @@ def test_which_copy_is_newer(repo, stated, is_edited, saved, verdict):
     assert ("is newer than the private copy" in patch) == verdict.startswith("published")
 
 
+@needs_posix("a shell that expands `~` and `*`")
 def test_it_names_the_private_folder_and_its_findings_without_the_account(tmp_path):
     home = tmp_path / "m.okafor"
     repo, env = Repo(home / "app").commit(tree(a=note("a"), b=note("b"))), {"HOME": str(home), "CLAUDE_CONFIG_DIR": ""}

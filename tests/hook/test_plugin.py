@@ -24,7 +24,7 @@ class Plugin:
         event = {"hook_event_name": name, "tool_name": "Write", "tool_input": {"file_path": ".memory/a.md"}}
         env = os.environ | {"CLAUDE_PLUGIN_ROOT": str(self.root), "CLAUDE_PLUGIN_DATA": str(self.data)} | env
         options = {"cwd": self.repo.root, "env": env, "capture_output": True, "text": True}
-        done = subprocess.run(HOOKS[name][0]["hooks"][0]["command"], shell=True, input=json.dumps(event), **options)
+        done = subprocess.run(["sh", "-c", HOOKS[name][0]["hooks"][0]["command"]], input=json.dumps(event), **options)
         return done.returncode, done.stdout, done.stderr
 
     def from_skill(self, arguments, **env):
@@ -32,7 +32,7 @@ class Plugin:
         line = re.search(r".*hooks/run.*", (self.root / "skills/consolidate/SKILL.md").read_text())[0]
         line = line.replace("${CLAUDE_PLUGIN_ROOT}", str(self.root)).replace("${CLAUDE_PLUGIN_DATA}", str(self.data))
         options = {"cwd": self.repo.root, "env": os.environ | env, "capture_output": True, "text": True}
-        done = subprocess.run(f"{line} {arguments}", shell=True, **options)
+        done = subprocess.run(["sh", "-c", f"{line} {arguments}"], **options)
         return done.returncode, done.stdout, done.stderr
 
 

@@ -8,6 +8,7 @@ import pytest
 from fuzz.patch_reader import binary_blocks
 
 from support import Repo, github_token, index_of, note, run_memlint, tree
+from support.platforms import needs_posix
 
 BROKEN, MENDED = note("a", "See [[B]]."), note("a", "See [[b]].")
 LEAKY, REDACTED = note("a", f"Use {github_token()}.\nDone."), note("a", "Use [REDACTED].\nDone.")
@@ -19,7 +20,7 @@ def apply_as_told(cwd, *arguments):
     (cwd / "fix.patch").write_bytes(done.output)
     command = re.search("then: (.*)", done.error)[1]
     assert f"then: {command}\n" in done.text
-    subprocess.run(command, shell=True, cwd=cwd, check=True, capture_output=True)
+    subprocess.run(["sh", "-c", command], cwd=cwd, check=True, capture_output=True)
     return command
 
 
@@ -165,6 +166,7 @@ def test_no_other_byte_changes(repo, saved):
 
 
 @pytest.mark.parametrize("name", ["a b", 'q"\\', "tab\t", "line\nend", "é語", "-x", "x b/y", "\udcff"])
+@needs_posix("file modes")
 def test_odd_file_names_and_modes(repo, name):
     path = f".memory/daily/{name}.md"
     repo.write(tree(b=note("b")) | {path: BROKEN})

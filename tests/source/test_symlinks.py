@@ -3,6 +3,7 @@ import os
 import pytest
 
 from support import index_of, note, tree
+from support.platforms import needs_posix
 
 DANGLING = note("b", "[[gone]]")
 SOURCES = pytest.mark.parametrize("flags", [(), ("--staged",)], ids=["disk", "staged"])
@@ -89,6 +90,7 @@ def test_a_file_where_git_has_a_link(listing_b, written, found):
     assert listing_b.findings() == found
 
 
+@needs_posix("a FIFO")
 def test_a_pipe_is_never_opened(repo):
     repo.commit(tree(b=note("b"))).write({".memory/b.md": None})
     os.mkfifo(repo.root / ".memory/b.md")

@@ -5,6 +5,7 @@ import posixpath
 from urllib.parse import quote
 
 from support import note
+from support.platforms import is_holdable
 
 ROOTS = (".memory", ".serena/memories", "app/.claude/memory")
 STEMS = (
@@ -13,6 +14,7 @@ STEMS = (
     *("🙂", "-dash", "it's", 'say "x"', "a(b)", "50%"),
     *("c#", "a&b", "x[1]", "a|b", "tab\there", "back\\slash", "$(x)", "2026", "true", "ops/ops-index"),
 )  # fmt: skip
+STEMS = tuple(filter(is_holdable, STEMS))
 NEW_NAMES = (
     "fresh",
     "new name",

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from unittest import SkipTest
 
 import pytest
 
@@ -16,6 +17,11 @@ def needs_posix(what):
 
 def needs_linux(what):
     return pytest.mark.skipif(sys.platform != "linux", reason=f"only Linux has {what}")
+
+
+def skip_for_symlink(*arguments, **options):
+    """Stands in for `os.symlink`. Where pytest makes a link of its own, it catches this and not `pytest.skip`."""
+    raise SkipTest("symlinks are off by default on Windows")
 
 
 def is_holdable(name):

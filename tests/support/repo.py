@@ -39,7 +39,10 @@ def run_memlint(cwd, *arguments, env=None, stdin=b""):
     """The command, in this process: a fraction of the cost of starting Python."""
     streams = {name: io.TextIOWrapper(io.BytesIO(), encoding="utf-8") for name in ("stdout", "stderr")}
     streams["stdin"] = io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8")
-    with contextlib.chdir(cwd), mock.patch.dict(os.environ, env or {}), mock.patch.multiple(sys, **streams):
+    env = dict(env or {})
+    if "HOME" in env:  # Windows has another name for it
+        env["USERPROFILE"] = env["HOME"]
+    with contextlib.chdir(cwd), mock.patch.dict(os.environ, env), mock.patch.multiple(sys, **streams):
         try:
             status = main([str(argument) for argument in arguments])
         except SystemExit as stop:
