@@ -10,7 +10,7 @@ from memlint.graph import Note, Role, Tree
 from memlint.graph.resolve import Reference
 from memlint.project.project import Project
 from memlint.propose.draft import Draft
-from memlint.source.native import with_real_folder
+from memlint.source.native import relative_to, with_home, with_real_folder
 from memlint.systems.discovery import owner_of
 from memlint.wording import close_match, listing
 
@@ -109,8 +109,8 @@ def _belongs_to(project: Project, tree: Tree, path: str) -> bool:
 
 def _as_paths(project: Project, typed: str) -> list[str]:
     """`typed` read from the current folder, and from the root."""
-    file = with_real_folder(os.path.abspath(os.path.join(project.request.cwd, typed)))
-    from_here = os.path.relpath(file, project.workspace.root)
+    file = with_real_folder(os.path.abspath(os.path.join(project.request.cwd, with_home(typed))))
+    from_here = relative_to(file, project.workspace.root)
     return [from_here.replace(os.sep, "/"), paths.join("", typed.replace(os.sep, "/"))]
 
 

@@ -15,6 +15,7 @@ import yaml
 
 from support import PROJECT
 from support.checkout import check_out
+from support.platforms import require_git
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 HEALTHY = {
@@ -26,6 +27,7 @@ HEALTHY = {
 
 class Repository:
     def __init__(self, path, *options):
+        require_git()
         self.path = path
         path.mkdir(parents=True)
         self.git("init", "--quiet", "--initial-branch=main", *options)

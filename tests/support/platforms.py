@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from unittest import SkipTest
 
@@ -17,6 +18,11 @@ def needs_posix(what):
 
 def needs_linux(what):
     return pytest.mark.skipif(sys.platform != "linux", reason=f"only Linux has {what}")
+
+
+def require_git():
+    if not shutil.which("git"):
+        pytest.skip("git is not on PATH")
 
 
 def skip_for_symlink(*arguments, **options):

@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -16,7 +15,7 @@ import pytest
 
 from memlint.cli import main
 
-from support.platforms import require_holdable
+from support.platforms import require_git, require_holdable
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
@@ -67,8 +66,7 @@ def write_files(root, files):
 
 class Repo:
     def __init__(self, root, *init_options):
-        if not shutil.which("git"):
-            pytest.skip("git is not on PATH")
+        require_git()
         self.root = Path(root)
         self.root.mkdir(parents=True, exist_ok=True)
         if not (self.root / ".git").exists():
