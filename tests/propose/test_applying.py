@@ -172,8 +172,10 @@ def test_odd_file_names_and_modes(repo, name):
     repo.write(tree(b=note("b")) | {path: BROKEN})
     (repo.root / path).chmod(0o755)
     repo.stage({}).fix()
-    repo.fix(operation=("--archive", path))
-    moved = repo.root / f".memory/archived/daily/{name}.md"
+    # No patch writes a name that Windows refuses, so such a note can only be renamed.
+    is_refused = not set(name).isdisjoint('"\t\n')
+    repo.fix(operation=("--rename", path, "plain") if is_refused else ("--archive", path))
+    moved = repo.root / (".memory/daily/plain.md" if is_refused else f".memory/archived/daily/{name}.md")
     assert moved.read_text() == MENDED and moved.stat().st_mode & 0o100
 
 
