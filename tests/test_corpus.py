@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from support import SHARED, Repo, github_token, needs_shared, note
+from support.platforms import require_git
 
 pytestmark = needs_shared
 NAMES = sorted(path.parent.name for path in (SHARED / "corpus").glob("*/tree"))
@@ -35,6 +36,11 @@ EXPECTED = {
 DEAD_LINKS_LEFT = {"ai-agents": 419}
 # A few more index lines would make listing the tree's habit, and so turn other notes' warnings into errors.
 MAY_BE_WITHHELD = {"ai-agents": "unindexed-note"}
+
+
+@pytest.fixture(autouse=True)
+def with_git():
+    require_git()
 
 
 def rules_of(findings):
