@@ -88,7 +88,7 @@ def test_the_example_has_one_fault_of_each_headline_kind(example):
 def test_links_between_the_pages_resolve(tmp_path):
     repo = Repo(tmp_path / "repo")
     repo.write({str(page.relative_to(PROJECT)): page.read_bytes() for page in PAGES})
-    others = [*PROJECT.glob("*.*"), *PROJECT.glob("docs/*.svg"), *PROJECT.glob("benchmarks/*.*")]
+    others = [*PROJECT.glob("[!.]*.*"), *PROJECT.glob("docs/*.svg"), *PROJECT.glob("benchmarks/*.*")]
     repo.stage({str(path.relative_to(PROJECT)): "" for path in others if path.is_file() and path.suffix != ".md"})
     assert repo.findings(".", "--select", "links") == []
 
