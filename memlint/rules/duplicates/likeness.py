@@ -20,6 +20,7 @@ _MOST_HOLDERS = 12
 _MOST_COMPARED = 4
 # With more changed notes than this, the search itself is the cheaper.
 _MOST_SCREENED = 3
+_SCREEN_SAMPLES = 24
 _SHORTEST_DESCRIPTION = 10
 _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
@@ -44,12 +45,16 @@ class Bodies(dict[Note, str]):
     """Each note's body without its list of related links, which neighbouring notes share without being alike."""
 
     def __missing__(self, note: Note) -> str:
-        self[note] = _RELATED.sub("", note.document.body).strip()
+        self[note] = _compared_body(note.document)
         return self[note]
 
     def richest_first(self, notes: Sequence[Note]) -> list[Note]:
         """Of two notes of equal length, the later path is the poorer."""
         return sorted(notes, key=lambda note: (-len(self[note]), note.path))
+
+
+def _compared_body(document: Document) -> str:
+    return _RELATED.sub("", document.body).strip()
 
 
 class _Spacing(dict[int, str]):
@@ -64,10 +69,14 @@ _SPACING = _Spacing()
 
 
 def words_of(body: str) -> list[bytes]:
+    return _folded(body).split()
+
+
+def _folded(body: str) -> bytes:
     if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
         spaced = _NOT_ASCII.sub(lambda run: run[0].casefold().translate(_SPACING), body)
-        return spaced.encode(errors="replace").translate(_FOLD).split()
-    return body.encode("ascii", "replace").translate(_FOLD).split()
+        return spaced.encode(errors="replace").translate(_FOLD)
+    return body.encode("ascii", "replace").translate(_FOLD)
 
 
 def _shingles(words: list[bytes]) -> Iterator[Shingle]:
@@ -194,18 +203,31 @@ def may_pair(tree: Tree, earlier: Mapping[str, Document]) -> bool:
 def _shares_its_body(tree: Tree, note: Note) -> bool:
     words = words_of(Bodies()[note])
     shingles, cutoff = set(_shingles(words)), min(tree.limits.similar_percent, tree.limits.containment_percent)
-    hashes = set(map(hash, shingles))
+    letters = note.document.derived(_letters)
     for other in tree.live if shingles else ():
-        # Searching the whole text spares reading each note's frontmatter.
-        if other is not note and not hashes.isdisjoint(other.document.derived(_tile_hashes)):
+        if other is not note and _overlap(letters, other.document.derived(_letters), len(letters) / len(words)):
             others = set(_shingles(words_of(Bodies()[other])))
             if 100 * len(shingles & others) >= cutoff * min(len(shingles), len(others)) > 0:
                 return True
     return False
 
 
-def _tile_hashes(document: Document) -> list[int]:
-    return list(map(hash, _tiles(words_of(document.text))))
+def _letters(document: Document) -> bytes:
+    """A body's words run together. These can be searched, at a fraction of the cost of splitting them."""
+    return _folded(_compared_body(document)).translate(None, b" ")
+
+
+def _overlap(first: bytes, second: bytes, word_length: float) -> bool:
+    """Whether enough evenly spread samples of the shorter are in the longer. Shared stock phrases are too few."""
+    inner, outer = sorted((first, second), key=len)
+    width, misses_left = int(_SHINGLE * word_length), _SCREEN_SAMPLES * (1 - _PROBES_NEEDED)
+    room = max(0, len(inner) - width)
+    for sample in range(_SCREEN_SAMPLES):
+        start = room * sample // (_SCREEN_SAMPLES - 1)
+        misses_left -= inner[start : start + width] not in outer
+        if misses_left < 0:
+            return False
+    return bool(inner)
 
 
 def _description(tree: Tree, document: Document) -> str:
