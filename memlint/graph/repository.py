@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memlint import paths
+from memlint.graph.endings import Endings
 from memlint.graph.facts import Vocabulary
 from memlint.graph.names import Names
 from memlint.graph.note import Note
@@ -54,12 +55,13 @@ class Repository:
         return found
 
     @cached_property
-    def gone_by_name(self) -> dict[str, list[str]]:
-        return paths.by_name(self.gone)
+    def gone_endings(self) -> Endings:
+        return Endings(self.gone)
 
     @cached_property
-    def folders_by_name(self) -> dict[str, list[str]]:
-        return paths.by_name(self.snapshot.folders)
+    def endings(self) -> Endings:
+        """Of the files and folders that are here."""
+        return Endings([*self.snapshot.modes, *self.snapshot.folders])
 
     def existed(self, path: str, commit: Commit) -> bool:
         return any(self.history.version(file, commit) for file in self.gone[path])

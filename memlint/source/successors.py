@@ -1,45 +1,69 @@
 """Where a removed file or folder went. Only those that are asked about are compared, unlike in `git log -M`."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from posixpath import commonprefix, splitext
 
 from memlint import paths
-from memlint.source.log import Event
+from memlint.source.log import Commit, Event
 from memlint.source.renames import Rename, bare_name
 from memlint.source.versions import Versions
 
 # In a commit that adds more files of a kind than this, a successor must keep the name or the content.
 _MOST_COMPARED = 200
+# Where that many keep it too, only this many on each side of its path are compared.
+_NEAREST = 8
 # A larger folder is judged by this many of its files, evenly spread.
 _MOST_FOLLOWED = 50
+
+
+class _Changes:
+    """One commit's additions and removals, grouped once, so that no removal has to go through them all."""
+
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.added_by_blob: dict[str, list[Event]] = defaultdict(list)
+        self.added_by_name: dict[str, list[Event]] = defaultdict(list)
+        self.removed_by_blob: dict[str, list[Event]] = defaultdict(list)
+        # Those whose content no removed file had.
+        self.fresh_by_kind: dict[str, list[Event]] = defaultdict(list)
+        events = sorted(events, key=_backwards)
+        for each in events:
+            if not each.new:
+                self.removed_by_blob[each.old].append(each)
+        added = [each for each in events if not each.old]
+        for each in added:
+            self.added_by_blob[each.new].append(each)
+            self.added_by_name[paths.name_of(each.path)].append(each)
+            if each.new not in self.removed_by_blob:
+                self.fresh_by_kind[splitext(each.path)[1]].append(each)
+        self.added_bare_names = Counter(_bare_place(each.path) for each in added)
 
 
 class Successors:
     def __init__(self, versions: Versions) -> None:
         self._lines = lru_cache(4 * _MOST_COMPARED)(lambda blob: _weighed(versions.text(blob)))
+        self._changes: dict[Commit, _Changes] = {}
 
     def of(self, removal: Event, commit: Sequence[Event]) -> Rename | None:
         """The file that the same commit added with at least half of this one's content."""
-        added = [each for each in commit if not each.old]
-        others = [each for each in commit if not each.new and each is not removal]
-        name, folder, kind = paths.name_of(removal.path), paths.folder_of(removal.path), splitext(removal.path)[1]
-        likely = [each for each in added if each.new == removal.old or each.path.endswith(f"/{name}")]
-        likely = sorted(likely, key=lambda each: -_shared_end(each.path, removal.path))[:_MOST_COMPARED]
-        if not any(each.new == removal.old for each in likely):
-            taken = {each.old for each in others}
-            alike = [each for each in added if splitext(each.path)[1] == kind and each.new not in taken]
-            likely += [each for each in alike if each not in likely] if len(alike) <= _MOST_COMPARED else []
-        scored = [(self._percent(removal.old, each.new), _shared_end(each.path, removal.path), each) for each in likely]
-        matches = sorted((each for each in scored if each[0] >= 50), key=lambda each: (-each[0], -each[1]))
+        if removal.commit not in self._changes:
+            self._changes[removal.commit] = _Changes(commit)
+        changes, path = self._changes[removal.commit], removal.path
+        copies = _nearest(changes.added_by_blob[removal.old], removal)
+        likely = {*copies, *_nearest(changes.added_by_name[paths.name_of(path)], removal)}
+        if not copies and len(alike := changes.fresh_by_kind[splitext(path)[1]]) <= _MOST_COMPARED:
+            likely.update(alike)
+        scored = ((self._percent(removal.old, each.new), each) for each in likely)
+        matches = [(percent, _shared_end(each.path, path), each) for percent, each in scored if percent >= 50]
         if not matches:
             return None
-        percent, shared_end, best = matches[0]
-        has_twin = any(each.old == removal.old and _shared_end(each.path, best.path) > shared_end for each in others)
-        stays = (each for each in added if each is not best and paths.folder_of(each.path) == folder)
-        has_heir = any(bare_name(each.path) == bare_name(name) for each in stays)
-        return Rename(best.path, percent, len(matches) > 1 or has_twin or has_heir)
+        percent, shared_end, best = min(matches, key=lambda each: (-each[0], -each[1], each[2].path))
+        twins = _nearest(changes.removed_by_blob[removal.old], best)
+        has_rival = len(matches) > 1 or any(_shared_end(each.path, best.path) > shared_end for each in twins)
+        has_heir = changes.added_bare_names[_bare_place(path)] > (_bare_place(best.path) == _bare_place(path))
+        return Rename(best.path, percent, has_rival or has_heir)
 
     def _percent(self, old: str, new: str) -> int:
         before, size = self._lines(old)
@@ -53,6 +77,22 @@ class Successors:
 def _weighed(text: str) -> tuple[frozenset[str], int]:
     lines = frozenset(map(str.strip, text.split("\n"))) if text else frozenset()
     return lines, sum(map(len, lines))
+
+
+def _bare_place(path: str) -> tuple[str, str]:
+    return paths.folder_of(path), bare_name(path)
+
+
+def _backwards(event: Event) -> str:
+    return event.path[::-1]
+
+
+def _nearest(events: list[Event], event: Event) -> list[Event]:
+    """Of too many events, sorted by `_backwards`, those whose paths end most like this one's."""
+    if len(events) <= _MOST_COMPARED:
+        return events
+    at = bisect_left(events, _backwards(event), key=_backwards)
+    return events[max(0, at - _NEAREST) : at + _NEAREST]
 
 
 def _shared_end(path: str, other: str) -> int:

@@ -58,7 +58,7 @@ def _written(tree: Tree, note: Note) -> "dict[tuple[Span, str], tuple[Commit, Co
 
 def was_cited(tree: Tree, note: Note, words: str) -> bool:
     """Whether the note had these words before the change."""
-    return any(words in earlier.text for earlier in tree.change.earlier(note))
+    return any(earlier is note.document or words in earlier.text for earlier in tree.change.earlier(note))
 
 
 def gaps(tree: Tree, rule: str, repository: "Repository | None") -> Iterator[Skipped]:

@@ -1,10 +1,12 @@
 """Files and folders that notes cite in passing, and that are gone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.graph import Note, Tree
+from memlint.graph.endings import Endings
 from memlint.graph.note import Role
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.spans import SpanSet
@@ -101,18 +103,20 @@ def cited_paths(tree: Tree) -> tuple[set[str], set[str], str]:
 
 def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
     change = tree.change
-    names = paths.by_name(change.removed)
+    gone = Endings(change.removed)
+    names = gone.by_name
+    fate_of = cache(lambda path: repository.fate_in_change(path, change.snapshots[0], change.rename_of))
     for note in notes if names else ():
         if len(names) > _MOST_PLAIN_SEARCHES or any(name in note.document.text for name in names):
-            for citation in _cited(tree, repository, note, names):
+            for citation in _cited(tree, repository, note, gone):
                 if evidence.was_cited(tree, note, note.document[citation.span]):
-                    fate = repository.fate_in_change(citation.path, change.snapshots[0], change.rename_of)
+                    fate = fate_of(citation.path)
                     yield _problem(tree, repository, citation, fate, " by this change", evidence.PROVED)
 
 
 def _in_history(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
     for note in notes if notes and repository.gone else ():
-        for citation in _cited(tree, repository, note, repository.gone_by_name):
+        for citation in _cited(tree, repository, note, repository.gone_endings):
             if proof := _proof(tree, repository, citation):
                 fate = repository.fate(citation.path)
                 when = f" on {fate.removed_by.day}" if fate.removed_by else ""
@@ -124,12 +128,11 @@ def _proof(tree: Tree, repository: "Repository", citation: Citation) -> int:
     return evidence.proof(tree, repository, note, span, lambda commit: repository.existed(path, commit))
 
 
-def _cited(tree: Tree, repository: "Repository", note: Note, gone: Mapping[str, list[str]]) -> Iterator[Citation]:
-    """`gone` has the lost paths by their last name."""
+def _cited(tree: Tree, repository: "Repository", note: Note, gone: Endings) -> Iterator[Citation]:
     if note.role is Role.INSTRUCTION:
         # Only what it says of the tree is ours to judge.
         for each in tree.references(note):
-            is_gone = each.link.kind == "citation" and each.path in gone.get(paths.name_of(each.path or ""), ())
+            is_gone = each.link.kind == "citation" and each.path in gone
             if is_gone and not says_gone(note, each.link.span):
                 yield Citation(note, each.link.span, each.path, each.link.key)
         return
@@ -137,10 +140,10 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Mapping[str, 
     for match in _PATH.finditer(text):
         route = _ROUTE.match(text, match.end())
         for written in (*([match[1] + route[0].rstrip(".")] if route else ()), match[1].rstrip("./")):
-            if not (namesakes := gone.get(paths.name_of(written))):
+            if paths.name_of(written) not in gone.by_name:
                 continue
             span = Span(match.start(1), match.start(1) + len(written))
-            meant = _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), namesakes)
+            meant = _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), gone)
             if not meant:
                 continue
             if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
@@ -154,10 +157,8 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Mapping[str, 
             break
 
 
-def _meanings(
-    tree: Tree, repository: "Repository", note: Note, span: Span, lead: str, namesakes: list[str]
-) -> list[Citation]:
-    """Which of the lost paths of this name the words may stand for. `lead` is a `./` or `/` before them."""
+def _meanings(tree: Tree, repository: "Repository", note: Note, span: Span, lead: str, gone: Endings) -> list[Citation]:
+    """Which of the lost paths the words may stand for. `lead` is a `./` or `/` before them."""
     document, snapshot = note.document, repository.snapshot
     project = project_of(tree.root) if snapshot is tree.snapshot else ""
     written, in_block = document[span], span.start in document.outline.verbatim_blocks
@@ -169,26 +170,20 @@ def _meanings(
     if is_mere_word or snapshot.find(paths.join(project, whole)) is not None:
         return []
     home, path = project, paths.join(project, whole)
-    if path not in namesakes:
+    if path not in gone:
         home, path = "", whole
     is_in_prose = is_name and (in_block or span.start not in document.outline.verbatim)
-    is_guessed = is_in_prose or bool(drawn_in) or lead == "/" or path not in namesakes
+    is_guessed = is_in_prose or bool(drawn_in) or lead == "/" or path not in gone
     # The text of a link is judged with its target.
     if is_guessed and document.text.startswith(("](", "/](", "`]("), span.end):
         return []
-    if path in namesakes:
+    if path in gone:
         return [Citation(note, span, path, paths.join(home, drawn_in or ""), is_guessed)]
-    ends = [each for each in namesakes if f"/{each}".endswith(f"/{whole}")]
-    if lead == "/" or not 0 < len(ends) <= _MOST_NAMESAKES or _ending_with(repository, whole):
+    ends = gone.of(whole)
+    if lead == "/" or not 0 < len(ends) <= _MOST_NAMESAKES or repository.endings.of(whole):
         return []
     kept = (each for each in ends if not repository.ignores.covers(each))
     return [Citation(note, span, each, each.removesuffix(written).rstrip("/"), True) for each in kept]
-
-
-def _ending_with(repository: "Repository", written: str) -> list[str]:
-    name = paths.name_of(written)
-    namesakes = (*repository.snapshot.by_name.get(name, ()), *repository.folders_by_name.get(name, ()))
-    return [each for each in namesakes if f"/{each}".endswith(f"/{written}")]
 
 
 def _link_spans(tree: Tree, note: Note) -> SpanSet:
@@ -200,7 +195,7 @@ def _link_spans(tree: Tree, note: Note) -> SpanSet:
 def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate") -> bool:
     """Whether it could be a name or a partial path of something that is still here."""
     written = citation.note.document[citation.span]
-    is_partial = any(each not in (fate.successor, written) for each in _ending_with(repository, written))
+    is_partial = any(each not in (fate.successor, written) for each in repository.endings.of(written))
     # In a command or a Dockerfile, a folder such as `./src` is in whichever folder that runs.
     is_loose = written == f"./{paths.name_of(written)}" and fate.files != [citation.path]
     return (is_partial and not ("/" in written and fate.is_certain)) or is_loose or citation.is_folder_guessed
