@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memlint.model import SEVERITIES
 from memlint.output.ordering import Group, by_cause, rule_counts
 from memlint.report import Excerpt, Finding, Report
+from memlint.rules import RULES
 from memlint.wording import counted, listing, printable, saved_as
 
 # With more causes than this, a sample and a table say more than a list.
@@ -126,13 +127,19 @@ def _table(findings: Sequence[Finding], style: Style) -> str:
     )
 
 
+def _counted_rules(rules: list[str]) -> str:
+    """With their family's name, if they share one."""
+    first, *others = {RULES[rule].family for rule in rules}
+    return counted(len(rules), "rule" if others else f"{first} rule")
+
+
 def _summary(report: Report, style: Style) -> Iterator[str]:
     shows_info = _shows_info(report, style)
     reasons: dict[str, list[str]] = {}
     for rule, reason in report.skipped:
         reasons.setdefault(reason, []).append(rule)
     for reason, rules in list(reasons.items())[: None if style.verbose else 3]:
-        which = ", ".join(rules) if len(rules) <= 3 or style.verbose else counted(len(rules), "privacy rule")
+        which = ", ".join(rules) if len(rules) <= 3 or style.verbose else _counted_rules(rules)
         yield style.paint("faint", f"Skipped {which}: {printable(reason)}.")
     if len(reasons) > 3 and not style.verbose:
         yield style.paint("faint", f"Skipped {counted(len(reasons) - 3, 'more check')}; see --verbose.")

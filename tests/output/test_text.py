@@ -66,3 +66,10 @@ def test_colour_only_when_asked_for_off_a_terminal(repo):
     repo.commit(tree(a=note("a", "[[gone]]")))
     assert "\x1b" not in repo.run().text
     assert "\x1b[1;31merror[dangling-wikilink]\x1b[0m" in repo.run("--color", "always").text
+
+
+def test_skipped_rules_are_counted_under_their_own_family(repo, tmp_path):
+    repo.commit(tree(a=note("a"))).commit({"van.txt": "Blue.\n"})
+    repo.git("clone", "--quiet", "--depth=1", repo.root.as_uri(), tmp_path / "shallow")
+    said = repo.run("--extend-select", "freshness", cwd=tmp_path / "shallow").text
+    assert "Skipped 4 freshness rules: it needs git's history" in said
