@@ -32,6 +32,10 @@ class Command(NamedTuple):
 
     line: str
     repository: str
+    # A file of the repository, for standard input.
+    reads: str = os.devnull
+    # Words that its standard error must hold.
+    says: str = ""
 
 
 class Case(NamedTuple):
@@ -58,6 +62,20 @@ CASES = [
     Case("history, 300 trees", Command("memlint", "many_trees:3000"), PYTHON, slow=True),
     Case("history, 200 dates", Command("memlint --propose --unsafe-fixes", "old_dates:20000"), PYTHON, slow=True),
     Case("ten times the tree", Command("memlint", "ai-agents:tenfold"), FULL, 12, slow=True),
+    *(
+        Case(f"{name}, 2,000 to 500", Command(line, f"{maker}:2000"), Command(line, f"{maker}:500"), 4.8, True)
+        for name, line, maker in (
+            ("cited files moving", HOOK, "moving_files"),
+            ("cited files moved", "memlint", "moved_files"),
+        )
+    ),
+    Case("one line of 26 MB of journals", Command(HOOK, "journals:26"), Command("memlint", "journals:26"), slow=True),
+    Case(
+        "agent event, a million dead links",
+        Command("memlint --agent-hook", "agent_event:1000000", "event.json", "was not checked"),
+        PYTHON,
+        slow=True,
+    ),
     *(
         Case(
             f"{maker}, 8,000 to 2,000, {flags}",
@@ -106,11 +124,13 @@ class Bench:
         if not (found := shutil.which(program, path=ENVIRONMENT["PATH"])):
             sys.exit(f"{program}: not found")
         is_hook = "--pre-commit" in arguments
-        with tempfile.TemporaryFile() as errors:
+        repo = self.repository(command.repository)
+        with tempfile.TemporaryFile() as errors, (repo / command.reads).open("rb") as given:
             process = subprocess.Popen(
                 [os.path.abspath(found), *leading, *arguments],
-                cwd=self.repository(command.repository),
+                cwd=repo,
                 env=ENVIRONMENT | ({"GIT_INDEX_FILE": ".git/index"} if is_hook else {}),
+                stdin=given,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
             )
@@ -118,8 +138,9 @@ class Bench:
             process.returncode = os.waitstatus_to_exitcode(status)
             errors.seek(0)
             said = errors.read().decode(errors="replace")
-        # A run that fails early would pass for a fast one. No commit here brings a finding.
-        if process.returncode not in ((0,) if is_hook else (0, 1)) or "Traceback (most recent call last)" in said:
+        # A run that fails early would pass for a fast one. No commit here brings an error.
+        has_failed = "Traceback (most recent call last)" in said or command.says not in said
+        if has_failed or process.returncode not in ((0,) if is_hook else (0, 1)):
             sys.exit(f"{shlex.join(process.args)} exited with {process.returncode} in {command.repository}\n{said}")
         return (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / (
             2**20 if sys.platform == "darwin" else 2**10

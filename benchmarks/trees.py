@@ -1,8 +1,10 @@
 """Repositories to measure on: a generated one, a tenfold copy of any tree, and the worst cases."""
 
+import json
 import random
 import shutil
 import subprocess
+from datetime import date, timedelta
 from pathlib import Path
 
 TREE = ".serena/memories"
@@ -146,3 +148,49 @@ def old_dates(repo: Path, commits: int) -> Path:
             for number in range(commits)
         ],
     )
+
+
+def _cited_files(count: int) -> dict[str, str | None]:
+    """Source files that share ten names, and notes that cite each of them and the folder of them all."""
+    sources = [f"src/part{number // 10}/unit{number % 10}.py" for number in range(count)]
+    files: dict[str, str | None] = {path: f"def unit{at}():\n    return {at}\n" for at, path in enumerate(sources)}
+    for at in range(0, count, 100):
+        files[f"{TREE}/part{at}.md"] = "".join(f"- See `{path}`, in `src/`.\n" for path in sources[at : at + 100])
+    return files
+
+
+def moving_files(repo: Path, count: int) -> Path:
+    """A staged change moves every cited file."""
+    with_history(repo, [_cited_files(count)])
+    subprocess.run(["git", "mv", "src", "lib"], cwd=repo, check=True)
+    return repo
+
+
+def moved_files(repo: Path, count: int) -> Path:
+    """The last commit moved every cited file."""
+    files = _cited_files(count)
+    sources = [path for path in files if path.startswith("src/")]
+    return with_history(repo, [files, dict.fromkeys(sources) | {f"lib{path[3:]}": files[path] for path in sources}])
+
+
+def journals(repo: Path, megabytes: int) -> Path:
+    """Daily notes of about 26 KB, which share a stock phrase. One more line of the last is staged."""
+    prose, first = Prose(), date(2023, 1, 1)
+    files = {"MEMORY.md": "# Memory\n\nThe days are in `memory/`.\n"}
+    for day in (first + timedelta(days) for days in range(megabytes * 1000 // 26)):
+        entries = (
+            f"## {prose.words(2)}\n\nWhat I did, and what is left to do: {prose.words(190)}\n" for _ in range(20)
+        )
+        files[path := f"memory/{day}.md"] = "\n".join([f"# {day}\n", *entries])
+    return with_staged_line(write(repo.with_name(f"{repo.name}-committed"), files), path, repo)
+
+
+def agent_event(repo: Path, links: int) -> Path:
+    """`event.json` tells of a write to a note that had this many dead links before."""
+    write(repo, {".memory/MEMORY.md": "- [Setup](setup.md)\n", ".memory/setup.md": "See [[usage]].\n"})
+    event = {
+        "tool_input": {"file_path": ".memory/setup.md"},
+        "tool_response": {"originalFile": "".join(f"[[gone-{number}]]\n" for number in range(links))},
+    }
+    (repo / "event.json").write_text(json.dumps(event), encoding="utf-8")
+    return repo
