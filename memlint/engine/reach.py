@@ -95,8 +95,10 @@ def _content_and_role(note: Note) -> tuple[object, ...]:
 def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
     links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
+    # The words beside a dead link can lower it.
+    lines = [document[line] for line in dict.fromkeys(document.lines.around(link.span.end) for link in document.links)]
     imports = [(link.target, is_expanded(document, link)) for link in find_imports(document)]
-    return document.text[: document.frontmatter.end], links, imports, bool(document.suppressions) and document
+    return document.text[: document.frontmatter.end], links, lines, imports, bool(document.suppressions) and document
 
 
 def _names(document: Document) -> object:

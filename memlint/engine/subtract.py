@@ -110,5 +110,8 @@ def _partners(
 
 
 def _grew(now: RawFinding, earlier: RawFinding) -> bool:
+    """Whether it got worse: it became an error, or grew in a measure that is over its limit."""
+    if now.severity == "error" != earlier.severity:
+        return True
     growth, before = now.problem.growth, earlier.problem.growth
     return bool(growth and before and growth.has_grown_from(before))

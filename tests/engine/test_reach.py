@@ -19,9 +19,11 @@ from support import Repo, github_token, note, tree
 from support.generated import GeneratedTree
 
 ESSAY = " ".join(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyzABCDEFG")
+THROWAWAY = "Kiln" + "@" + "1234"
 ADDITIONS = (
     *("More words.", ESSAY, "## Details", "[[gone]] [x](#nowhere) [y](out/log.txt)", "```", github_token()),
     *("<!-- memlint: ignore-file links -->", "- [x](alpha.md) (harness only)", "See `src/tool.py` yesterday."),
+    *("[x](absent.md) (if it exists)", f"## Test login\n\npassword: {THROWAWAY}"),
     *("x " * 200, *(f"<!-- memlint: ignore-file {family} -->" for family in FAMILIES)),
 )  # fmt: skip
 SWAPS = (
@@ -38,6 +40,7 @@ def edit(chance, files):
         (
             *[{path: f"{text}\n{chance.choice(ADDITIONS)}\n"}] * 5,
             *[{path: text.replace(*chance.choice(SWAPS))}] * 5,
+            *[{path: text.replace(" (if it exists)", "").replace("## Test", "## Production")}] * 2,
             {path: text[: len(text) // 2]},
             {path: None},
             {path: None, f"{folder}/moved.md": text},
@@ -82,7 +85,7 @@ def test_a_one_line_commit_reads_one_note(repo, monkeypatch):
         monkeypatch.setattr(owner, name, lambda *arguments: calls.update([name]) or real(*arguments))
 
     repo.commit(tree(**{f"n{at}": note(f"n{at}", f"[[n0]] [[gone-{at}]]") for at in range(50)}))
-    repo.stage({".memory/n7.md": note("n7", "[[n0]] [[gone-7]] One more line.")})
+    repo.stage({".memory/n7.md": note("n7", "[[n0]] [[gone-7]]\n\nOne more line.")})
     count(detect, "scan")
     count(Resolver, "resolve")
     assert repo.run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}) == (0, b"", "")
@@ -99,6 +102,14 @@ ALIKE = tree(a=note("a", ESSAY, "How the kiln is fired"), b=note("b", "Hot.", "H
     [
         (ALIKE, ".memory/b.md", SILENCED.format("duplicate-note"), "", "duplicate-note"),
         (TWINS, ".memory/c.md", SILENCED.format("duplicate-name"), "", "duplicate-name"),
+        (tree(a=note("a", "[x](absent.md)").rstrip()), ".memory/a.md", " (if it exists)", "", "error[dangling-link]"),
+        (
+            tree(a=note("a")),
+            ".memory/a.md",
+            f"## Test login\n\npassword: {THROWAWAY}",
+            f"## Production login\n\npassword: {THROWAWAY}",
+            "error[password]",
+        ),
         (
             tree(a=note("a")) | {"a%20b.md": "x"},
             ".memory/a.md",

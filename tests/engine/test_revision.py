@@ -20,6 +20,7 @@ LINES = (
     *("More words.", ESSAY, ESSAY, "## Details", "## Detail", "[[gone]] [x](#nowhere)", "```", github_token()),
     *(f"password: {password()}", f"[[{password()}]]", "See `src/tool.py` yesterday.", "x " * 200, "<<<<<<< ours"),
     *("- [x](alpha.md) (harness only)", "[x](alpha.md#detail) [[beta_notes]]", "[x](ROOT/gone.md) mem:gone"),
+    *["[x](absent.md) (if it exists)"] * 3,
     *(f"<!-- memlint: ignore-file {family} -->" for family in FAMILIES),
 )  # fmt: skip
 SWAPS = (("name: ", "name: x"), ("type: project", "type: user"), ("about ", "about the same thing as the other "))
@@ -34,6 +35,7 @@ def edited(chance, text, root):
             "\n".join([*lines[:at], addition, *lines[at:]]),
             *["\n".join(lines[:at] + lines[at + 1 :])] * 2,
             text.replace(*chance.choice(SWAPS)),
+            *[text.replace(" (if it exists)", "")] * 4 * ("(if it exists)" in text),
         )
     )
 
