@@ -5,6 +5,7 @@ import re
 
 from memlint.errors import MemlintError
 from memlint.source.git import Git, GitFailure, git_program
+from memlint.wording import shell_word
 
 # The exit status of `git merge-base` when there is none.
 _UNRELATED = 1
@@ -53,5 +54,7 @@ def _fetch_command(git: Git, ref: str) -> str:
         return "git fetch --unshallow"
     remote, _, branch = name.removeprefix("refs/remotes/").partition("/")
     if branch and remote in ("origin", *git.text("remote").split()):
-        return f"git fetch {remote} {branch}:refs/remotes/{remote}/{branch}"
-    return f"git fetch origin {name}" if re.fullmatch("[0-9a-f]{40,64}", name) else f"git fetch origin {name}:{name}"
+        source = remote, f"{branch}:refs/remotes/{remote}/{branch}"
+    else:
+        source = "origin", name if re.fullmatch("[0-9a-f]{40,64}", name) else f"{name}:{name}"
+    return f"git fetch {' '.join(map(shell_word, source))}"

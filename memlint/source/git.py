@@ -16,6 +16,10 @@ _QUIET = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "1",
+    # Git hands these to its hooks, and refuses each beside the one above.
+    "GIT_GLOB_PATHSPECS": "0",
+    "GIT_NOGLOB_PATHSPECS": "0",
+    "GIT_ICASE_PATHSPECS": "0",
     "LC_ALL": "C",
 }
 _SETTINGS = ("core.fsmonitor=false", "log.showSignature=false", "log.showRoot=false", "i18n.logOutputEncoding=UTF-8")
