@@ -9,6 +9,7 @@ from memlint.cli.agent_hook.tools import Write
 from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
+from memlint.parse.document import Document
 from memlint.project.opening import open_projects
 from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
@@ -75,8 +76,8 @@ def _against_state_before(project: Project, writes: dict[str, Write], aliases: l
     changes: dict[str, bytes | None] = dict.fromkeys(sources)
     for path, write in writes.items():
         if path in notes or path in sources or write.deletes:
-            text = notes[path].document.text if path in notes else ""
-            before = _content_before(project, sources.get(path, path), write, text)
+            document = notes[path].document if path in notes else Document(b"")
+            before = _content_before(project, sources.get(path, path), write, document)
             # With no index at all, no note counts as unlisted, and writing one would seem to drop them all.
             is_index = any(path in tree.index.entries for tree in now.trees)
             changes[sources.get(path, path)] = b"" if before is None and (is_index or write.deletes) else before
@@ -93,14 +94,25 @@ def _narrowed(project: Project, named: tuple[str, ...]) -> Project:
     return project._replace(workspace=project.workspace._replace(named=named))
 
 
-def _content_before(project: Project, path: str, write: Write, text: str) -> bytes | None:
+def _content_before(project: Project, path: str, write: Write, document: Document) -> bytes | None:
     """By the event, or failing that by HEAD. None for a new file."""
+    text = document.text
     is_plain_move = text and write.moved_from and not write.edits
     if (before := text if is_plain_move else write.text_before(text)) is not None:
-        return before.encode(errors="replace")
+        return _saved_like(document, before)
     if (git := project.workspace.git) and (committed := git.committed(path)) is not None:
         return committed
-    return text.encode(errors="replace") if write.moved_from else None
+    return document.data if write.moved_from else None
+
+
+def _saved_like(document: Document, text: str) -> bytes:
+    """An event has text, not bytes. A file tool keeps a file's encoding or writes UTF-8, so any other is old."""
+    encoding = document.encoding
+    if not encoding.has_stray_bytes:
+        return encoding.mark + text.removeprefix("\ufeff").encode(encoding.codec, "replace")
+    # The host has put a character of its own for each byte that is not UTF-8.
+    stand_ins = {ord(each): "\udcff" for each in set(text).difference(document.text) if not each.isascii()}
+    return encoding.mark + encoding.encode(text.translate(stand_ins))
 
 
 def _remarks(analysis: Analysis, found: list[RawFinding], written: Collection[str] | None) -> list[Remark]:
