@@ -76,6 +76,7 @@ def _request(options: "Namespace") -> Request:
         config_file=options.config,
         harness=options.harness,
         fail_on=options.fail_on,
+        reads_ignored_instructions=bool(options.operations),
         dates_from_history=options.unsafe_fixes,
         lists_old_findings=not {"sarif", "gitlab"}.isdisjoint((options.format, *dict(options.report))),
     )

@@ -8,7 +8,7 @@ import os
 from memlint.errors import MemlintError
 from memlint.source.git import Git, decode_paths
 from memlint.source.native import from_native, on_disk, with_home
-from memlint.systems.instructions import is_instruction_file
+from memlint.systems.instructions import is_instruction_file, may_hold_instructions
 from memlint.systems.locations import (
     CLAUDE_INDEXES,
     CONFIG_FILES,
@@ -27,6 +27,10 @@ _SETTINGS_FILES = (*CONFIG_FILES, GROUNDWORK_FILE, ".gitignore", "project.yml", 
 _SWITCHES = ("--pre-commit", "--staged", "--quiet", "-q")
 _OPTIONS = ("--select", "--extend-select", "--ignore", "--profile", "--fail-on", "--color", "--today", "--harness")
 _SYMLINK, _SUBMODULE = "120000", "160000"
+# More than this of instruction files is left to a full run, which names any that is past the size limit.
+_MOST_BYTES = 1_000_000
+# What any system's pipe takes without waiting for its reader.
+_PIPE_BYTES = 4096
 
 
 class _Unsure(Exception):
@@ -96,13 +100,39 @@ def _could_matter(path: str) -> bool:
 
 def _mentions_memory(git: Git, files: list[str], roots: list[str]) -> bool:
     """Whether any of these files may point into a tree, as it is staged or as it was."""
-    cues = [
-        f"-e{cue}" for cue in (CUE, "mem:", *OPENCLAW_NOTES, *(os.path.basename(root[:-1]) + "/" for root in roots))
-    ]
-    searches = (
-        ("grep", "--quiet", "--fixed-strings", "-i", *cues, side, "--", *files) for side in ("--cached", "HEAD")
-    )
-    return bool(files) and any(git.attempt(*search)[0] != 1 for search in searches)
+    if not files:
+        return False
+    cues = [CUE, "mem:", *OPENCLAW_NOTES, *(os.path.basename(root[:-1]) + "/" for root in roots)]
+    cues += (root[:-1] for root in roots if "/" in root[:-1] or root.startswith("."))
+    # Without its NULs, UTF-16 spells the cues as UTF-8 does.
+    text = _texts(git, [f"{side}:{path}" for side in (":0", "HEAD") for path in files]).replace("\0", "").lower()
+    return any(cue.lower() in text for cue in cues)
+
+
+def _texts(git: Git, objects: list[str]) -> str:
+    """Those that exist, joined, each on lines of its own."""
+    if any("\n" in each for each in objects):
+        raise _Unsure
+    with git.start("cat-file", "--batch=") as process:
+        assert process.stdin and process.stdout
+        request = "".join(f"{each}\n" for each in objects).encode(errors="surrogateescape")
+        if len(request) > _PIPE_BYTES:
+            raise _Unsure
+        with process.stdin:
+            process.stdin.write(request)
+        data = process.stdout.read(_MOST_BYTES)
+        if len(data) == _MOST_BYTES or process.wait():
+            process.kill()
+            raise _Unsure
+    return decode_paths(data)
+
+
+def _may_be_linked_to(git: Git, links: list[str], changed: list[str]) -> bool:
+    """Whether a symlink may lead to one of these files or a folder above it. A name is enough, so chains count."""
+    targets = _texts(git, [f":0:{link}" for link in links]).split("\n")
+    names = {target.rstrip("/").rpartition("/")[2] for target in targets if target}
+    is_vague = any(name in (".", "..") or not name.isascii() for name in names)
+    return is_vague or any(names.intersection(path.split("/")) for path in changed)
 
 
 def _may_select_symbols(settings: str) -> bool:
@@ -146,9 +176,12 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
     if any(f"\t{root}" not in index for root in configured):
         return True
     roots += configured
-    if _mentions_memory(
-        git, [path for path in changed if is_instruction_file(path) or "instruction-files" in config], roots
-    ):
+    is_open = "instruction-files" in config
+    is_linked = any(is_open or is_instruction_file(link) or may_hold_instructions(link) for link in links)
+    if is_linked and _may_be_linked_to(git, links, changed):
+        return True
+    instructions = [path for path in changed if is_open or is_instruction_file(path)]
+    if (instructions and "max-file-bytes" in config) or _mentions_memory(git, instructions, roots):
         return True
     if any(link.startswith(root) or root.startswith(link + "/") for root in roots for link in links):
         return True

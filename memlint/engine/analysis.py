@@ -8,7 +8,7 @@ from memlint.engine.check import Checked, RawFinding, check
 from memlint.engine.masking import Masker
 from memlint.engine.reach import reach_of
 from memlint.engine.subtract import without_old
-from memlint.engine.unchecked import skipped_rules, unfollowed
+from memlint.engine.unchecked import skipped_rules, unfollowed, unread_instructions
 from memlint.graph import Change, Tree
 from memlint.parse.document import Documents
 from memlint.project.opening import open_projects
@@ -66,6 +66,7 @@ class Analysis:
     def unchecked(self) -> list[str]:
         """A masked line for each part of the change that was not checked."""
         lines = [*self.project.missing_trees, *unfollowed(self.project, self.trees)]
+        lines += unread_instructions(self.project, self.trees, only_changed=True)
         lines += skipped_rules(self.trees, self.bases) if self._reached.skipped else ()
         return [self.masker.text(line) for line in dict.fromkeys(lines)]
 
@@ -75,7 +76,10 @@ class Analysis:
     def is_asked_for(self, found: RawFinding) -> bool:
         settings, path = found.tree.settings, found.problem.path
         is_named = self.project.is_named(path) or (
-            path not in found.tree.files and self.project.is_named(found.tree.root)
+            path not in found.tree.files
+            and any(
+                map(self.project.is_named, (found.tree.root, *found.tree.surroundings.instruction_files.get(path, ())))
+            )
         )
         return found.rule.id in settings.enabled and is_named and not settings.excludes(path)
 
@@ -84,6 +88,7 @@ class Analysis:
         return [
             *self.project.missing_trees,
             *self.project.notices,
+            *unread_instructions(self.project, self.trees),
             *(notice for base in self.bases for notice in base.notices),
         ]
 

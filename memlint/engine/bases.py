@@ -13,12 +13,10 @@ from memlint.parse.links import Link
 from memlint.project.project import BaseState, Project
 from memlint.project.trees import read_tree
 from memlint.settings.limits import Limits
-from memlint.source.blobs import NOT_FETCHED
 from memlint.source.git import GitFailure
 from memlint.source.renames import Rename, likely_renames, moved_with_folder
 from memlint.source.snapshot import Budget, Snapshot
 from memlint.systems.discovery import files_of, owner_of
-from memlint.wording import shell_word
 
 
 class Base:
@@ -29,6 +27,7 @@ class Base:
         self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
         self.trees: list[Tree] = []
         self.notices: list[str] = []
+        self._instructions_before: dict[Note, list[tuple[Tree, Note]]] = {}
         roots = roots | {root: each for root, each in project.roots.items() if files_of(snapshot, root, each)}
         for root in sorted(roots):
             # A note of another tree may have moved into one that is wanted.
@@ -41,17 +40,6 @@ class Base:
                     # A limit that only the base is past must not stop the change that gets back under it.
                     self.notices.append(f"all of {root or '.'} counts as new, since at the base {refusal}")
         self._notes = {path: (tree, note) for tree in self.trees for path, note in tree.files.items()}
-        self._require_fetched()
-
-    def _require_fetched(self) -> None:
-        for _, note in self._notes.values() if self._commit else ():
-            if note.unreadable is NOT_FETCHED and self.snapshot.blob_id(note.source) != self._project.snapshot.blob_id(
-                note.source
-            ):
-                raise MemlintError(
-                    f"--since: the earlier {note.path} is not in this partial clone, and memlint does not fetch. "
-                    f"Fetch it with `git diff {self._commit} -- {shell_word(paths.folder_of(note.path) or '.')}`."
-                )
 
     @cached_property
     def renames(self) -> dict[str, str]:
@@ -100,8 +88,23 @@ class Base:
         return self._notes.get(self.old_path(path))
 
     def instruction_before(self, note: Note) -> list[tuple[Tree, Note]]:
-        """An instruction file as it was, for each tree that it pointed into."""
-        return [(tree, old) for tree in self.trees if (old := tree.file(self.old_path(note.path)))]
+        """An instruction file as it was, for each tree that it pointed into; else those whose text it took over."""
+        if note not in self._instructions_before:
+            self._instructions_before[note] = self._find_instruction(note)
+        return self._instructions_before[note]
+
+    def _find_instruction(self, note: Note) -> list[tuple[Tree, Note]]:
+        if own := [(tree, old) for tree in self.trees if (old := tree.file(self.old_path(note.path)))]:
+            return own
+        lines = set(note.document.text.split("\n"))
+        return [
+            (tree, old)
+            for tree in self.trees
+            for old in tree.instructions
+            if any(
+                old.document[old.document.lines.around(each.link.span.start)] in lines for each in tree.references(old)
+            )
+        ]
 
 
 class ChangeSince(Change):

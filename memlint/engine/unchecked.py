@@ -8,7 +8,7 @@ from memlint.graph import Note, Tree
 from memlint.project.project import Project
 from memlint.rules import Rule
 from memlint.source.snapshot import SUBMODULE, SYMLINK
-from memlint.systems.discovery import files_of
+from memlint.systems.discovery import files_of, owner_of
 
 
 def skipped_rules(trees: Sequence[Tree], bases: Sequence[Base]) -> Iterator[str]:
@@ -35,20 +35,42 @@ def _is_changed(tree: Tree, note: Note, bases: Sequence[Base]) -> bool:
     )
 
 
+def _differs(project: Project, path: str) -> bool:
+    """Whether no base has the file as it is. Of a file on the disk, only a new one is known to differ."""
+    blob = project.snapshot.blob_id(path)
+    return not any(
+        path in base.snapshot.modes and blob in (None, base.snapshot.blob_id(path)) for base in project.bases
+    )
+
+
+def unread_instructions(project: Project, trees: Sequence[Tree], only_changed: bool = False) -> list[str]:
+    """A line for each instruction file that could not be read."""
+    if only_changed and project.bases:
+        differing = project.snapshot.differing_from(project.bases[0].snapshot)
+        if all(owner_of(project.roots, path) is not None for path in differing):
+            return []
+    lines = {}
+    for around in (tree.surroundings for tree in trees):
+        wanted = {
+            path
+            for path, names in around.instruction_files.items()
+            if not only_changed
+            or project.request.source != "staged"
+            or any(_differs(project, each) for each in (path, *names) if each in project.snapshot.modes)
+        }
+        for path, why in around.unread_instructions().items() if wanted else ():
+            if path in wanted:
+                lines[path] = f"{path} {why.reason}, so its references into memory were not checked. {why.advice}"
+    return list(lines.values())
+
+
 def unfollowed(project: Project, trees: Sequence[Tree]) -> Iterator[str]:
     """The changed submodules and symlinks that stand for a tree, or for a part of one."""
     snapshot = project.snapshot
-
-    def is_changed(path: str) -> bool:
-        blob = snapshot.blob_id(path)
-        return not any(
-            path in base.snapshot.modes and blob in (None, base.snapshot.blob_id(path)) for base in project.bases
-        )
-
     for path in snapshot.modes if project.notices else ():
-        if snapshot.modes[path] in (SUBMODULE, SYMLINK) and is_changed(path):
+        if snapshot.modes[path] in (SUBMODULE, SYMLINK) and _differs(project, path):
             yield from (notice for notice in project.notices if notice.startswith(f"{path} "))
     for tree in trees:
         for path in files_of(snapshot, tree.root, project.roots[tree.root]):
-            if snapshot.modes[path] == SUBMODULE and not tree.settings.excludes(path) and is_changed(path):
+            if snapshot.modes[path] == SUBMODULE and not tree.settings.excludes(path) and _differs(project, path):
                 yield f"{path} is another repository and was not linted; name it as a PATH to lint it"

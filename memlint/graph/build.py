@@ -10,7 +10,7 @@ from memlint.parse.document import Documents
 from memlint.patterns import regex
 from memlint.settings.effective import Settings
 from memlint.settings.limits import exceeds
-from memlint.source.blobs import MISSING, NOT_FETCHED
+from memlint.source.blobs import MEDIA, MISSING, NOT_FETCHED
 from memlint.source.git import GitFailure
 from memlint.source.snapshot import Budget, Snapshot, Unreadable
 from memlint.systems.discovery import Roots, owner_of
@@ -18,9 +18,6 @@ from memlint.systems.members import Member, is_editor_file, members
 from memlint.systems.own_settings import serena_ignored_patterns
 
 _BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text, or give it its real extension.", is_binary=True)
-_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".mp4", ".mov", ".mp3", ".zip")
-
-
 _BACKUP_FOLDER = regex(r"(?i)(?:[._]?archive[ds]?|(?:.*[-_.])?(?:backups?|bak))(?:[-_. ]?\d.*)?")
 
 
@@ -66,7 +63,7 @@ def build_tree(
             raise GitFailure(f"{member.path} {MISSING.reason}. {MISSING.advice}")
         document = documents[content if isinstance(content, bytes) else b""]
         unreadable = content if isinstance(content, Unreadable) else _BINARY if document.is_binary else None
-        if content in (MISSING, NOT_FETCHED) and member.path.lower().endswith(_MEDIA):
+        if content in (MISSING, NOT_FETCHED) and member.path.lower().endswith(MEDIA):
             unreadable = _BINARY  # it would not have been read anyway
         if unreadable and is_editor_file(member.path):
             continue

@@ -6,17 +6,20 @@ from functools import cached_property
 from memlint import paths
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Resolver, Status
-from memlint.parse.document import Documents
-from memlint.parse.imports import find_cited_paths, find_imports, find_memory_reads
+from memlint.parse.document import Document, Documents
+from memlint.parse.imports import find_cited_paths, find_imports, find_memory_reads, is_path_alone
 from memlint.parse.spans import SpanSet
-from memlint.settings.effective import Settings, path_matcher
+from memlint.settings.effective import Settings
 from memlint.settings.limits import Limits
 from memlint.settings.profiles import PROFILES
-from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
+from memlint.source.snapshot import SYMLINK, Budget, Content, Snapshot, Unreadable
 from memlint.systems.discovery import Roots, files_of, owner_of
-from memlint.systems.instructions import ENDINGS, is_instruction_file
+from memlint.systems.instruction_files import instruction_files
 from memlint.systems.locations import Location, project_of
 from memlint.systems.members import Member
+
+_UNFOLLOWED = Unreadable("is a symlink to nothing that git lists", "Point it at a file of the repository.")
+_BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text.")
 
 
 class Surroundings:
@@ -26,10 +29,20 @@ class Surroundings:
         self.location, self._project = roots[root], project_of(root)
         self._which = settings.instruction_files, tuple(roots.items())
 
+    @property
+    def instruction_files(self) -> dict[str, list[str]]:
+        """Those outside every tree, each with the paths by which an agent opens it."""
+        return self._snapshot.derived(_outside_trees, *self._which)
+
+    @property
+    def _contents(self) -> dict[str, Content]:
+        return self._snapshot.derived(_instruction_contents, *self._which, self._settings.limits.max_file_bytes)
+
     def has_same_instructions(self, other: "Surroundings", differing: list[str]) -> bool:
         """Whether no instruction file that may point into the tree differs. Git's ids spare reading them."""
-        may_differ = self._settings.instruction_files or any(map(is_instruction_file, differing))
-        if not may_differ or set(self._snapshot.derived(_instruction_files, *self._which)).isdisjoint(differing):
+        if all(owner_of(self._roots, path) == self._root for path in differing):
+            return True
+        if self.instruction_files.keys().isdisjoint(differing):
             return True
         own, others = ({path: note.document for path, note in each.instructions.items()} for each in (self, other))
         return own == others
@@ -54,15 +67,38 @@ class Surroundings:
     @cached_property
     def instructions(self) -> dict[str, Note]:
         """The instruction files that may point into the tree."""
+        inner_root = paths.below(self._root, self._project)
         cues = [
             ".md" if self.location.owns or not self._root else f"{paths.name_of(self._root)}/",
+            *([inner_root] if is_path_alone(inner_root) else ()),
             *(("mem:", "read_memory") if self._settings.profile.judges_mem_references else ()),
+            # UTF-16 has no other cue as these bytes.
+            "\0",
         ]
+        return {
+            path: self._instruction(path, self._documents[data])
+            for path, data in self._contents.items()
+            if isinstance(data, bytes) and any(cue.encode(errors="surrogateescape") in data for cue in cues)
+        }
+
+    def _instruction(self, path: str, document: Document) -> Note:
+        """Behind a symlink, its paths may be written from either folder: the one that leads into the tree counts."""
+        note = Note(Member(path, path), self._root, Role.INSTRUCTION, document, None)
+        folders = dict.fromkeys(map(paths.folder_of, (path, *self.instruction_files[path])))
+        if len(folders) > 1:
+            targets = [link.target for link in (*document.links, *find_imports(document))]
+            note.folder = max(folders, key=lambda at: sum(self._is_own(paths.join(at, each)) for each in targets))
+        return note
+
+    def unread_instructions(self) -> dict[str, Unreadable]:
+        """The instruction files of which nobody can tell whether they point into the tree."""
         found = {}
-        for path, data in self._snapshot.derived(_instruction_texts, *self._which).items():
-            if any(cue.encode(errors="surrogateescape") in data for cue in cues) or b"\0" in data[:4]:
-                found[path] = Note(Member(path, path), self._root, Role.INSTRUCTION, self._documents[data], None)
-        return found
+        for path, content in self._contents.items():
+            if isinstance(content, Unreadable):
+                found[path] = content
+            elif b"\0" in content and not self._documents[content].text and self._documents[content].is_binary:
+                found[path] = _BINARY
+        return {path: why for path, why in found.items() if not self._settings.excludes(path)}
 
     def references_into(self, note: Note, resolver: Resolver) -> list[Reference]:
         """Those of an instruction file that lead into the tree, or would if their target were there."""
@@ -112,24 +148,26 @@ class Surroundings:
         )
 
 
-def _instruction_files(
+def _outside_trees(
     snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, Location], ...]
-) -> list[str]:
+) -> dict[str, list[str]]:
     inside = {path for root, location in trees for path in files_of(snapshot, root, location)}
-    files = [
-        path for path in snapshot.modes if path.endswith(ENDINGS) and path not in inside and is_instruction_file(path)
-    ]
-    files += filter(path_matcher(patterns), snapshot.modes.keys() - inside) if patterns else ()
-    return [path for path in sorted(set(files)) if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
+    found = snapshot.derived(instruction_files, patterns)
+    return {
+        path: outside
+        for path, names in found.items()
+        if path not in inside and (outside := [name for name in names if name not in inside])
+    }
 
 
-def _instruction_texts(
-    snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, Location], ...]
-) -> dict[str, bytes]:
-    files = snapshot.derived(_instruction_files, patterns, trees)
-    return _read(
-        snapshot, [path for path in files if path not in snapshot.untracked or snapshot.link_target(path) is None]
-    )
+def _instruction_contents(
+    snapshot: Snapshot, patterns: tuple[str, ...], trees: tuple[tuple[str, Location], ...], most_bytes: int
+) -> dict[str, Content]:
+    files = snapshot.derived(_outside_trees, patterns, trees)
+    may_be_links = (path for path in files if snapshot.modes[path] == SYMLINK or path in snapshot.untracked)
+    links = {path: _UNFOLLOWED for path in may_be_links if snapshot.link_target(path) is not None}
+    budget = Budget(Limits(max_file_bytes=most_bytes, max_total_bytes=0))
+    return {**snapshot.load([path for path in files if path not in links], budget), **links}
 
 
 def _read(snapshot: Snapshot, files: Collection[str]) -> dict[str, bytes]:

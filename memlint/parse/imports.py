@@ -34,9 +34,16 @@ def find_memory_reads(document: Document) -> Iterator[Link]:
         yield Link("mem", span, match[2], span, span, tentative=is_example)
 
 
+def is_path_alone(folder: str) -> bool:
+    """Whether a folder's path reads as one with no slash after it. `memory` is just a word."""
+    return "/" in folder or folder.startswith(".")
+
+
 def find_cited_paths(document: Document, folder: str) -> Iterator[Link]:
-    """Each path that starts with `folder`, outside code blocks."""
-    for match in re.finditer(rf"(?<![\w./~@-])(?:\./)?({re.escape(folder)}/[\w./+-]*\w)", document.text):
+    """Each path that is `folder` or starts with it, outside code blocks."""
+    itself = r"(?![\w+-]|\.\w)" if is_path_alone(folder) else "(?=/)"
+    pattern = rf"(?<![\w./~@-])(?:\./)?({re.escape(folder)}(?:/[\w./+-]*\w|{itself}))"
+    for match in re.finditer(pattern, document.text):
         span = Span(*match.span(1))
         if span.start not in document.outline.verbatim_blocks:
             yield Link("citation", span, match[1], span, span, tentative=True)

@@ -1,6 +1,7 @@
 """Reads all that a run needs before it can lint: the snapshot and its bases, the config, and the trees' places."""
 
 import os
+from functools import partial
 
 from memlint.errors import MemlintError
 from memlint.project.project import BaseState, PrivateFolder, Project
@@ -16,9 +17,12 @@ from memlint.source.blobs import Blobs
 from memlint.source.disk import DiskSnapshot, plain_folder, working_tree
 from memlint.source.git import Git
 from memlint.source.history import History
+from memlint.source.left_out import ignored_files
 from memlint.source.snapshot import Snapshot
-from memlint.source.stored import commit_snapshot, index_snapshot
+from memlint.source.stored import commit_snapshot, index_snapshot, not_fetched
 from memlint.systems.discovery import owner_of
+from memlint.systems.instructions import is_instruction_file, may_hold_instructions
+from memlint.systems.locations import may_be_memory
 from memlint.systems.private import find_harness, without_account
 
 
@@ -94,10 +98,18 @@ def _snapshots(
         snapshot, first = index_snapshot(git, blobs, base)
     else:
         on_disk = working_tree(git, blobs, with_untracked=request.source == "disk")
-        snapshot, first = _with_ignored_paths(on_disk, workspace, home), None
+        on_disk = _with_ignored_paths(on_disk, workspace, home)
+        if request.reads_ignored_instructions:
+            ignored = ignored_files(git, may_hold_instructions)
+            on_disk = on_disk.with_untracked(
+                each for each in ignored if is_instruction_file(each) and not may_be_memory(each)
+            )
+        snapshot, first = on_disk, None
     commits = dict.fromkeys([base, *merged] if base else [])
     earlier = {commit: first if first and commit == base else commit_snapshot(git, blobs, commit) for commit in commits}
-    return snapshot, {commit: each.as_base_of(snapshot) for commit, each in earlier.items()}
+    return snapshot, {
+        commit: each.as_base_of(snapshot, partial(not_fetched, git, commit)) for commit, each in earlier.items()
+    }
 
 
 def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str) -> DiskSnapshot:

@@ -10,7 +10,7 @@ from memlint.settings.config import Config
 from memlint.source.history import History
 from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots, owner_of
-from memlint.systems.instructions import is_instruction_file
+from memlint.systems.instruction_files import is_read_as_instructions
 
 
 class BaseState(NamedTuple):
@@ -59,7 +59,7 @@ class Project(NamedTuple):
     def is_wanted(self, root: str) -> bool:
         """Whether the PATHs touch this tree."""
         return self.is_named(root) or any(
-            owner == root or (owner is None and is_instruction_file(named))
+            owner == root or (owner is None and is_read_as_instructions(self.snapshot, named))
             for named in self.workspace.named
             for owner in [owner_of(self.roots, named)]
         )

@@ -36,6 +36,8 @@ class Request(NamedTuple):
     fail_on: str | None = None
     # False leaves alone a PATH that is in no known tree.
     adopts_folders: bool = True
+    # An operation must keep the links of a `CLAUDE.local.md` working, though git ignores it.
+    reads_ignored_instructions: bool = False
     dates_from_history: bool = False
     # Code scanning closes, or calls fixed, whatever a report lacks.
     lists_old_findings: bool = False

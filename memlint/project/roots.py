@@ -10,6 +10,7 @@ from memlint.settings.config import Config
 from memlint.source.native import on_disk
 from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots, find_trees, is_absorbed, owner_of
+from memlint.systems.instruction_files import is_read_as_instructions
 from memlint.systems.instructions import is_instruction_file
 from memlint.systems.locations import ANY_FOLDER, CLAUDE_INDEXES, OPENCLAW, Location
 
@@ -43,7 +44,7 @@ def with_named(known: Roots, snapshot: Snapshot, workspace: Workspace, home: str
     roots = dict(known)
     for path in sorted(workspace.named, key=lambda path: len(workspace.root_around(path, home))):
         is_known = owner_of(roots, path) is not None or any(paths.is_within(root, path) for root in known)
-        if not is_known and not (known and is_instruction_file(path)) and holds_markdown(snapshot, path):
+        if not is_known and not (known and is_read_as_instructions(snapshot, path)) and holds_markdown(snapshot, path):
             root = workspace.root_around(path, home)
             if root in roots:  # a tree that is only a part of its folder, and does not take this PATH for its own
                 root = path if path in snapshot.folders else paths.folder_of(path)

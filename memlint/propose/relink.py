@@ -83,6 +83,8 @@ def relink(draft: Draft, fixes: Sequence[Fix], redirects: Mapping[str, str] | No
 
 
 def _moved(note: Note, path: str) -> Note:
+    if path == note.path:
+        return note
     moved = copy(note)
     moved.path, moved.folder = path, paths.folder_of(path)
     return moved

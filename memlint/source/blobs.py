@@ -13,6 +13,8 @@ NOT_FETCHED = Unreadable(
     "is not in this partial clone, and memlint does not fetch", "Check it out, or clone without `--filter`."
 )
 MISSING = Unreadable("is missing from git's store", "Check the repository with `git fsck`.")
+# The endings of files that hold no text, so that nothing is lost where a clone lacks one.
+MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".mp4", ".mov", ".mp3", ".zip")
 
 
 class Blobs:

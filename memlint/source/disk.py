@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from memlint import paths
 from memlint.errors import MemlintError
@@ -46,9 +46,14 @@ class DiskSnapshot(Snapshot):
 
     def including(self, path: str) -> "DiskSnapshot":
         """This snapshot plus a file or folder that git ignores."""
-        added = {file: REGULAR for file in walk(self._root, path) if file not in self.modes}
+        wider = self.with_untracked(walk(self._root, path))
+        wider.ignored = {*self.ignored, *(wider.modes.keys() - self.modes.keys())}
+        return wider
+
+    def with_untracked(self, files: Iterable[str]) -> "DiskSnapshot":
+        added = {file: REGULAR for file in files if file not in self.modes}
         wider = DiskSnapshot(self._root, {**self.modes, **added}, {*self.untracked, *added}, self._stored)
-        wider.ignored = {*self.ignored, *added}
+        wider.ignored = self.ignored
         return wider
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:

@@ -1,7 +1,7 @@
 """The files on disk that a snapshot of git's index, or of tracked files, lacks. None of them is ever read."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from memlint.source.git import Git
@@ -20,6 +20,15 @@ def left_out_of(snapshot: Snapshot, git: Git, root: str) -> LeftOut:
     ignored = set(_absent(snapshot, git, "--ignored", "--", root)) if root else set()
     # `--cached` has the files of `git add -N`.
     return LeftOut(sorted({*snapshot.derived(_absent, git, "--cached"), *ignored}), ignored)
+
+
+def ignored_files(git: Git, enters: Callable[[str], bool]) -> list[str]:
+    """An ignored folder may hold any number, so it is listed only if `enters` says so."""
+    question = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+    listed = git.text(*question, "--directory").split("\0")[:-1]
+    if folders := [path for path in listed if path.endswith("/") and enters(path[:-1])]:
+        listed += git.text(*question, "--", *folders).split("\0")[:-1]
+    return [path for path in listed if not path.endswith("/")]
 
 
 def _absent(snapshot: Snapshot, git: Git, *which: str) -> list[str]:

@@ -1,11 +1,13 @@
 """Snapshots of what git stores: the index, and a commit."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Callable, Collection
 
 from memlint.settings.limits import Limits
-from memlint.source.blobs import Blobs
-from memlint.source.git import Git, decode_paths, modes_and_ids
+from memlint.source.blobs import MEDIA, NOT_FETCHED, Blobs
+from memlint.source.git import Git, GitFailure, decode_paths, marked_root, modes_and_ids
 from memlint.source.snapshot import SYMLINK, Budget, Content, Snapshot
+from memlint.wording import shell_word
 
 # The empty blob and the empty tree, in SHA-1 and in SHA-256.
 _EMPTY_TREE_BY_EMPTY_BLOB = {
@@ -20,9 +22,12 @@ class StoredSnapshot(Snapshot):
     def __init__(self, modes: dict[str, str], ids: dict[str, str], blobs: Blobs) -> None:
         super().__init__(modes)
         self._ids, self._blobs = ids, blobs
+        self._compared: tuple[Snapshot, Callable[[], GitFailure]] | None = None
+        self._has_read_links = False
 
-    def as_base_of(self, current: Snapshot) -> "StoredSnapshot":
-        self.is_base = True
+    def as_base_of(self, current: Snapshot, refusal: Callable[[], GitFailure]) -> "StoredSnapshot":
+        """`refusal` is raised for a changed file that a partial clone lacks: taken for empty, it would mislead."""
+        self.is_base, self._compared = True, (current, refusal)
         if self.modes == current.modes:
             self.folders = current.folders
             return self
@@ -40,11 +45,21 @@ class StoredSnapshot(Snapshot):
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
         loaded = self._blobs.load((self._ids[path] for path in files), budget)
+        if self._compared:
+            current, refusal = self._compared
+            absent = (path for path in files if loaded[self._ids[path]] is NOT_FETCHED)
+            if any(not self.has_same_blob(current, path) and not path.lower().endswith(MEDIA) for path in absent):
+                raise refusal()
         return {path: loaded[self._ids[path]] for path in files}
 
     def link_target(self, path: str) -> str | None:
         if self.modes.get(path) != SYMLINK:
             return None
+        if not self._has_read_links:  # in one git call, however many there are
+            self._has_read_links = True
+            self._blobs.load(
+                (self._ids[each] for each, mode in self.modes.items() if mode == SYMLINK), Budget(Limits())
+            )
         content = self.load([path], Budget(Limits()))[path]
         return decode_paths(content) if isinstance(content, bytes) else "/"
 
@@ -66,9 +81,8 @@ def index_snapshot(git: Git, blobs: Blobs, base: str | None) -> tuple[StoredSnap
 def _undone(git: Git, blobs: Blobs, modes: dict[str, str], ids: dict[str, str], commit: str) -> StoredSnapshot:
     """A commit as the index with their few differences undone, which spares listing every file again."""
     modes, ids = dict(modes), dict(ids)
-    fields = git.text(
-        "diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", commit, "--"
-    ).split("\0")
+    options = ("--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+    fields = _listed(git, commit, "diff-index", *options).split("\0")
     for header, path in zip(fields[::2], fields[1::2], strict=False):
         old_mode, _, old_id, _, status = header[1:].split()
         if status == "U":
@@ -90,5 +104,23 @@ def _only_intended(git: Git, ids: dict[str, str]) -> set[str]:
 
 
 def commit_snapshot(git: Git, blobs: Blobs, commit: str) -> StoredSnapshot:
-    modes, ids = modes_and_ids(git.text("ls-tree", "-r", "-z", "--full-tree", commit))
+    modes, ids = modes_and_ids(_listed(git, commit, "ls-tree", "-r", "-z", "--full-tree"))
     return StoredSnapshot(modes, ids, blobs)
+
+
+def _listed(git: Git, commit: str, *command: str) -> str:
+    try:
+        return git.text(*command, commit)
+    except GitFailure:
+        if git.is_partial_clone():
+            raise not_fetched(git, commit) from None
+        raise
+
+
+def not_fetched(git: Git, commit: str) -> GitFailure:
+    """To count the changed lines, git fetches every folder and file that differs, and it prints none of them."""
+    place = "" if marked_root(os.getcwd()) == git.root else f" -C {shell_word(git.root)}"
+    return GitFailure(
+        f"this partial clone lacks files of the base, {commit[:12]}, and memlint does not fetch. "
+        f"Fetch it with `git{place} diff --shortstat {commit}`."
+    )

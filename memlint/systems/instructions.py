@@ -16,6 +16,7 @@ _FOLDERS = (
     "/.agents/skills/",
     "/.github/instructions/",
 )
+_DOT_FOLDERS = tuple(each[: each.index("/", 1)] for each in _FOLDERS)
 _TEXT = (".md", ".MD", ".mdc", ".mdx", ".markdown", ".txt", ".TXT")
 ENDINGS = (*_TEXT, *_RULE_FILES)
 
@@ -23,6 +24,11 @@ ENDINGS = (*_TEXT, *_RULE_FILES)
 def is_instruction_file(path: str) -> bool:
     path = f"/{path}"
     return path.endswith(_FILES) or (path.endswith(_TEXT) and any(folder in path for folder in _FOLDERS))
+
+
+def may_hold_instructions(folder: str) -> bool:
+    """Whether a folder is one of theirs, is in one, or is the dot folder above one."""
+    return f"/{folder}".endswith(_DOT_FOLDERS) or any(each in f"/{folder}/" for each in _FOLDERS)
 
 
 def has_relative_imports(path: str) -> bool:
