@@ -169,3 +169,11 @@ def test_a_tool_that_deletes_lines_is_an_edit(project):
     project.write({INDEX: index_of("a")})
     event = {"cwd": str(project.root), "tool_name": "delete_lines", "tool_input": {"relative_path": INDEX}}
     assert "unindexed-note" in run_memlint(project.root, "--agent-hook", stdin=json.dumps(event).encode()).error
+
+
+def test_an_earlier_text_over_the_size_limit_is_refused(project):
+    links = "[[gone]]\n" * 500_000
+    done = write(project, A, note("a", "[[gone]]"), original=links)
+    assert (done.status, done.output) == (1, b"")
+    assert f"not checked: before it, {A} was 4,500,000 bytes, over the limit of 4,000,000" in done.error
+    assert write(project, "docs/links.md", "None.", original=links) == (0, b"", "")

@@ -10,11 +10,14 @@ from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
 from memlint.parse.document import Document
+from memlint.errors import MemlintError
+from memlint.graph import Tree
 from memlint.project.opening import open_projects
 from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
 from memlint.project.roots import find_roots, with_earlier
 from memlint.report import Finding
+from memlint.settings.limits import exceeds
 from memlint.source.snapshot import SYMLINK, Overlay
 
 
@@ -78,6 +81,7 @@ def _against_state_before(project: Project, writes: dict[str, Write], aliases: l
         if path in notes or path in sources or write.deletes:
             document = notes[path].document if path in notes else Document(b"")
             before = _content_before(project, sources.get(path, path), write, document)
+            _refuse_oversized(now.trees, path, before)
             # With no index at all, no note counts as unlisted, and writing one would seem to drop them all.
             is_index = any(path in tree.index.entries for tree in now.trees)
             changes[sources.get(path, path)] = b"" if before is None and (is_index or write.deletes) else before
@@ -88,6 +92,16 @@ def _against_state_before(project: Project, writes: dict[str, Write], aliases: l
     analysis = Analysis(project, now.documents)
     was_memory = any(tree.file(path) for tree in analysis.bases[0].trees for path in gone)
     return analysis if notes or was_memory else None
+
+
+def _refuse_oversized(trees: list[Tree], path: str, before: bytes | None) -> None:
+    """The limit that keeps a file from being read holds for its earlier text too, which an event may give."""
+    for tree in trees:
+        if before and exceeds(len(before), limit := tree.limits.max_file_bytes) and tree.file(path):
+            raise MemlintError(
+                f"this write was not checked: before it, {path} was {len(before):,} bytes, over the limit of "
+                f"{limit:,}. Run `memlint`, or raise `max-file-bytes` under [limits]."
+            )
 
 
 def _narrowed(project: Project, named: tuple[str, ...]) -> Project:
