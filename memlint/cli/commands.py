@@ -78,7 +78,8 @@ def _request(options: "Namespace") -> Request:
         fail_on=options.fail_on,
         reads_ignored_instructions=bool(options.operations),
         dates_from_history=options.unsafe_fixes,
-        lists_old_findings=not {"sarif", "gitlab"}.isdisjoint((options.format, *dict(options.report))),
+        lists_old_findings=options.summary
+        or not {"sarif", "gitlab", "summary"}.isdisjoint((options.format, *dict(options.report))),
     )
     return _for_hook(request) if options.pre_commit else request
 

@@ -196,3 +196,21 @@ def test_a_finding_that_a_conflict_holds_back_is_not_fixed(repo):
     repo.commit(tree(a=faulty)).write({".memory/a.md": f"{faulty}{'<' * 7} ours\nx\n{'=' * 7}\ny\n{'>' * 7} theirs\n"})
     assert [each["rule"] for each in change(repo)["new_findings"]] == ["conflict-marker"]
     assert change(repo)["fixed_findings"] == []
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_change_counts_the_citations_that_it_mends_and_leaves(repo, tmp_path, is_committed):
+    scripts = {f"tools/{stem}.sh": f"echo {stem}\n" for stem in ("pack", "ship", "weigh")}
+    lines = [f"- Run `{path}`.\n" for path in scripts]
+    repo.commit(tree(a=note("a", "".join([*lines, "- Run `make crate`."]))) | scripts | {"Makefile": "crate:\n"})
+    repo.commit(dict.fromkeys(scripts) | {"Makefile": "box:\n"}).git("tag", "before")
+    (repo.commit if is_committed else repo.write)({".memory/a.md": note("a", lines[0])})
+    found = summary(repo, "--since", "before")
+    counts = [found["change"]["new_findings"], found["change"]["fixed_findings"], found["trees"][0]["findings"]]
+    assert [{each["rule"]: each["findings"] for each in rows} for rows in counts] == [
+        {},
+        {"removed-path": 2, "removed-command": 1},
+        {"removed-path": 1},
+    ]
+    repo.run("--since", "before", "--report", f"summary={tmp_path / 'summary.md'}")
+    assert "removed-command" in (tmp_path / "summary.md").read_text(encoding="utf-8")
