@@ -9,9 +9,9 @@ from memlint.cli.agent_hook.tools import Write
 from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
-from memlint.parse.document import Document
 from memlint.errors import MemlintError
 from memlint.graph import Tree
+from memlint.parse.document import Document
 from memlint.project.opening import open_projects
 from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
