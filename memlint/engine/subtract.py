@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from memlint.engine.bases import Base
 from memlint.engine.check import Narrowing, RawFinding, check
+from memlint.graph import Tree
 from memlint.rules import RULES, Rule
 from memlint.rules.registry import in_focus
 
@@ -40,7 +41,23 @@ def _needed(found: Sequence[RawFinding], base: Base) -> Narrowing:
         notes.setdefault(group, set()).update(map(base.old_path, (problem.path, *(problem.parties or ()))))
         if problem.parties == ():
             everywhere.add(group)
+        if _is_in_instructions(each):
+            notes[group].update(each.tree.derived(_rewritten_instructions, base))
     return lambda tree, rule: None if _group(rule) in everywhere else notes.get(_group(rule), ())
+
+
+def _has_place(found: RawFinding) -> bool:
+    return bool(found.problem.place)
+
+
+def _is_in_instructions(found: RawFinding) -> bool:
+    return found.problem.path not in found.tree.files and found.tree.file(found.problem.path) is not None
+
+
+def _rewritten_instructions(tree: Tree, base: Base) -> list[str]:
+    """The instruction files of a base that text may have moved out of."""
+    earlier = (note for old in base.trees if old.root == tree.root for note in old.instructions)
+    return [old.path for old in earlier if (now := tree.file(old.path)) is None or now.document is not old.document]
 
 
 def _group(rule: Rule) -> Hashable:
@@ -61,6 +78,12 @@ def _by_place(found: RawFinding, old_path: OldPath) -> Hashable:
     return found.rule.identity, old_path(found.problem.path), old_path(path), anchor
 
 
+def _by_target(found: RawFinding, old_path: OldPath) -> Hashable:
+    """The rule and what is pointed at, from whichever instruction file: text moves between them, leaving a stub."""
+    path, anchor = found.problem.place or (found.problem.subject, "")
+    return found.rule.identity, old_path(path), anchor
+
+
 def matched(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> set[int]:
     """The places in `now` of the findings that `earlier` has too, counted with repeats."""
     return {at for at, partner in _paired(now, earlier, old_path).items() if not _grew(now[at], partner)}
@@ -74,11 +97,12 @@ def fixed(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: Ol
 
 def _paired(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> dict[int, RawFinding]:
     partners = _partners(dict(enumerate(now)), earlier, _by_subject, old_path)
-    taken = set(map(id, partners.values()))
-    links = {at: each for at, each in enumerate(now) if each.problem.place and at not in partners}
-    partners |= _partners(
-        links, [each for each in earlier if each.problem.place and id(each) not in taken], _by_place, old_path
-    )
+    for identity, applies in ((_by_place, _has_place), (_by_target, _is_in_instructions)):
+        taken = set(map(id, partners.values()))
+        left = {at: each for at, each in enumerate(now) if at not in partners and applies(each)}
+        partners |= _partners(
+            left, [each for each in earlier if id(each) not in taken and applies(each)], identity, old_path
+        )
     return partners
 
 

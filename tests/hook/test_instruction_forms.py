@@ -105,3 +105,31 @@ def test_gits_pathspec_variables_change_nothing(repo, name):
     expected = repo.run("--pre-commit", **COMMIT)
     assert expected.status == 1
     assert repo.run("--pre-commit", env=COMMIT["env"] | {f"GIT_{name}_PATHSPECS": "1"}) == expected
+
+
+OLD = "# Rules\n\nRead [it](/.memory/gone.md), then `.memory/b.md`.\n"
+
+
+@pytest.mark.parametrize("stub", ["@AGENTS.md\n", None])
+@pytest.mark.parametrize("own", [None, "See [that](/.memory/lost.md).\n"])
+def test_text_that_moves_between_them_brings_nothing_new(repo, stub, own):
+    repo.commit(PAIR | {"CLAUDE.md": OLD} | ({"AGENTS.md": own} if own else {}))
+    link(repo.write({"CLAUDE.md": stub, "AGENTS.md": OLD + (own or "")}), {} if stub else {"CLAUDE.md": "AGENTS.md"})
+    assert repo.stage({}).run("--pre-commit", **COMMIT) == (0, b"", "")
+    repo.stage({"AGENTS.md": OLD + (own or "") + "@.memory/new.md\n"})
+    assert len(repo.findings("--pre-commit", **COMMIT)) == 1
+
+
+def test_a_copy_is_new(repo):
+    repo.commit(PAIR | {"CLAUDE.md": OLD}).stage({"AGENTS.md": OLD})
+    assert (
+        repo.findings("--since", "HEAD")
+        == repo.findings("--since", "HEAD", "AGENTS.md")
+        == ["dangling-link AGENTS.md:3"]
+    )
+
+
+def test_a_citation_that_moves_as_its_note_goes(repo):
+    repo.commit(PAIR | {"CLAUDE.md": OLD})
+    repo.stage(tree(a=note("a")) | {".memory/b.md": None, "CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": OLD})
+    assert repo.findings("--pre-commit", **COMMIT) == ["removed-path AGENTS.md:3"]
