@@ -13,8 +13,8 @@ from memlint.source.versions import Versions
 
 # In a commit that adds more files of a kind than this, a successor must keep the name or the content.
 _MOST_COMPARED = 200
-# Where that many keep it too, only this many on each side of its path are compared.
-_NEAREST = 8
+# Of those that do, this many on each side of its own path are compared.
+_NEAREST = 10
 # A larger folder is judged by this many of its files, evenly spread.
 _MOST_FOLLOWED = 50
 
@@ -88,9 +88,7 @@ def _backwards(event: Event) -> str:
 
 
 def _nearest(events: list[Event], event: Event) -> list[Event]:
-    """Of too many events, sorted by `_backwards`, those whose paths end most like this one's."""
-    if len(events) <= _MOST_COMPARED:
-        return events
+    """Of events sorted by `_backwards`, those whose paths end most like this one's."""
     at = bisect_left(events, _backwards(event), key=_backwards)
     return events[max(0, at - _NEAREST) : at + _NEAREST]
 
