@@ -4,17 +4,28 @@ from memlint.detect.hit import Hit
 from memlint.detect.search import Text
 from memlint.patterns import compiled
 
-_FLAG = rb"-(?<= -)(?:[pua]|-user[ =])"
+_FLAG = rb"-(?<= -)(?:[a-z]{0,3}p|[uakwn]|-user[ =]|storepass|keypass)"
 _REACH = 240  # how far before its flag a command's name may stand
 # `-p` is a port or a path to most commands, so each flag counts only for those named here.
 _FLAGS = (
-    (("mysql", "mariadb"), r"-p(?=\S)"),
-    (("sshpass",), r"(?<=sshpass )-p ?"),
-    (("redis-cli",), r"-a "),
-    (("mongosh ", "mongo -", "mongodump ", "mongorestore "), r"-p "),
-    (("docker login", "podman login", "registry login", "az login", "oc login", "cf login"), r"-p "),
-    (("curl ",), r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:"""),
+    (r"mysql|mariadb", r"-p(?=\S)"),
+    (r"sshpass", r"(?<=sshpass )-p ?"),
+    (r"redis-cli|valkey-cli", r"-a "),
+    (r"mongo(?:sh |dump |restore |export |import | -)|cqlsh ", r"-p "),
+    (r"(?:docker|podman|registry|az|oc|cf) login", r"-p "),
+    (r"curl ", r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:"""),
+    (r"\bunzip |(?<![\w.])zip (?:-|$)", r"-[a-z]{0,3}P "),
+    (r"(?<![\w.])(?:7z[arz]?|rar|unrar)(?:\.exe)? [a-z] ", r"-h?p(?=\S)"),
+    (r"\bopenssl ", r"-[kK] |-pass(?:in|out|word)? [\"']?pass:"),
+    (r"\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub) ", r"-P "),
+    (r"\bldap(?:search|add|modify|delete|whoami|passwd) |\bsecurity add-", r"-w "),
+    (r"\bssh-keygen ", r"-[NP] "),
+    (r"\b(?:keytool|jarsigner) ", r"-(?:store|key)pass "),
+    (r"\b(?:plink|pscp|psftp|putty)(?:\.exe)? ", r"-pw "),
+    (r"\b(?:smb|rpc)client ", r"-U ?[^\s%\"']{1,64}%"),
+    (r"\blftp ", r"-u [^\s,\"']{1,64},"),
 )
+_ANY_COMMAND = "|".join(names for names, _ in _FLAGS)
 _SQL = r"(?i)identified (?:with \w{1,40} )?by (?=')"
 
 
@@ -41,8 +52,10 @@ def _value_position(chars: str, flag: int) -> int | None:
     command = chars[max(0, flag - _REACH) : flag].replace("\\ \n", "").replace("\\\n", "")
     for separator in "\n|;&`":
         command = command.rpartition(separator)[2]
+    if not compiled(_ANY_COMMAND).search(command):
+        return None
     for names, pattern in _FLAGS:
-        if any(name in command for name in names) and (lead := compiled(pattern).match(chars, flag)):
+        if (lead := compiled(pattern).match(chars, flag)) and compiled(names).search(command):
             # To `find`, a folder named mysql is followed by `-print` or `-path`.
             return None if "find " in command else lead.end()
     return None

@@ -9,8 +9,10 @@ from memlint.detect.hit import REDACTED, sensitive_spans
 from memlint.graph import Note, Privacy, Tree
 from memlint.model import Span
 from memlint.parse.anchors import slug
+from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet, spliced
 from memlint.patterns import regex
+from memlint.project.user_files import TERMS_READ
 
 MASK = "********"
 # A link target or a suggestion may hold only a piece of a secret, so pieces this long are masked too.
@@ -20,6 +22,7 @@ _SHORTEST_SPELLING = 6
 _QUOTED = regex(r"`[^`]*`")
 _END_OF_QUOTE = regex(r"(?=`(?:[\s.,;:?)]|$)|\n|$)")
 _END_OF_LINE = regex(r"(?=\n|$)")
+_WORD = regex(r"[^\s`]+")
 _REST_OF_WORD = regex(r"\S{0,200}")
 # A redaction drops its brackets where they would be syntax.
 _REDACTION = regex(rf"\[?{REDACTED.strip('[]')}\]?")
@@ -27,7 +30,8 @@ _REDACTION = regex(rf"\[?{REDACTED.strip('[]')}\]?")
 
 def mask_unknown(text: str) -> str:
     """For text from outside any tree, such as an error that repeats an argument."""
-    return _with_quotes_cut(text, sensitive_spans(detect.scan(text)))
+    denied = [hit for terms in tuple(TERMS_READ.values()) for hit in detect.find_denied_terms(text, terms)]
+    return _with_quotes_cut(text, sensitive_spans([*detect.scan(text), *denied]))
 
 
 def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -64,12 +68,16 @@ def _next(end: Match[str] | None) -> int:
 
 
 class Masker:
-    """Hides every sensitive value of the trees in messages and paths, whichever rules ran or were silenced."""
+    """Hides sensitive values in messages and paths, whichever rules ran or were silenced.
+
+    It knows every value that the trees hold, and also scans what it is given, which may come from outside them.
+    """
 
     def __init__(self, trees: Sequence[Tree], earlier: Sequence[Tree] = ()) -> None:
         """`earlier` has the trees of the bases: a value may outlive the keyword that showed what it is."""
         self._trees = [*trees, *earlier]
         self._spans: dict[Note, SpanSet] = {}
+        self._scanned: dict[str, list[tuple[int, int]]] = {}
         # For fingerprints, which must be the same with any base or none.
         self.without_bases: Masker = Masker(trees) if earlier else self
 
@@ -81,6 +89,8 @@ class Masker:
             privacy = tree.derived(Privacy)
             for note in (*tree.files.values(), *filter(tree.references, tree.instructions)):
                 found += [(note.document.text, *span) for span in sensitive_spans(privacy.hits(note))]
+                if view := note.document.byte_view:
+                    found += [(view.text, hit.start, hit.end) for hit in privacy.sensitive_in(view.text)]
             found += [(path, hit.start, hit.end) for path, hits in privacy.name_hits.items() for hit in hits]
         return found
 
@@ -127,14 +137,39 @@ class Masker:
                     found += [(at, end) for end in ends if size == _PIECE or not _inside_word(folded, at, end)]
         return found
 
+    @cached_property
+    def _scanners(self) -> list[Privacy]:
+        """One for each config that the trees have."""
+        by_config = {(tree.settings.denied_terms_file, *tree.settings.allow): tree for tree in self._trees}
+        return [tree.derived(Privacy) for tree in by_config.values()]
+
+    def _own_matches(self, text: str) -> list[tuple[int, int]]:
+        """What a scan of a path or a message finds. Messages speak of passwords, so there one word must prove it."""
+        if text not in self._scanned:
+            hits = self._hits(text)
+            spans = [(hit.start, hit.end) for hit in hits if hit.rule != "password"]
+            if len(spans) < len(hits):
+                for word in _WORD.finditer(text):
+                    spans += [(word.start() + hit.start, word.start() + hit.end) for hit in self._hits(word[0])]
+            self._scanned[text] = spans
+        return self._scanned[text]
+
+    def _hits(self, text: str) -> list[detect.Hit]:
+        return [hit for privacy in self._scanners for hit in privacy.sensitive_in(text)]
+
     def path(self, path: str) -> str:
+        return masked(path, self.found_in(path))
+
+    def lasting_path(self, path: str) -> str:
+        """A path as a fingerprint takes it, which must never change."""
         return masked(path, self._whole_values(path)) if self._values else path
 
     def text(self, text: str) -> str:
         """A message. What it quotes from notes is in backticks, and stops at its first match."""
+        spans = self.found_in(text)
         if not self._values:
-            return text
-        spans = self._whole_values(text) + _quoted_pieces(text, self._pieces, self._tail_pieces)
+            return _with_quotes_cut(text, spans) if spans else text
+        spans += _quoted_pieces(text, self._pieces, self._tail_pieces)
         # A patch also speaks of notes as its own redactions leave them.
         for quoted in _QUOTED.finditer(text):
             if (redaction := _REDACTION.search(text, *quoted.span())) and redaction.end() < quoted.end() - 1:
@@ -161,10 +196,21 @@ class Masker:
         """Where a note's text is sensitive, including a known value that stands there without its keyword."""
         if note not in self._spans:
             hits = sensitive_spans(tree.derived(Privacy).hits(note))
-            self._spans[note] = SpanSet([*hits, *self.found_in(note.document.text)])
+            self._spans[note] = SpanSet([*hits, *self.known_in(note.document)])
         return self._spans[note]
 
+    def known_in(self, document: Document) -> list[tuple[int, int]]:
+        """Where a value that the trees hold stands in a file."""
+        found = self._known_in(document.text)
+        if view := document.byte_view:
+            found += [view.in_wide_text(*span) for span in self._known_in(view.text)]
+        return found
+
     def found_in(self, text: str) -> list[tuple[int, int]]:
+        """Where a path or a short text is sensitive."""
+        return self._known_in(text) + self._own_matches(text)
+
+    def _known_in(self, text: str) -> list[tuple[int, int]]:
         if len(self._values) > 50:
             return self._whole_values(text)
         folded = _folded(text) if self._values else ""

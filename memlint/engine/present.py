@@ -34,7 +34,7 @@ class Presenter:
         return self._masker.path(self._workspace.shown(path))
 
     def _lasting_path(self, found: RawFinding) -> str:
-        return self._masker.without_bases.path(self._workspace.shown(found.problem.path))
+        return self._masker.without_bases.lasting_path(self._workspace.shown(found.problem.path))
 
     def findings(self, found: Sequence[RawFinding]) -> list[Finding]:
         return list(map(self.finding, found, shared_out((each.tree, each.fix) for each in found)))

@@ -28,7 +28,17 @@ class Privacy:
         return self._hits[note.path]
 
     def hits_in(self, document: Document) -> list[detect.Hit]:
-        return self._screened(document.text, document.hits)
+        hits = self._screened(document.text, document.hits)
+        if document.is_binary:
+            # An image or a PDF is full of addresses and numbers that nobody wrote down.
+            return [hit for hit in hits if hit.rule in SENSITIVE_RULES]
+        if (view := document.byte_view) and (buried := self.sensitive_in(view.text)):
+            placed = (detect.Hit(rule, *view.in_wide_text(start, end), label) for rule, start, end, label in buried)
+            return sorted([*hits, *placed], key=lambda hit: hit.start)
+        return hits
+
+    def sensitive_in(self, text: str) -> list[detect.Hit]:
+        return [hit for hit in self.scan(text) if hit.rule in SENSITIVE_RULES]
 
     def _screened(self, text: str, hits: list[detect.Hit]) -> list[detect.Hit]:
         if terms := self._tree.facts.denied_terms:
@@ -46,16 +56,16 @@ class Privacy:
         return any(map(self._tree.settings.allows, spellings))
 
     def may_name(self, path: str) -> bool:
-        """Whether a message may hold a path from outside the snapshot, which masking knows nothing of."""
-        return not any(hit.rule in SENSITIVE_RULES for hit in self.scan(path))
+        """Whether a command that holds this path would be printed whole."""
+        return not self.sensitive_in(path)
 
     @cached_property
     def name_hits(self) -> dict[str, list[detect.Hit]]:
         """Sensitive text in file names. One scan of all of them clears most trees."""
         names = [note.path for note in self._tree.files.values()]
-        if not any(hit.rule in SENSITIVE_RULES for hit in self.scan("\n\n".join(names))):
+        if not self.sensitive_in("\n\n".join(names)):
             return {}
-        found = {path: [hit for hit in self.scan(path) if hit.rule in SENSITIVE_RULES] for path in names}
+        found = {path: self.sensitive_in(path) for path in names}
         return {path: hits for path, hits in found.items() if hits}
 
     @cached_property

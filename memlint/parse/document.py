@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from memlint import detect
 from memlint.model import Span
 from memlint.parse.anchors import Anchors
-from memlint.parse.encoding import Encoding, decode
+from memlint.parse.byte_view import ByteView, plain_runs
+from memlint.parse.encoding import Encoding, decode, with_lf
 from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.links import Link, find_links, may_hold_links
 from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
@@ -26,10 +27,19 @@ class Document:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self._derived: dict[object, Any] = {}
-        decoded = decode(data)
-        self.is_binary = decoded is None
-        # Git calls a file with a stray NUL binary too, but it has text to scan.
-        self.text, self.encoding = decoded or decode(data, despite_nul=True) or ("", Encoding())
+        self._decoded = decode(data)
+        self.is_binary = self._decoded is None
+        self.encoding = self._decoded.encoding if self._decoded else Encoding()
+
+    @cached_property
+    def text(self) -> str:
+        """Of a binary file, the plain text in it: one stray NUL makes a file binary."""
+        return self._decoded.text if self._decoded else plain_runs(with_lf(self.encoding.decode(self.data)))
+
+    @cached_property
+    def byte_view(self) -> ByteView | None:
+        """None where `text` already shows what the bytes do."""
+        return ByteView(self.text, self.encoding) if self.encoding.is_wide else None
 
     @cached_property
     def frontmatter(self) -> Frontmatter:

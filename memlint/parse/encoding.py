@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from json import detect_encoding
 from typing import NamedTuple
 
 from memlint.model import Span
@@ -10,8 +11,6 @@ from memlint.patterns import regex
 
 _MARK = "\ufeff"
 _STRAY_BYTE = regex("[\udc80-\udcff]")
-_NOT_TEXT = regex("[\x01-\x08\x0e-\x1a\x1c-\x1f\udc80-\udcff]")
-_WIDE_TEXT = regex("(?:[ -~]\0{1,3}){8}")
 
 
 class Encoding(NamedTuple):
@@ -52,14 +51,11 @@ class ByteEdit(NamedTuple):
     data: bytes
 
 
-def decode(data: bytes, despite_nul: bool = False) -> Decoded | None:
-    """A file's text, and how it was saved. None for a binary file. `despite_nul` reads a stray NUL as a space."""
+def decode(data: bytes) -> Decoded | None:
+    """A file's text, and how it was saved. None for a binary file."""
+    name = detect_encoding(data)
     # These codecs would drop the mark, whose length an edit needs.
     order = "le" if data[:1] == b"\xff" else "be"
-    name = _codec_of(data)
-    # One NUL near the start is enough for that guess.
-    if name.endswith(("-le", "-be")) and data.count(0) * 4 < len(data) and _is_text(Encoding().decode(data)):
-        name = "utf-8"
     codec = {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}.get(name, name)
     try:
         # Only UTF-8 can write a stray byte back.
@@ -67,27 +63,14 @@ def decode(data: bytes, despite_nul: bool = False) -> Decoded | None:
     except UnicodeDecodeError:
         return None
     if "\0" in marked:
-        if not despite_nul or not _is_text(marked):
-            return None
-        marked = marked.replace("\0", " ")
+        return None
     text = marked.lstrip(_MARK)
     mark = _MARK.encode(codec) * (len(marked) - len(text))
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, Encoding(codec, mark, has_stray_bytes(text)))
+    return Decoded(with_lf(text), Encoding(codec, mark, has_stray_bytes(text)))
 
 
-def _codec_of(data: bytes) -> str:
-    if data[:2].isascii() and 0 not in data[:2]:
-        return "utf-8"
-    from json import detect_encoding
-
-    return detect_encoding(data)
-
-
-def _is_text(text: str) -> bool:
-    """Whether next to all of it is text, NULs aside. With a NUL after each letter, a secret would go unseen."""
-    return len(_NOT_TEXT.findall(text)) * 20 < len(text) - text.count("\0") and not _WIDE_TEXT.search(text)
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def has_stray_bytes(text: str) -> bool:
@@ -96,7 +79,7 @@ def has_stray_bytes(text: str) -> bool:
 
 def looks_binary(head: bytes) -> bool:
     """Judges a file that is too large to read by its first bytes."""
-    return b"\0" in head and _codec_of(head).startswith("utf-8")
+    return b"\0" in head and detect_encoding(head).startswith("utf-8")
 
 
 def line_end_of(data: bytes, encoding: Encoding) -> str:

@@ -11,6 +11,9 @@ from memlint.source.native import to_native
 from memlint.source.snapshot import Snapshot
 from memlint.systems.locations import CONFIG_FILES
 
+# Every denied term that this process has read, by file. An error message is masked where no project is at hand.
+TERMS_READ: dict[str, tuple[str, ...]] = {}
+
 
 def read_named_config(file: str, cwd: str, rule_names: Collection[str], unsaved: Mapping[str, bytes]) -> Config:
     data = _read(os.path.join(cwd, file), unsaved)
@@ -44,7 +47,8 @@ def read_denied_terms(file: str, root: str) -> tuple[str, ...] | None:
     if data is None:
         return None
     lines = _text(data, file).split("\n")
-    return tuple(term for line in lines if (term := line.strip()) and not term.startswith("#"))
+    TERMS_READ[file] = tuple(term for line in lines if (term := line.strip()) and not term.startswith("#"))
+    return TERMS_READ[file]
 
 
 def _read(path: str, unsaved: Mapping[str, bytes] | None) -> bytes | None:

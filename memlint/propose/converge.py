@@ -15,6 +15,7 @@ from memlint.propose.trial import Failure, State, Success, added_errors, attempt
 from memlint.rules import RULES
 
 _MOST_ROUNDS = 100
+_SECRET_NAME = "a patch has to name the file, and the name holds a secret"
 # Each trial lints the whole tree, so a rule whose fixes keep failing cannot have one for each.
 _MOST_FAILURES_OF_A_RULE = 25
 
@@ -68,7 +69,7 @@ class Convergence:
         """Why no patch can hold this fix, if none can."""
         draft = self._state.draft
         if self._masker.found_in("\n".join(fix.paths)):
-            return "a patch has to name the file, and the name holds a secret"
+            return _SECRET_NAME
         if self._masker.found_in("\n".join([*(edit.text for edit in fix.edits), *(new.text for new in fix.new_files)])):
             return "it would copy a secret; redact that first"
         if any(draft.notes[path].unreadable for path in fix.removals):
@@ -117,7 +118,7 @@ class Convergence:
             if not group:
                 continue
             tried = frozenset(map(id, (*taken, *group)))
-            outcome = failed.get(tried) or attempt(self._state, [*taken, *group], may_raise)
+            outcome = failed.get(tried) or self._attempt([*taken, *group], may_raise)
             if isinstance(outcome, Success):
                 taken, success = [*taken, *group], outcome
                 continue
@@ -134,6 +135,13 @@ class Convergence:
         if success:
             self._record(taken, success)
         return bool(success)
+
+    def _attempt(self, group: list[Candidate], may_raise: bool) -> Success | Failure:
+        """A fix may reach files that it does not name: those that link to a moved note, or lie behind a symlink."""
+        outcome = attempt(self._state, group, may_raise)
+        if isinstance(outcome, Success) and any(map(self._masker.found_in, outcome.state.draft.changed)):
+            return Failure(_SECRET_NAME)
+        return outcome
 
     def _worth_trying(self, group: list[Candidate], given_up: Mapping[str, str]) -> list[Candidate]:
         for each in group:

@@ -4,15 +4,18 @@ from collections.abc import Iterable, Iterator
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
+from memlint.engine.check import RawFinding, check
 from memlint.model import SEVERITIES
 from memlint.propose.choice import ID_LENGTH
 from memlint.propose.gitpatch import Section
 from memlint.propose.plan import DECLINED, Leftover, Plan, Step
 from memlint.propose.sections import SectionWriter, sections_of
-from memlint.wording import counted, printable
+from memlint.wording import counted, listing, printable
 
 _MOST_LISTED_OF_A_RULE = 10
+_MOST_PLACES = 4
 _WIDEST_COMMENT = 400
+_SECRET_RULES = ("secret", "password")
 
 
 class Review:
@@ -28,7 +31,8 @@ class Review:
             for path in step.files:
                 steps.setdefault(path, []).append(step)
         # The first line is a comment, so a byte-order mark that a shell adds hides nothing.
-        opening = [f"memlint proposes {self.headline()}.", f"Read it, then: {apply_command}", *self._remarks()]
+        opening = [f"memlint proposes {self.headline()}.", *self._remaining_secrets()]
+        opening += [f"Read it, then: {apply_command}", *self._remarks()]
         parts, writer = [self._comments(opening)], SectionWriter(self._analysis)
         for section in self.sections:
             preview, body = writer.write(section)
@@ -47,6 +51,15 @@ class Review:
             else counted(len(fixes), "fix", "fixes")
         )
         return f"{what} to {counted(len(self.sections), 'file')}" + (f", {unsafe:,} of them unsafe" if unsafe else "")
+
+    def _remaining_secrets(self) -> Iterator[str]:
+        """Whatever narrowed the patch, since one that mends something beside a key looks like a clean-up."""
+        trees = self._plan.draft.trees
+        found = check(trees, lambda tree, rule: None if rule.id in _SECRET_RULES else (), despite_flags=True).found
+        if found:
+            verb = "remains" if len(found) == 1 else "remain"
+            places = listing(list(dict.fromkeys(map(_place, found))), _MOST_PLACES)
+            yield f"{counted(len(found), 'secret')} {verb} after this patch, at {places}."
 
     def _remarks(self) -> Iterator[str]:
         if sum(bool(step.fix_id) for step in self._plan.steps) > 1:
@@ -75,15 +88,18 @@ def _urgency(leftover: Leftover) -> tuple[int, str, bool]:
     return SEVERITIES.index(leftover.found.severity), leftover.found.rule.id, not leftover.reason
 
 
+def _place(found: RawFinding) -> str:
+    path, note = found.problem.path, found.tree.file(found.problem.path)
+    return f"{path}:{note.document.lines.number(found.problem.span.start) if note else 1}"
+
+
 def _described(leftover: Leftover) -> str:
-    rule, tree, problem = leftover.found
-    note = tree.file(problem.path)
-    line = note.document.lines.number(problem.span.start) if note else 1
+    rule, _, problem = leftover.found
     if leftover.reason:
         remark = DECLINED if leftover.reason == DECLINED else f"Withheld: {leftover.reason}."
     else:
         remark = "--unsafe-fixes has a fix." if leftover.needs_unsafe else problem.next_step()
-    return f"{problem.path}:{line} [{rule.id}] {problem.what} {remark}"
+    return f"{_place(leftover.found)} [{rule.id}] {problem.what} {remark}"
 
 
 def _caption(section: Section) -> str:

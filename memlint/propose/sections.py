@@ -70,7 +70,7 @@ class SectionWriter:
 
     def _sensitive(self, document: Document) -> list[tuple[int, int]]:
         hits = (hit for tree in self._analysis.trees for hit in tree.derived(Privacy).hits_in(document))
-        return sensitive_spans(hits) + self._masker.found_in(document.text)
+        return sensitive_spans(hits) + self._masker.known_in(document)
 
     def changed_lines(self, *contents: bytes) -> Iterator[str]:
         """The masked lines that differ between an old content and a new one."""

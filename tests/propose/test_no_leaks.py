@@ -3,10 +3,11 @@
 import os
 import tempfile
 
+import pytest
 from fuzz.patch_reader import binary_blocks
 from hypothesis import given, settings, strategies as st
 
-from support import Repo, github_token, index_of, note, password
+from support import Repo, github_token, index_of, note, password, tree
 from support.generated import SAVERS
 
 # `@` is the secret, with its keyword if it needs one.
@@ -74,6 +75,9 @@ def planted(chance):
 def leaks(value, done):
     payloads = b"".join(payload for _, payload in binary_blocks(done.output))
     written = (done.output + done.error.encode() + payloads).replace(b"\0", b"").lower()
+    # UTF-8 that was read as UTF-16 looks like noise, and encodes back to itself.
+    said = done.output.decode(errors="replace") + done.error
+    written += b"".join(said.encode(codec) for codec in ("utf-16-le", "utf-16-be")).lower()
     return [piece for at in range(len(value) - 7) if (piece := value[at : at + 8].lower()).encode() in written]
 
 
@@ -113,6 +117,85 @@ def test_no_output_repeats_what_follows_a_match(chance):
         for flags in (("--verbose",), ("--graph",), ("--propose",), ("--propose", "--unsafe-fixes"), *formats):
             done = repo.run(*flags)
             assert done.status < 2 and not leaks(tail, done), flags
+
+
+def everything_said(repo, *flags):
+    formats = (("--format", name) for name in FORMATS)
+    patches = (("--propose", *extra) for extra in ((), ("--unsafe-fixes",), *OPERATIONS))
+    others = (("--verbose",), ("--graph",), ("--summary",), ("--summary", "--format", "json"))
+    return {extra: repo.run(*flags, *extra) for extra in (*others, *formats, *patches)}
+
+
+@pytest.mark.parametrize("flags", [(), ("--since", "HEAD~1")])
+@pytest.mark.parametrize("kind", ["token", "password", "term"])
+def test_no_output_repeats_a_secret_in_a_path_outside_the_trees(tmp_path, kind, flags):
+    value = {"token": github_token(), "password": password(), "term": "quillfeather"}[kind]
+    folder = f"password={value}" if kind == "password" else value
+    (tmp_path / "terms").write_text("quillfeather\n")
+    code = "".join(f"step_{number}()\n" for number in range(30))
+    files = tree(leaky=note("leaky", "See `src/pay.py`."), other=note("other", keys="tier: short\nexpires: 2020-01-01"))
+    files |= {".memlint.toml": 'denied-terms-file = "../terms"\n', "src/pay.py": code}
+    repo = Repo(tmp_path / "repo").commit(files)
+    links = "[a](/.memory/gone.md) [b](/.memory/Leaky.md)"
+    outside = {f"docs/{folder}/README.md": links, f"app/{folder}/CLAUDE.md": "[c](/.memory/other.md)"}
+    repo.commit({"src/pay.py": None, f"lib/{folder}/pay.py": code} | outside)
+    said = everything_said(repo, *flags)
+    assert all(part in said["--verbose",].text for part in ("docs/", "********", "removed-path"))
+    assert [extra for extra, done in said.items() if leaks(value, done) or "internal fault" in done.error] == []
+
+
+def test_an_error_repeats_no_denied_term(tmp_path):
+    (tmp_path / "terms").write_text("quillfeather\n")
+    config = 'denied-terms-file = "../terms"\nlimits.max-files = 1\n'
+    done = Repo(tmp_path / "repo").stage(tree("quillfeather/.memory", a=note("a")) | {".memlint.toml": config}).run()
+    assert done.status == 2 and "********/.memory holds" in done.error
+
+
+@settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 12)))
+@given(st.randoms(use_true_random=True))
+def test_a_secret_appended_in_another_encoding_is_found_and_never_repeated(chance):
+    value = chance.choice((github_token, password))(str(chance.random()))
+    text = "\ufeff" * chance.randint(0, 1) + note("leaky", "語 🙂 [[Other]]")[: chance.choice((-1, None))]
+    tail = " " * chance.randint(0, 3) + f"password={value}" + chance.choice(("", "\n", "\r\n"))
+    saved = text.encode(chance.choice(("utf-16-le", "utf-16-be", "utf-32-le")))
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(folder).commit(tree(leaky=saved, other=note("other")))
+        repo.stage({".memory/leaky.md": saved + tail.encode()})
+        assert {"secret", "password"} & repo.errors_by_rule("--since", "HEAD").keys()
+        assert [extra for extra, done in everything_said(repo).items() if leaks(value[4:], done)] == []
+        repo.fix(operation=("--unsafe-fixes",))
+        assert value[4:12].encode() not in (repo.root / ".memory/leaky.md").read_bytes()
+
+
+@pytest.mark.parametrize("other_passwords", [0, 250])
+def test_a_password_is_named_and_redacted_wherever_it_stands(repo, other_passwords):
+    value = password()
+    many = "\n".join(f"password: {password(str(number))}" for number in range(other_passwords))
+    bare = note("c", f"Tried {value}, then `tool -x{value}`. Not {value}7.", f"{value} worked")
+    repo.stage(tree(a=note("a", many or None), b=note("b", f"password: {value}"), c=bare))
+    (found,) = [each for each in repo.report()["findings"] if each["path"] == ".memory/b.md"]
+    assert [(each["path"], each["line"]) for each in found["related"]] == [(".memory/c.md", n) for n in (3, 7, 7)]
+    assert "`.memory/c.md:3`" in found["message"]
+    repo.fix(operation=("--unsafe-fixes",))
+    redacted = note("c", f"Tried [REDACTED], then `tool -x[REDACTED]`. Not {value}7.", "REDACTED worked")
+    assert repo.read(".memory/c.md") == redacted
+
+
+def test_an_ordinary_word_is_redacted_only_as_a_password(repo):
+    files = tree(a=note("a", "DB_PASSWORD=" + "marmalade"), b=note("b", "Buy marmalade."))
+    assert [each["related"] for each in repo.stage(files).report()["findings"]] == [[]]
+    repo.fix(operation=("--unsafe-fixes",))
+    assert repo.read(".memory/b.md") == files[".memory/b.md"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--select", "links"), ("--since", "HEAD"), ("--rename", "b", "c")])
+def test_a_patch_opens_with_the_secrets_that_it_leaves(repo, flags):
+    repo.commit(tree(a=note("a", f"password: {password()}"), b=note("b"))).stage({".memory/b.md": note("b", "[[A]]")})
+    assert (
+        repo.run("--propose", *flags).text.splitlines()[1]
+        == "# 1 secret remains after this patch, at `.memory/a.md:7`."
+    )
+    assert "remain" not in repo.run("--propose", "--unsafe-fixes").text
 
 
 def test_a_value_that_only_the_base_shows_is_masked_and_moves_no_fingerprint(tmp_path):

@@ -80,7 +80,9 @@ def test_archived_notes_and_other_text_files_get_the_privacy_rules_alone(repo):
     )
     report = repo.report()
     assert [finding["rule"] for finding in report["findings"]] == ["secret", "password"] * 2
-    assert report["skipped"] == [{"rule": "secret", "reason": "`.memory/x.png` is binary, and was not scanned"}]
+    assert report["skipped"] == [
+        {"rule": "secret", "reason": "`.memory/x.png` is binary, so only its plain text was scanned"}
+    ]
 
 
 def test_a_redaction_leaves_valid_frontmatter_and_makes_no_link(repo):

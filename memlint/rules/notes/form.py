@@ -111,8 +111,8 @@ def conflict_marker(tree: Tree, note: Note) -> Results:
 def unreadable_note(tree: Tree, note: Note) -> Results:
     """A file cannot be linted: a binary note, a file over the size limit, or a broken or escaping symlink.
 
-    It was not scanned for secrets either, unless it is text with a stray NUL, so it must not pass in silence. Binary
-    attachments such as images are listed as skipped instead.
+    It must not pass in silence. Binary attachments such as images are listed as skipped instead. The plain text in a
+    binary file is still scanned for secrets, since one stray NUL makes a file binary.
 
     Bad:
         ==> .memory/diagram.md <==
@@ -123,13 +123,14 @@ def unreadable_note(tree: Tree, note: Note) -> Results:
         {binary data}
     """
     if note.unreadable and note.unreadable.is_binary and note.role is Role.ATTACHMENT:
-        if not note.document.text:
-            yield Skipped("secret", f"`{note.path}` is binary, and was not scanned")
+        extent = "so only its plain text was scanned" if note.document.data else "and was not scanned"
+        yield Skipped("secret", f"`{note.path}` is binary, {extent}")
     elif note.unreadable:
         what, step = f"This file {note.unreadable.reason}, so it was not checked.", note.unreadable.advice
         subject = re.sub(r"[\d,]", "", what)
-        if note.document.text:
-            what, step = "This file has a NUL byte, so only the privacy rules checked it.", "Remove the NUL."
+        if note.document.is_binary:
+            what = "This file is binary or mixes encodings, so it was only scanned for secrets."
+            step = "Save it as UTF-8 text with no NUL byte, or give it its real extension."
         yield Problem(note.path, WHOLE_FILE, subject, what, step, growth=_content(tree, note, what))
 
 

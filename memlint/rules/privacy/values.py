@@ -7,11 +7,15 @@ from functools import partial
 from memlint import detect, paths
 from memlint.detect.hit import REDACTED
 from memlint.graph import Note, Privacy, Tree
-from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Skipped, Span
+from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Related, Skipped, Span
 from memlint.patterns import regex
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus, scanned
+from memlint.wording import listing
 
 _QUOTE_REACH = 2000
+# Of one password's other places: how many a finding points at, and how many its fix redacts.
+_MOST_RELATED = 20
+_MOST_REDACTED = 1000
 # Of macOS or Windows. A Linux home may be a server's or a container's.
 _DESKTOP_HOME = regex(r"(?:/System/Volumes/Data|/[a-z])?/Users/|[A-Za-z]:[\\/]")
 _AFTER_FLAG = regex(r"(?<!\S)--?[A-Za-z][\w-]*+\s++$")
@@ -33,31 +37,63 @@ def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: R
 
                 if unless := doubt(note, hit):
                     problem = problem._replace(what=f"{said[:-1]}, {unless}.", severity="warning")
-            yield problem
+            is_spread = rule == "password" and not tree.snapshot.is_base
+            yield _with_recurrences(tree, note, hit, problem) if is_spread else problem
     for hit in privacy.name_hits.get(note.path, ()):
         if hit.rule == rule:
             in_name = f"The name of this file holds {_a(hit.label)}."
             yield Problem(note.path, WHOLE_FILE, note.path[hit.start : hit.end], in_name, f"Rename the file. {step}")
 
 
+def _with_recurrences(tree: Tree, note: Note, hit: detect.Hit, problem: Problem) -> Problem:
+    """Names the other places of the value, and redacts it there too: once the keyword has gone, nothing finds them."""
+    from memlint.rules.privacy.recurrences import Recurrences
+
+    places = tree.derived(Recurrences).of(problem.subject)
+    others = [each for each in places[: _MOST_RELATED + 1] if each != (note, problem.span)][:_MOST_RELATED]
+    if not others:
+        return problem
+
+    def advice() -> str:
+        lines = [f"{each.path}:{each.document.lines.number(span.start)}" for each, span in others[:3]]
+        rest = len(places) - 1 - len(lines)
+        where = listing(lines) + (f", and in {rest:,} more" if rest > 0 else "")
+        return f"{problem.next_step()} The same value is at {where}."
+
+    def fix() -> Fix:
+        own = _redaction(False, note, hit)
+        if len(places) > _MOST_REDACTED:
+            return own
+        edits = [_redacted(each, span) for each, span in places if not (each.shared or each.unreadable)]
+        edits = list(dict.fromkeys([*edits, *own.edits]))
+        return own._replace(title=f"{own.title} in {len(edits):,} places", edits=tuple(edits)) if edits[1:] else own
+
+    related = tuple(Related(each.path, span.start, "the same value") for each, span in others)
+    return problem._replace(advice=advice, fix=fix, related=related)
+
+
 def _a(label: str) -> str:
     return f"{'an' if label[0].lower() in 'aeio' or label.startswith(('SS', 'HT', 'RS', 'npm')) else 'a'} {label}"
 
 
-def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
-    document, span = note.document, Span(hit.start, hit.end)
-    edits = [Edit(note.path, span, REDACTED)]
+def _redacted(note: Note, span: Span) -> Edit:
+    text, (start, end) = note.document.text, span
     # An unquoted YAML value that starts with `[` is a list.
-    field = next(
-        (each for each in document.frontmatter.fields if each.value_span.start == hit.start and each.plain), None
-    )
-    if field and field.value_span.end > hit.end:
-        edits = [Edit(note.path, span, REDACTED.strip("[]"))]
-    elif document.text[hit.end : hit.end + 1] in ("(", ":") and document.text[hit.start - 1 : hit.start] != ":":
-        edits = [Edit(note.path, span, REDACTED.strip("[]"))]  # it would become a link or a definition
+    fields = note.document.frontmatter.fields
+    opens_value = any(each.plain and each.value_span.start == start and each.value_span.end > end for each in fields)
+    would_be_link = text[end : end + 1] in ("(", ":") and text[start - 1 : start] != ":"
+    return Edit(note.path, span, REDACTED.strip("[]") if opens_value or would_be_link else REDACTED)
+
+
+def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
+    document = note.document
     evidence = f"it has the format of {_a(hit.label)}" if safe else f"it looks like {_a(hit.label)}"
+    if safe and (document.is_binary or (document.byte_view and hit not in document.hits)):
+        safe, evidence = False, f"{evidence}, but the file is binary or mixes encodings, and an edit may damage it"
     cautions = ("redacting does not revoke: rotate what was here",) if hit.rule in ("secret", "password") else ()
-    return Fix(f"Redact the {hit.label}", evidence, safe, tuple(edits), cautions=cautions)
+    return Fix(
+        f"Redact the {hit.label}", evidence, safe, (_redacted(note, Span(hit.start, hit.end)),), cautions=cautions
+    )
 
 
 @PRIVACY.note_rule("error", "note", among=scanned, security_score=9.5)
@@ -88,9 +124,10 @@ def password(tree: Tree, note: Note) -> Results:
 
     Placeholders, variables, type names, counts and stock defaults pass. A word followed by `123` is only a warning
     where the line, its heading or the file's name speaks of tests, seeds or a local setup, and none of production.
-    So is a plain word that the same line gives as the user's name.
+    So is a plain word that the same line gives as the user's name. Unless the value is an ordinary word, the
+    finding names the other places in the tree where it stands.
 
-    Fix: Unsafe: replaces it with `[REDACTED]`.
+    Fix: Unsafe: replaces it with `[REDACTED]`, in those places too.
 
     Bad:
         ==> .memory/staging.md <==
