@@ -22,7 +22,7 @@ _SHORTEST_SPELLING = 6
 _QUOTED = regex(r"`[^`]*`")
 _END_OF_QUOTE = regex(r"(?=`(?:[\s.,;:?)]|$)|\n|$)")
 _END_OF_LINE = regex(r"(?=\n|$)")
-_WORD = regex(r"[^\s`]+")
+_WORD = regex(r"[^\s`/]+")
 _REST_OF_WORD = regex(r"\S{0,200}")
 # A redaction drops its brackets where they would be syntax.
 _REDACTION = regex(rf"\[?{REDACTED.strip('[]')}\]?")
@@ -144,12 +144,11 @@ class Masker:
         return [tree.derived(Privacy) for tree in by_config.values()]
 
     def _own_matches(self, text: str) -> list[tuple[int, int]]:
-        """What a scan of a path or a message finds. Messages speak of passwords, so there one word must prove it."""
+        """What a scan of a path or a message finds. Messages speak of passwords, so only `name=value` is one here."""
         if text not in self._scanned:
-            hits = self._hits(text)
-            spans = [(hit.start, hit.end) for hit in hits if hit.rule != "password"]
-            if len(spans) < len(hits):
-                for word in _WORD.finditer(text):
+            spans = [(hit.start, hit.end) for hit in self._hits(text) if hit.rule != "password"]
+            for word in _WORD.finditer(text):
+                if "=" in word[0]:
                     spans += [(word.start() + hit.start, word.start() + hit.end) for hit in self._hits(word[0])]
             self._scanned[text] = spans
         return self._scanned[text]

@@ -8,6 +8,8 @@ from memlint import detect, paths
 from memlint.detect.hit import REDACTED
 from memlint.graph import Note, Privacy, Tree
 from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Related, Skipped, Span
+from memlint.parse.document import Document
+from memlint.parse.encoding import has_stray_bytes
 from memlint.patterns import regex
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus, scanned
 from memlint.wording import listing
@@ -85,10 +87,15 @@ def _redacted(note: Note, span: Span) -> Edit:
     return Edit(note.path, span, REDACTED.strip("[]") if opens_value or would_be_link else REDACTED)
 
 
+def _has_binary_data(document: Document) -> bool:
+    """Whether more than a stray NUL makes it binary."""
+    return document.is_binary and has_stray_bytes(document.encoding.decode(document.data))
+
+
 def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
     document = note.document
     evidence = f"it has the format of {_a(hit.label)}" if safe else f"it looks like {_a(hit.label)}"
-    if safe and (document.is_binary or (document.byte_view and hit not in document.hits)):
+    if safe and (document.derived(_has_binary_data) or (document.byte_view and hit not in document.hits)):
         safe, evidence = False, f"{evidence}, but the file is binary or mixes encodings, and an edit may damage it"
     cautions = ("redacting does not revoke: rotate what was here",) if hit.rule in ("secret", "password") else ()
     return Fix(
