@@ -91,6 +91,8 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
             for each in standing
             if each.span.end > unmoved.get(each.path, each.span.end) or not unmoved.keys().isdisjoint(each.related)
         }
+        # A password's finding names its other places, which an edit to any note may add.
+        found.update(each.path for each in standing if rule.id == "password")
         # What is said of a whole note may depend on the lines that link to it.
         linked = {path for side, _ in sides for each in unmoved.items() for path in linked_after(side, *each)}
         found.update(each.path for each in standing if each.span == WHOLE_FILE and each.path in linked)

@@ -28,13 +28,23 @@ def said(repo):
     return done.error
 
 
-@pytest.mark.parametrize("form", ["\0@\n", "\0@ \n", "@\0", "start\n@\n" + "\0" * 500])
+@pytest.mark.parametrize("form", ["\0@ \n", "@\0", "start\n@\n" + "\0" * 500])
 def test_a_stray_nul_hides_no_secret(repo, form):
     text = form.replace("@", github_token("nul"))
     repo.stage({".memory/run.log": text, NOTE: text})
     assert sorted(blocked(repo)) == [f"secret {NOTE}", "secret .memory/run.log", f"unreadable-note {NOTE}"]
     repo.fix()
     assert github_token("nul") not in repo.read(".memory/run.log")
+
+
+def test_text_that_a_first_nul_turns_into_utf16_hides_no_secret(repo):
+    assert blocked(repo.stage({NOTE: f"\0{github_token()}\n"})) == [f"encoding {NOTE}", f"secret {NOTE}"]
+
+
+def test_an_image_is_scanned_only_for_secrets_and_no_safe_fix_edits_it(repo):
+    repo.stage({".memory/a.gif": IMAGE + f"\0By dmitri@{'kestrel-labs.io'} with {github_token()}\0".encode()})
+    assert blocked(repo) == ["secret .memory/a.gif"]
+    assert repo.run("--propose").output == b""
 
 
 @pytest.mark.parametrize(
