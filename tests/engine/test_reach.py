@@ -45,6 +45,7 @@ def edit(chance, files):
             {path: None},
             {path: None, f"{folder}/moved.md": text},
             {f"{folder}/gone.md": text},
+            {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": files.get("CLAUDE.md") or "Be brief.\n"},
             {".gitignore": chance.choice(("", "*.md\n"))},
             {"src/tool.py": None},
         )
@@ -58,7 +59,10 @@ def keys(found):
 @settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 150)))
 @given(st.randoms(use_true_random=True))
 def test_the_narrowed_run_is_the_full_one(chance):
-    files = GeneratedTree(chance).texts | {".gitignore": "out/\n", "src/tool.py": "x\n"}
+    generated = GeneratedTree(chance)
+    files = generated.texts | {".gitignore": "out/\n", "src/tool.py": "x\n"}
+    if chance.random() < 0.3:
+        files["CLAUDE.md"] = f"@{generated.root}/alpha.md\n\n[x](/{generated.root}/gone.md)\n"
     files[".memlint.toml"] = "limits.note-bytes = 600\nlimits.note-characters = 400\n" + files.get(".memlint.toml", "")
     for _ in range(chance.randint(0, 3)):
         files |= {path: text for path, text in edit(chance, files).items() if text is not None}
