@@ -43,7 +43,7 @@ class _Changes:
 
 class Successors:
     def __init__(self, versions: Versions) -> None:
-        self._lines = lru_cache(4 * _MOST_COMPARED)(lambda blob: _weighed(versions.text(blob)))
+        self._lines = lru_cache(4096)(lambda blob: _weighed(versions.text(blob)))
         self._changes: dict[Commit, _Changes] = {}
 
     def of(self, removal: Event, commit: Sequence[Event]) -> Rename | None:
@@ -52,7 +52,9 @@ class Successors:
             self._changes[removal.commit] = _Changes(commit)
         changes, path = self._changes[removal.commit], removal.path
         copies = _nearest(changes.added_by_blob[removal.old], removal)
-        likely = {*copies, *_nearest(changes.added_by_name[paths.name_of(path)], removal)}
+        namesakes = _nearest(changes.added_by_name[paths.name_of(path)], removal)
+        # Beside a copy of this file, a copy of another removed file is no rival.
+        likely = {*copies, *(each for each in namesakes if not (copies and changes.removed_by_blob.get(each.new)))}
         if not copies and len(alike := changes.fresh_by_kind[splitext(path)[1]]) <= _MOST_COMPARED:
             likely.update(alike)
         scored = ((self._percent(removal.old, each.new), each) for each in likely)

@@ -32,7 +32,9 @@ def test_a_file_that_is_renamed_in_place_is_not_its_own_rival(repo):
     assert fixes(repo) == [{"title": "Write `tools/pack-up.sh`", "safe": True}]
 
 
-@pytest.mark.parametrize(("content", "safe"), [("unit = {}\n", True), ("pass\n", False)])
+@pytest.mark.parametrize(
+    ("content", "safe"), [("unit = {}\n", True), (SCRIPT + "unit = {}\n", True), ("pass\n", False)]
+)
 def test_each_of_many_namesakes_is_followed_to_its_own_place(repo, content, safe):
     files = {f"part{at}/main.py": content.format(at) for at in range(250)}
     old, new = ({f"{top}/{path}": text for path, text in files.items()} for top in ("src", "lib"))
