@@ -135,7 +135,7 @@ def test_hostile_file_names(repo, name):
         done = repo.run("--format", output_format)
         assert (done.status, "\x1b" in done.text) == (1, False)
         commands = [line for line in done.text.splitlines() if line.lstrip().startswith("::")]
-        assert len(commands) == (2 if output_format == "github" else 0)
+        assert len(commands) == (len(repo.report()["findings"]) if output_format == "github" else 0)
 
 
 def test_without_git_on_the_path(repo, tmp_path):
