@@ -13,6 +13,7 @@ from memlint.patterns import regex
 
 _DAY = regex(r"\d{4}-\d\d-\d\d", re.ASCII)
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_EXACT_COUNTS = {"a": 1} | {word: count for count, word in enumerate(_NUMBERS, 1)}
 _PERIOD = "week|month|year|quarter|weekend|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _COUNT = rf"\d{{1,3}}|an?|{'|'.join(_NUMBERS)}|a few|a couple of|several"
 _PHRASE = regex(
@@ -47,9 +48,21 @@ _PAST_TENSE = regex(
 _CLAUSE_END = regex(r"(?<!e\.g)[.!?;]\s|\n(?![ \t]*+[a-z])|\s[—|]\s")
 _CLAUSE_REACH = 120
 _PREPOSITION = regex(r"\b(?:since|until|till|from|by|of|before|after|for|to|due|on|in|than)\s$", re.IGNORECASE)
-# No date reads well in "tomorrow morning" or "early next week".
+# No date reads well in "tomorrow morning", "early next week" or "a year ago today".
 _QUALIFIED_AFTER = regex(r"\s(?:morning|afternoon|evening|night)")
-_QUALIFIED_BEFORE = regex(r"\b(?:early|earlier|late|later)\s$", re.IGNORECASE)
+_QUALIFIED_BEFORE = regex(r"\b(?:early|earlier|late|later|ago)\s$", re.IGNORECASE)
+# "Two or three days ago", "about 3 days ago" and "3 days ago or so" name no one day.
+_VAGUE_BEFORE = regex(
+    rf"(?:(?:\d|\b(?:{'|'.join(_NUMBERS)}|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand))"
+    r"(?:\s?[,–—]|\s(?:or|to|and))?|\b(?:day|week|month|year)s?(?:,|\sand)?|[~≈±]"
+    r"|\b(?:about|around|roughly|approx\w*\.?|circa|ca\.|some|say|like|maybe|perhaps|possibly|probably|nearly|almost"
+    r"|barely|over|under|than|least|most|up to|close to|half|many))[\s*_(]*$",
+    re.IGNORECASE,
+)
+_VAGUE_AFTER = regex(
+    r"[\s*_,(]*+(?:\?|ish\b|(?:or|at (?:least|most)|give or take|roughly|approx\w*|maybe|perhaps|I think)\b)",
+    re.IGNORECASE,
+)
 
 
 class RelativeDate(NamedTuple):
@@ -167,8 +180,10 @@ def pinned(text: str, span: Span, written_on: date) -> str | None:
     if meaning is None:
         return None
     preposition, when = meaning
-    before, after = text[max(0, span.start - 12) : span.start], text[span.end : span.end + 12]
+    before, after = text[max(0, span.start - 24) : span.start], text[span.end : span.end + 24]
     if _QUALIFIED_AFTER.match(after) or _QUALIFIED_BEFORE.search(before):
+        return None
+    if phrase.lower().endswith("ago") and (_VAGUE_BEFORE.search(before) or _VAGUE_AFTER.match(after)):
         return None
     words = when if _PREPOSITION.search(before) else f"{preposition} {when}"
     return words[0].upper() + words[1:] if phrase[0].isupper() else words
@@ -180,8 +195,8 @@ def _meaning(phrase: str, day: date) -> tuple[str, str] | None:
         return "on", str(day + timedelta(days[phrase]))
     first, _, rest = phrase.partition(" ")
     if rest in ("day ago", "days ago"):
-        count = int(first) if first.isdigit() else _NUMBERS.index(first) + 1 if first in _NUMBERS else 1
-        return "on", str(day - timedelta(count))
+        count = int(first) if first.isdigit() else _EXACT_COUNTS.get(first)
+        return None if count is None else ("on", str(day - timedelta(count)))
     step = {"last": -1, "this": 0, "next": 1}.get(first)
     if step is None:
         return None

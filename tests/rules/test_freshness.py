@@ -6,6 +6,10 @@ from support import Repo, note, run_memlint, tree
 
 A = ".memory/a.md"
 STALE = ("--select", "stale-note")
+VAGUE_COUNTS = (
+    *("several", "a few", "a couple of", "two or three", "2 to 3", "2–3", "2-3", "between 3 and 5", "twenty one"),
+    *("about 3", "~3", "at least two", "over ten", "maybe four", "1,200", "1.5", "a week and two"),
+)
 
 
 @pytest.mark.parametrize(
@@ -18,6 +22,10 @@ STALE = ("--select", "stale-note")
         ("Ships next week.", "Ships in the week of 2026-03-09."),
         ("Audited last month.", "Audited in 2026-02."),
         ("Ships next quarter, or next Friday, or early next week.", None),
+        ("Broke a day ago, and 12 days ago.", "Broke on 2026-03-03, and on 2026-02-20."),
+        *((f"It broke {count} days ago.", None) for count in VAGUE_COUNTS),
+        *((f"It broke 3 days ago{hedge}.", None) for hedge in (" or so", ", give or take", " at least", " (roughly)")),
+        ("It broke half a day ago, and a year ago today.", None),
         ("Done.\n\nIt ships tomorrow.", None),
         ("Done.\nIt ships tomorrow.", None),
     ],
