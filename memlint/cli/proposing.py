@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memlint import wording
+from memlint import paths, wording
 from memlint.cli.interactive import Interview
 from memlint.engine.analysis import Analysis
 from memlint.engine.reporting import no_tree_notice
@@ -103,6 +103,24 @@ def _apply_command(analysis: Analysis, output: str | None) -> str:
     return f"{command} < {shell_word(file)}"
 
 
+def _sparse_advice(analysis: Analysis, review: Review) -> list[str]:
+    """A file that was read from git is not there to patch. `git apply --index` checks it out by itself."""
+    project = analysis.project
+    if (git := project.workspace.git) is None or project.request.source == "staged":
+        return []
+    patched = (each.old_path for each in review.sections if each.old_path)
+    absent = [path for path in patched if not os.path.lexists(on_disk(git.root, path))]
+    if not absent:
+        return []
+    cwd = true_path(project.request.cwd)
+    at_root = "" if cwd == git.root else f" -C {shell_word(relative_to(git.root, cwd))}"
+    places = dict.fromkeys(shell_word(paths.folder_of(path) or path) for path in absent)
+    return [
+        f"git will refuse it while the sparse checkout lacks {listing(absent)}. "
+        f"First: git{at_root} sparse-checkout add {' '.join(places)}"
+    ]
+
+
 def _staging_advice(analysis: Analysis, plan: Plan, review: Review) -> list[str]:
     """No one `git apply` always does: `--index` refuses unstaged changes, and `-N` empties the index in older gits."""
     project, snapshot = analysis.project, analysis.project.snapshot
@@ -137,6 +155,7 @@ def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> li
         return [
             f"proposed {review.headline()}. Read the patch, then: {command}",
             *["from this folder, a plain `git apply` may skip files, and not say so."] * command.startswith("git -C"),
+            *_sparse_advice(analysis, review),
             *_staging_advice(analysis, plan, review),
             *([f"{rest}."] if left else []),
         ]

@@ -38,6 +38,19 @@ def test_output_holds_the_same_bytes(repo):
     assert "git apply 'my fix.patch'" in done.error
 
 
+@pytest.mark.parametrize("cwd", [".", ".memory"])
+@pytest.mark.parametrize("mode", ["--cone", "--no-cone", "--sparse-index"])
+def test_a_file_outside_a_sparse_checkout(repo, mode, cwd):
+    repo.commit(tree(b=note("b")) | {"web/AGENTS.md": "[b](../.memory/b.md)\n"})
+    repo.git("sparse-checkout", "set", mode, ".memory")
+    warning = repo.run("--propose", "--rename", "b", "c", cwd=cwd).error
+    assert "the sparse checkout lacks `web/AGENTS.md`" in warning
+    subprocess.run(re.search("First: (.*)", warning)[1], shell=True, cwd=repo.root / cwd, check=True)
+    assert "sparse" not in repo.run("--propose", "--rename", "b", "c").error
+    repo.fix(operation=["--rename", "b", "c"])
+    assert repo.read("web/AGENTS.md") == "[b](../.memory/c.md)\n"
+
+
 def test_a_staged_patch_goes_to_the_index_too(repo):
     repo.stage(tree(a=BROKEN, b=note("b"))).write({".memory/b.md": note("b", "[[A]]")})
     assert apply_as_told(repo.root, "--staged") == "git apply --index fix.patch"
