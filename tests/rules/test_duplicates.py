@@ -79,12 +79,9 @@ def advice(repo, *arguments):
     [
         ("a", f"---\nstatus: deprecated\n---\n{TEXT}"),
         ("a", f"> **Superseded** by the other note.\n\n{TEXT}"),
-        ("live.sync-conflict-20260102-030405-QRSTUVW", f"{TEXT} {' '.join(prose(8, 60))}"),
-        ("live-backup", f"{TEXT} more"),
-        ("backup/live", TEXT),
     ],
 )
-def test_the_live_note_is_not_merged_into_its_copy(repo, stem, text):
+def test_the_live_note_is_not_merged_into_a_deprecated_one(repo, stem, text):
     assert found(repo, live=TEXT, **{stem: text}) == [f"duplicate-note {stem}.md"]
     assert f"--merge {stem}.md live.md" in advice(repo)[f"{stem}.md"]
 
@@ -99,6 +96,53 @@ def test_of_near_equals_the_newer_is_the_duplicate(repo):
     found(repo, live=TEXT)
     repo.stage({f"{SERENA}/a.md": f"{TEXT} more"})
     assert list(advice(repo, "--since", "HEAD")) == ["a.md"]
+
+
+def test_a_much_shorter_note_is_the_duplicate_though_older_and_more_linked(repo):
+    found(repo, short=TEXT, guide="See [it](short.md).")
+    repo.stage({f"{SERENA}/long.md": f"{TEXT} {' '.join(prose(8, 60))}"})
+    assert "--merge short.md long.md" in advice(repo, "--since", "HEAD")["short.md"]
+
+
+OPPOSITES = [
+    *(("is allowed", f"{words} allowed") for words in ("is not", "isn't", "isn’t", "is no longer", "is never")),
+    *(("is allowed", "is disallowed"), ("is safe", "is unsafe"), ("is enabled", "is disabled")),
+    *(("can run", "cannot run"), ("always runs", "never runs"), ("runs with gas", "runs without gas")),
+    *(("needs gas, not coal", "needs coal, not gas"), ("is **allowed**", "is **NOT** allowed")),
+    *(("ist erlaubt", "ist nicht erlaubt"), ("est permis", "n'est pas permis"), ("se permite", "no se permite")),
+    *(("разрешён", "не разрешён"), ("безопасен", "небезопасен"), ("允许", "不允许"), ("できます", "できません")),
+]
+CLAIM = "Loading the west dock after the evening shift {} on weekdays"
+PLACES = {
+    "description": lambda stem, claim: note(stem, None, claim),
+    "body": lambda stem, claim: f"{TEXT}.\n\n- {claim}\n- {' '.join(prose(5, 150))}\n",
+    "body under one description": lambda stem, claim: note(stem, f"{claim}.", "Hours of the west dock"),
+}
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("words", OPPOSITES, ids=lambda words: ascii(words[1]))
+def test_a_correction_is_no_duplicate(repo, place, words):
+    texts = {stem: PLACES[place](stem, CLAIM.format(each)) for stem, each in zip("ab", words, strict=True)}
+    assert found(repo, **texts) == []
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("words", [("is not allowed", "isn't allowed"), ("is allowed", "is now allowed")])
+def test_notes_that_agree_are_duplicates(repo, place, words):
+    texts = {stem: PLACES[place](stem, CLAIM.format(each)) for stem, each in zip("ab", words, strict=True)}
+    assert [each.split()[0] for each in found(repo, **texts)] == ["duplicate-note"]
+
+
+def test_a_negation_in_what_the_richer_note_adds_changes_nothing(repo):
+    assert found(repo, a=f"{TEXT}.", b=f"{TEXT}. Do not lock the gate.") == ["duplicate-note a.md"]
+
+
+def test_the_hook_sees_an_edit_that_ends_a_contradiction(repo):
+    write = PLACES["body under one description"]
+    found(repo, a=write("a", "It is open"), b=write("b", "It is not open"))
+    repo.stage({f"{SERENA}/b.md": write("b", "It is open")})
+    assert "duplicate-note" in repo.run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}).text
 
 
 @pytest.mark.parametrize("extra", ["", " more"])

@@ -1,12 +1,14 @@
 """Notes that say the same thing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from memlint.graph import Note, Tree
 from memlint.graph.privacy import is_private
 from memlint.model import WHOLE_FILE, Problem, Related
+from memlint.parse.document import Document
 from memlint.rules.duplicates import likeness
-from memlint.rules.duplicates.likeness import Likeness, may_pair
+from memlint.rules.duplicates.likeness import Likeness
+from memlint.rules.duplicates.negation import contradicts, may_end_contradiction
 from memlint.rules.duplicates.standing import keepers
 from memlint.rules.registry import DUPLICATES, Focus, Results, in_focus
 from memlint.wording import saved_as, shell_word
@@ -54,9 +56,16 @@ class _Pairs:
             found += [*likeness.alike_stems(tree, in_domains), *likeness.shared_links(tree, in_domains)]
         best: dict[str, Likeness] = {}
         for pair in sorted(found, key=lambda pair: (not _is_duplicate(tree, pair), -pair.percent)):
-            best.setdefault(pair.poorer.path, pair)
+            if pair.poorer.path not in best and not contradicts(pair.poorer.document, pair.richer.document):
+                best[pair.poorer.path] = pair
         kept = keepers(tree, best.values(), bodies)
         return [(pair, kept[pair.richer]) for pair in best.values()]
+
+
+def may_pair(tree: Tree, earlier: Mapping[str, Document]) -> bool:
+    return likeness.may_pair(tree, earlier) or any(
+        may_end_contradiction(old, tree.files[path].document) for path, old in earlier.items()
+    )
 
 
 def _is_duplicate(tree: Tree, pair: Likeness) -> bool:
@@ -106,9 +115,10 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
     """Two notes say the same thing.
 
     Their descriptions are over 90% alike, or 90% of one body (of 25 words or more) is inside the other. Sooner or later
-    one is updated and the other is not. It is reported on a sync-conflict or backup copy, else on the shorter note;
-    of two near equals, on the deprecated, newer or less linked one. No merge is advised if either is private. Indexes
-    are left out, and so are series that differ only in numbers.
+    one is updated and the other is not. It is reported on the shorter note; of two near equals, on the deprecated,
+    newer or less linked one. No merge is advised if either is private. Indexes are left out, and so are series that
+    differ only in numbers, and notes of which one negates a sentence of the other, by a word ("not", "never", "nicht")
+    or by a prefix ("unsafe").
 
     Bad:
         ==> .memory/installs.md <==
