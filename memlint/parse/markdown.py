@@ -216,6 +216,12 @@ def plain_text(markdown: str) -> str:
     return "".join(event.get("Text") or event.get("Code") or "" for event in events if type(event) is dict)
 
 
+def as_rendered(markdown: str) -> str:
+    """The same for two blocks that differ only in wrapping, padding or list marker. In code every space counts."""
+    html = _PARSER.html(markdown.encode(errors="backslashreplace").decode())
+    return markdown if not html or "<pre" in html else html.replace("\n", " ")
+
+
 def _parse_copy(text: str) -> str:
     """The same structure in ASCII, so that the parser's byte offsets are also character offsets."""
     text = _spaces_for_tabs(text)

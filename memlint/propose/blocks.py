@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from memlint.model import Span
 from memlint.parse.document import Document
+from memlint.parse.spans import SpanSet
+from memlint.patterns import regex
+
+_TAG = regex(r"<(/?)([A-Za-z][\w-]*+)(?:\s[^<>]*+)?>")
 
 
 class Block(NamedTuple):
@@ -17,16 +21,32 @@ class Block(NamedTuple):
 
 
 def blocks_of(document: Document) -> list[Block]:
-    """A suppression on its own line is part of the block that it silences."""
+    """A suppression on its own line is part of the block that it silences, and an HTML element is one block."""
     comments = (each.span for each in document.suppressions if each.alone and each.covers)
     silencing = {document.lines.around(span.start).start for span in comments}
     blocks: list[Block] = []
-    is_silenced = False
+    elements, is_silenced = SpanSet(_elements(document)), False
     for block in _blocks(document):
+        if blocks and block.span.start - 1 in elements:
+            blocks[-1] = Block("HtmlBlock", Span(blocks[-1].span.start, block.span.end))
+            is_silenced = False
+            continue
         start = blocks.pop().span.start if is_silenced else block.span.start
         blocks.append(block._replace(span=Span(start, block.span.end)))
         is_silenced = block.span.start in silencing
     return blocks
+
+
+def _elements(document: Document) -> Iterator[Span]:
+    """From each opening tag to its closing one."""
+    opened: dict[str, list[int]] = {}
+    for tag in _TAG.finditer(document.text, document.frontmatter.end):
+        if tag.start() not in document.outline.verbatim:
+            starts = opened.setdefault(tag[2].lower(), [])
+            if not tag[1]:
+                starts.append(tag.start())
+            elif starts:
+                yield Span(starts.pop(), tag.end())
 
 
 def _blocks(document: Document) -> Iterator[Block]:

@@ -1,4 +1,7 @@
-"""Carries into one note, verbatim, every block and link of another that it lacks under the same heading."""
+"""Carries into one note, verbatim, every block and link of another that it lacks under the same heading.
+
+Whatever is not carried over is either in the survivor verbatim, or listed in a caution.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -10,23 +13,15 @@ from memlint.errors import MemlintError
 from memlint.graph import Note, Tree, folded
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
+from memlint.parse.encoding import has_stray_bytes
+from memlint.parse.markdown import as_rendered
 from memlint.parse.spans import spliced
 from memlint.patterns import regex
 from memlint.propose.blocks import Block, blocks_of
 from memlint.propose.relink import Relinked
 
-# What a reviewer should know was dropped with the duplicate's frontmatter.
-_TELLING_KEYS = (
-    "description",
-    "type",
-    "visibility",
-    "private",
-    "tier",
-    "expires",
-    "expires_when",
-    "salience",
-    "reviewed",
-)
+# A top-level key of the frontmatter with all of its value, or a comment.
+_ENTRY = regex(r"\S.*+(?:\n++[ \t-].*+)*+")
 
 # The last rank of a `Place`: headings nest six deep.
 _LAST = 8
@@ -38,7 +33,7 @@ Trail = tuple[tuple[int, str], ...]
 # Between the links of a block that holds nothing else.
 _LIST_OPENING = regex(r"(?i)\s*+(?:[-*+]\s++)?(?:[*_]*+(?:related|see also|see|links)[*_]*+:?[*_]*+\s++)?")
 _LIST_GAP = regex(r"[\s,;·|.]*+")
-# A file, and a heading in it.
+# A file, and what a link adds to its name: a heading, a line or a title.
 Target = tuple[str, str]
 
 
@@ -78,6 +73,10 @@ def carried_over(tree: Tree, duplicate: Note, survivor: Note) -> tuple[list[Edit
         texts[receiver.start] = texts[receiver.start].lstrip("\n") + "\n\n"
     elif 0 in texts:
         texts[0] = texts[0].lstrip("\n") + ("" if survivor.document.text else "\n")
+    if any(map(has_stray_bytes, texts.values())) and not survivor.document.encoding.has_stray_bytes:
+        raise MemlintError(
+            f"--merge: {duplicate.path} is not UTF-8, so its text cannot be moved. Save it as UTF-8 first."
+        )
     edits = [Edit(survivor.path, Span(offset, offset), text) for offset, text in texts.items()]
     return edits, (*_cautions(duplicate.document, survivor.document), *receiver.cautions)
 
@@ -95,20 +94,21 @@ class _Receiver:
         self.end = blocks[-1].span.end if blocks else len(document.text.rstrip("\n"))
         self.start = blocks[0].span.start if blocks else self.end
         self.kind_ending_at = {block.span.end: block.kind for block in blocks}
-        self._held: set[tuple[Trail, str]] = set()
+        self._held: dict[tuple[Trail, str], set[str]] = {}
         # Without and with their subsections.
         self._text_ends: dict[Trail, int] = {(): self.start}
         self._section_ends: dict[Trail, int] = {(): self.end}
         trail: Trail = ()
         for block in blocks:
             trail = _entered(trail, block, document[block.span], top_level)
-            self._held.add(_identity(trail, block, document[block.span]))
+            self._held.setdefault(_identity(trail, block, document[block.span]), set()).add(document[block.span])
             self._linked.update((trail, link.target) for link in _within(links, block.span))
             self._text_ends[trail] = block.span.end
             self._section_ends |= {trail[:depth]: block.span.end for depth in range(1, len(trail) + 1)}
 
-    def holds(self, trail: Trail, block: Block, text: str) -> bool:
-        return _identity(trail, block, text) in self._held
+    def spellings_of(self, trail: Trail, block: Block, text: str) -> set[str]:
+        """The survivor's blocks that read the same."""
+        return self._held.get(_identity(trail, block, text), set())
 
     def has_no_use_for(self, trail: Trail, link: Lead) -> bool:
         return not link.is_labelled and (link.target == self.itself or (trail, link.target) in self._linked)
@@ -134,7 +134,12 @@ def _additions(
         own = kept = _within(links, block.span)
         if _is_only_links(document, block, own):
             kept = [link for link in own if not receiver.has_no_use_for(trail, link)]
-        if not receiver.holds(trail, block, text) and (kept or not own):
+        held = receiver.spellings_of(trail, block, text)
+        if held and text not in held:
+            receiver.cautions.append(f"the survivor keeps its own layout of `{text}`")
+        elif not held and kept != own:
+            receiver.cautions.append(f"links that the survivor has, or that lead to it, are left out of `{text}`")
+        if not held and (kept or not own):
             if kept != own:
                 text = _with_only(document, block, own, kept, rebased)
             if any(link.target == receiver.itself for link in kept):
@@ -159,7 +164,10 @@ def _links(tree: Tree, note: Note, duplicate: Note, survivor: Note) -> list[Lead
     return sorted(
         Lead(
             link.span,
-            (survivor.path if path == duplicate.path else path, link.anchor),
+            (
+                survivor.path if path == duplicate.path else path or link.target,
+                note.document.text[link.target_span.end : link.span.end].strip("])>`"),
+            ),
             folded(note.document[link.label_span].strip("`")) not in map(folded, (link.target, paths.name_of(path))),
         )
         for link, _, path, *_ in tree.references(note)
@@ -216,17 +224,12 @@ def _entered(trail: Trail, block: Block, text: str, top_level: int) -> Trail:
     if not block.level:
         return trail
     above = tuple(heading for heading in trail if heading[0] < block.level)
-    return (*above, (block.level, _essence(text, block))) if block.level >= top_level else ()
+    return (*above, (block.level, as_rendered(text))) if block.level >= top_level else ()
 
 
 def _identity(trail: Trail, block: Block, text: str) -> tuple[Trail, str]:
     """A step under another heading is another step, but a link definition serves the whole note."""
-    return () if block.kind == "Between" else trail, _essence(text, block)
-
-
-def _essence(text: str, block: Block) -> str:
-    """Wrapping does not make a block different, but in code every space counts."""
-    return text if block.kind == "CodeBlock" else " ".join(text.split())
+    return () if block.kind == "Between" else trail, as_rendered(text)
 
 
 def _ends_open(document: Document) -> bool:
@@ -255,9 +258,10 @@ def _frontmatter_links(tree: Tree, duplicate: Note, survivor: Note) -> list[str]
 
 
 def _cautions(duplicate: Document, survivor: Document) -> Iterator[str]:
-    for key in _TELLING_KEYS:
-        if (value := duplicate.frontmatter.value(key)) not in ("", survivor.frontmatter.value(key)):
-            yield f"the survivor keeps its own frontmatter; the duplicate had `{key}: {value}`"
+    kept = set(_ENTRY.findall(survivor[survivor.frontmatter.inner]))
+    for entry in _ENTRY.findall(duplicate[duplicate.frontmatter.inner]):
+        if entry not in kept:
+            yield f"the survivor keeps its own frontmatter; the duplicate had `{entry}`"
     defined = {each.label.casefold(): survivor[each.span] for each in survivor.outline.definitions}
     for span, label, _ in duplicate.outline.definitions:
         if defined.get(label.casefold(), duplicate[span]) != duplicate[span]:

@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 from memlint.parse.encoding import decode
 
-from support import Repo
+from support import Repo, index_of
 from support.generated import GeneratedTree
 
 examples = settings(max_examples=int(os.environ.get("MEMLINT_EXAMPLES", 25)))
@@ -74,7 +74,7 @@ def test_an_operation_breaks_no_link_and_loses_no_text(chance):
         if done.status:
             assert (done.status, done.output) == (2, b"")
             assert re.search(
-                "would break|cannot hold|cannot name|no dead link|is private|exists already|name `.*` already",
+                "would break|UTF-8 first|cannot name|no dead link|is private|exists already|name `.*` already",
                 done.error,
             ), done.error
             return
@@ -91,6 +91,47 @@ def test_an_operation_breaks_no_link_and_loses_no_text(chance):
     assert plain_lines - set(before.get(tree.path("MEMORY"), "").split("\n")) <= {
         line for text in after.values() for line in text.split("\n")
     }
+
+
+# Each row has texts that a careless comparison takes for one.
+ALIKE_BLOCKS = (
+    ("Wind it\nslowly.", "Wind it slowly.", "Wind  it slowly.", "Wind it  \nslowly."),
+    ("- [c.md](c.md:4)", "- [c.md](c.md:9)", "- [c.md](c.md)", '- [c.md](c.md "Gears")', "- [[c]]", "- ![[c]]"),
+    ("See also: [[c]], [[lost]]", "Related: [[c]]", "[[missing]]", "[[c#Top]] [[b]]"),
+    ("- Set:\n  ```\n  x:\n    y\n  ```", "- Set:\n  ```\n  x:\n  y\n  ```"),
+    ("> ```\n> if x:\n>   y\n> ```", "> ```\n> if x:\n> y\n> ```"),
+    ("- Oil\n  - pins\n  - cogs", "- Oil\n  - pins\n    - cogs", "* Oil\n  * pins\n  * cogs"),
+    ("<details>\n\nBrass.\n\n</details>", "<details>\n\nSteel.\n\n</details>", "<div>\n\nBrass.\n\n</div>"),
+    ("| a | b |\n|---|---|\n| 1 | 2 |", "|a|b|\n|-|-|\n|1|2|"),
+    ("## Care", "Care\n----", "### Care"),
+)
+ALIKE_KEYS = (
+    ("owner: bench", "owner: shop", "Owner: bench", "owner: bench # for now"),
+    ("tags: [x, y]", "tags:\n- x\n- y", "tags:\n  - x"),
+    ("metadata:\n  type: project", "metadata:\n  type: project\n  since: 1998"),
+    ("why: |\n  It stuck.\n\n  Twice.", "why: " + "it stuck and " * 60 + "stopped", "# why: unknown"),
+)
+
+
+@examples
+@given(chances)
+def test_what_a_merge_does_not_list_is_in_the_survivor_verbatim(chance):
+    def drawn():
+        keys, blocks = (
+            [chance.choice(row) for row in rows if chance.random() < 0.8] for rows in (ALIKE_KEYS, ALIKE_BLOCKS)
+        )
+        return [*keys, *blocks], "\n".join(["---", "type: project", *keys, "---\n"]) + "\n\n".join(blocks) + "\n"
+
+    (parts, duplicate), (own_parts, survivor) = drawn(), drawn()
+    files = {"MEMORY": index_of("a", "b", "c"), "a": duplicate, "b": survivor, "c": "# Top\n"}
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(folder).write({f".memory/{stem}.md": text for stem, text in files.items()})
+        patch = repo.run("--propose", "--merge", "a", "b").output
+        repo.git("apply", data=patch)
+        merged, listed = repo.read(".memory/b.md"), patch.decode().partition("diff --git")[0]
+    assert [part for part in own_parts if f"\n{part}\n" not in merged] == []
+    unlisted = [part for part in parts if "`{}`".format(part.replace("\n", " ")) not in listed]
+    assert [part for part in unlisted if f"\n{part}\n" not in merged] == []
 
 
 @examples

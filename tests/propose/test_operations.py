@@ -147,6 +147,17 @@ def test_a_note_is_a_path_or_a_name(patched, typed):
             "---\nname: b\n---\nX.\n",
             "---\nname: b\n---\nX.\n\nRelated: [[MEMORY]]\n",
         ),
+        *(
+            (f"{duplicate}\n", f"{survivor}\n", f"{survivor}{gap}{duplicate}\n")
+            for duplicate, survivor, gap in (
+                ("- x\n  ```\n  a:\n    b\n  ```", "- x\n  ```\n  a:\n  b\n  ```", "\n"),
+                ("- x\n  - y\n    - z", "- x\n  - y\n  - z", "\n"),
+                ("Type `a  b`.", "Type `a b`.", "\n\n"),
+                ("[[x]]", "[[y]]", "\n\n"),
+                ("[MEMORY.md](/.memory/MEMORY.md:3)", "[MEMORY.md](/.memory/MEMORY.md:1)", "\n\n"),
+                ("<details>\n\nX.\n\n</details>", "<details>\n\nY.\n\n</details>", "\n\n"),
+            )
+        ),
         ("@\n[[x]]\n", "@\n[[y]]\n", "@\n[[y]]\n\n@\n[[x]]\n"),
     ],
 )
@@ -163,6 +174,13 @@ def test_a_merge_does_not_publish_a_private_note(repo):
     assert (done.status, done.output) == (2, b"")
     assert "is private" in done.error
     assert repo.run("--propose", "--merge", "b", "a").status == 0
+
+
+@pytest.mark.parametrize("operation", ["a b", "b a"])
+def test_a_merge_that_cannot_be_encoded_names_the_note_to_convert(repo, operation):
+    repo.commit({".memory/a.md": "Café.\n".encode("cp1252"), ".memory/b.md": "Thé.\n"})
+    done = repo.run("--propose", "--merge", *operation.split())
+    assert (done.status, "a.md" in done.error, "b.md" in done.error) == (2, True, False)
 
 
 def test_an_unlisted_survivor_takes_over_the_entry(patched):
