@@ -33,7 +33,9 @@ class Review:
         # The first line is a comment, so a byte-order mark that a shell adds hides nothing.
         opening = [f"memlint proposes {self.headline()}.", *self._remaining_secrets()]
         opening += [f"Read it, then: {apply_command}", *self._remarks()]
-        parts, writer = [self._comments(opening)], SectionWriter(self._analysis)
+        # A caution may be the only place that still has some text, so it is never cut.
+        parts = [self._comments(opening), self._comments(self._cautions(), is_whole=True), self._comments(self._rest())]
+        writer = SectionWriter(self._analysis)
         for section in self.sections:
             preview, body = writer.write(section)
             listed = [
@@ -64,8 +66,12 @@ class Review:
     def _remarks(self) -> Iterator[str]:
         if sum(bool(step.fix_id) for step in self._plan.steps) > 1:
             yield "To take fewer, pass the ids below to --only or --skip, or use --interactive."
+
+    def _cautions(self) -> Iterator[str]:
         if cautions := dict.fromkeys(caution for step in self._plan.steps for caution in step.fix.cautions):
             yield from ("", "Check:", *(f"  - {caution}" for caution in cautions))
+
+    def _rest(self) -> Iterator[str]:
         if leftovers := self._plan.leftovers:
             yield from ("", f"Left for a person ({len(leftovers):,}):", *self.left(leftovers))
 
@@ -78,9 +84,9 @@ class Review:
             if rest := len(own[_MOST_LISTED_OF_A_RULE:]):
                 yield f"  - and {rest:,} more; `memlint --select {rule} --quiet` lists them"
 
-    def _comments(self, lines: Iterable[str]) -> bytes:
+    def _comments(self, lines: Iterable[str], is_whole: bool = False) -> bytes:
         cleaned = (printable(self._masker.text(line)) for line in lines)
-        cut = (line if len(line) <= _WIDEST_COMMENT else f"{line[:_WIDEST_COMMENT]}…" for line in cleaned)
+        cut = (line if is_whole or len(line) <= _WIDEST_COMMENT else f"{line[:_WIDEST_COMMENT]}…" for line in cleaned)
         return "".join(f"# {line}".rstrip() + "\n" for line in cut).encode()
 
 
