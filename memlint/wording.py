@@ -48,8 +48,8 @@ def close_match(word: str, choices: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     word, choices = word.lower(), list(choices)
-    holders = [choice for choice in choices if len(word) > 2 and word in choice]
-    return next(iter(get_close_matches(word, choices, n=1, cutoff=0.7) or sorted(holders, key=len)), None)
+    containing = [choice for choice in choices if len(word) > 2 and word in choice]
+    return next(iter(get_close_matches(word, choices, n=1, cutoff=0.7) or sorted(containing, key=len)), None)
 
 
 def shell_word(word: str, is_pattern: bool = False) -> str:

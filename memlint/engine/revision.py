@@ -17,7 +17,7 @@ from memlint.rules import RULES, Rule
 from memlint.rules.registry import Focus
 
 
-class Standing(NamedTuple):
+class CachedFinding(NamedTuple):
     """A masked finding, without its fix, and its real places. It refers to no tree, so it can outlast its own."""
 
     root: str
@@ -31,13 +31,13 @@ class Standing(NamedTuple):
 
 class Revision(NamedTuple):
     analysis: Analysis
-    findings: list[Standing]
+    findings: list[CachedFinding]
 
 
 def revise(analysis: Analysis, earlier: Revision | None = None) -> Revision:
     """`earlier` is of the same project, whose snapshot differed only in notes and instruction files."""
     narrowing: Narrowing = lambda tree, rule: None  # noqa: E731
-    kept: list[Standing] = []
+    kept: list[CachedFinding] = []
     if earlier and _is_comparable(analysis, earlier.analysis):
         trees = {tree.root: tree for tree in analysis.trees}
         narrowing = cache(_affected(analysis.trees, earlier))
@@ -48,15 +48,15 @@ def revise(analysis: Analysis, earlier: Revision | None = None) -> Revision:
                 kept.append(each)
     found = list(filter(analysis.is_asked_for, check(analysis.trees, narrowing).found))
     presenter = Presenter(analysis.project.workspace, analysis.masker, found, with_replacements=False)
-    findings = kept + [_standing(each, presenter.finding(each)) for each in found]
+    findings = kept + [_cached(each, presenter.finding(each)) for each in found]
     findings.sort(key=lambda each: (each.path, each.span.start, each.finding.rule, each.root))
     return Revision(analysis, findings)
 
 
-def _standing(found: RawFinding, finding: Finding) -> Standing:
+def _cached(found: RawFinding, finding: Finding) -> CachedFinding:
     problem = found.problem
     related = tuple(each.path for each in problem.related)
-    return Standing(found.tree.root, problem.path, problem.span, finding, related, problem.parties or ())
+    return CachedFinding(found.tree.root, problem.path, problem.span, finding, related, problem.parties or ())
 
 
 def _is_comparable(now: Analysis, before: Analysis) -> bool:
@@ -66,36 +66,36 @@ def _is_comparable(now: Analysis, before: Analysis) -> bool:
 
 
 def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
-    """Reach tells where an edit can bring a finding. It settles one where undoing it could bring one."""
+    """Notes to lint again: those that the edit or its reverse affects."""
     old_trees = dict(zip(trees, earlier.analysis.trees, strict=True))
     forward, backward = reaches_in(trees, earlier.analysis.trees), reaches_in(earlier.analysis.trees, trees)
-    by_rule: dict[tuple[str, str], list[Standing]] = {}
+    by_rule: dict[tuple[str, str], list[CachedFinding]] = {}
     for each in earlier.findings:
         by_rule.setdefault((each.root, each.finding.rule), []).append(each)
 
     same_start, linked_after, conflicts = cache(_same_start), cache(_linked_after), cache(has_conflict)
 
     def focus(tree: Tree, rule: Rule) -> Focus:
-        old, standing = old_trees[tree], by_rule.get((tree.root, rule.id), [])
+        old, cached = old_trees[tree], by_rule.get((tree.root, rule.id), [])
         sides = ((tree, forward[tree]), (old, backward[old]))
         edited = forward[tree].edited
         # A file's findings wait while it has a conflict.
         if edited is None or any(conflicts(tree, path) != conflicts(old, path) for path in edited):
             return None
-        if rule.may_pair and any(_sways_a_pair(*side, standing) for side in sides):
+        if rule.may_pair and any(_affects_duplicate_choice(*side, cached) for side in sides):
             return None
         # An edit moves the findings after it, and the places that others point at.
         unmoved = {path: same_start(tree, old, path) for path in edited}
         found = {
             each.path
-            for each in standing
+            for each in cached
             if each.span.end > unmoved.get(each.path, each.span.end) or not unmoved.keys().isdisjoint(each.related)
         }
         # A password's finding names its other places, which an edit to any note may add.
-        found.update(each.path for each in standing if rule.id == "password")
+        found.update(each.path for each in cached if rule.id == "password")
         # What is said of a whole note may depend on the lines that link to it.
         linked = {path for side, _ in sides for each in unmoved.items() for path in linked_after(side, *each)}
-        found.update(each.path for each in standing if each.span == WHOLE_FILE and each.path in linked)
+        found.update(each.path for each in cached if each.span == WHOLE_FILE and each.path in linked)
         for side, reach in sides:
             # With no base, the change is all of history, and an edit alters only what its own note cites.
             reached = reach.focus(side, rule._replace(scope="place") if rule.scope == "change" else rule)
@@ -119,7 +119,7 @@ def _linked_after(tree: Tree, path: str, offset: int) -> set[str]:
     return {each.path for each in tree.references(note) if each.link.span.end >= start}
 
 
-def _sways_a_pair(tree: Tree, reach: Reach, pairs: list[Standing]) -> bool:
+def _affects_duplicate_choice(tree: Tree, reach: Reach, pairs: list[CachedFinding]) -> bool:
     """Which of two alike notes to keep depends on their text, and on the links to them."""
     linked = (each.path for path in reach.relinked or () if (note := tree.file(path)) for each in tree.references(note))
     paired = {path for each in pairs for path in (*each.parties, *each.related)}

@@ -94,7 +94,7 @@ class Additions:
         files, root = self._tree.files, self._index.root
         if root is None:
             return None
-        if self._tree.profile.has_hubs:
+        if self._tree.profile.has_memex_manifest:
             return self._hub_of(note)
         if len(self._filled) == 1:
             return Home(root, "that is the only index", True)

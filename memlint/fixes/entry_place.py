@@ -7,7 +7,7 @@ from itertools import pairwise
 from memlint import paths
 from memlint.fixes.entry_style import Model, line_after
 from memlint.fixes.entry_text import plain_line, summary_of
-from memlint.graph import Entry, Note, Tree, entries_in_line, heads_its_holder
+from memlint.graph import Entry, Note, Tree, entries_in_line, is_main_link_of_line
 from memlint.graph.entries import is_among_entries
 from memlint.model import Edit, Span
 
@@ -26,20 +26,22 @@ class NewLines:
         self._empty_sections: dict[str, dict[str, int]] = {}
         # Entries among rules come first, so that any in a real list replace them.
         for entry in sorted(
-            tree.index.all_entries(), key=lambda entry: is_among_entries(tree, entry.index_note, entry.holder)
+            tree.index.all_entries(), key=lambda entry: is_among_entries(tree, entry.index_note, entry.passage)
         ):
             self._learn(entry)
 
     def _learn(self, entry: Entry) -> None:
         tree, host, link = self._tree, entry.index_note, entry.reference.link
-        is_example = entry.holder.kind != "heading" and link.kind != "definition"
-        if is_example and entries_in_line(tree, entry)[0] == entry and heads_its_holder(entry):
+        is_example = entry.passage.kind != "heading" and link.kind != "definition"
+        if is_example and entries_in_line(tree, entry)[0] == entry and is_main_link_of_line(entry):
             listed = tree.files.get(entry.reference.path)
             is_note = listed and not tree.index.is_index(listed)
             for likeness in [*_likenesses(listed), _NOTE] if listed and is_note else [_ANY]:
-                self._models[host.path, likeness] = Model(entry.holder, entry)
-        elif (holder := host.document.layout.holder(link.uses[-1].start) if link.uses else entry.holder).kind == "item":
-            self._models[host.path, _MENTION] = Model(holder, None)
+                self._models[host.path, likeness] = Model(entry.passage, entry)
+        elif (
+            passage := host.document.layout.passage_at(link.uses[-1].start) if link.uses else entry.passage
+        ).kind == "item":
+            self._models[host.path, _MENTION] = Model(passage, None)
 
     def _place(self, note: Note, host: Note) -> tuple[Model | None, int | None]:
         """The line to follow, else the end of an empty section for its type."""
@@ -49,7 +51,7 @@ class NewLines:
         return next(filter(partial(self._is_in_a_list, host), models), models[0] if models else None), section_end
 
     def _is_in_a_list(self, host: Note, model: Model) -> bool:
-        return is_among_entries(self._tree, host, model.holder)
+        return is_among_entries(self._tree, host, model.passage)
 
     def has_place(self, note: Note, host: Note) -> bool:
         """Whether its line would stand among entries, or where no other item does."""
@@ -63,15 +65,15 @@ class NewLines:
         if tree.index.is_closet(host):
             return _closet_entry(tree, host, note)
         model, section_end = self._place(note, host)
-        if not model and tree.profile.has_hubs and host.document.outline.header_rows:
+        if not model and tree.profile.has_memex_manifest and host.document.outline.header_rows:
             return _first_hub_row(tree, host, note)
-        offset = model.holder.end if model else section_end or _end_of_text(host)
+        offset = model.passage.end if model else section_end or _end_of_text(host)
         if model:
             return Edit(host.path, Span(offset, offset), line_after(tree, host, model, note, position))
         line = plain_line(note, host.folder)
         if offset == 0:
             return Edit(host.path, Span(0, 0), f"{line}\n")
-        joins_list = position > 1 or host.document.layout.holder(offset).kind == "item"
+        joins_list = position > 1 or host.document.layout.passage_at(offset).kind == "item"
         return Edit(host.path, Span(offset, offset), ("\n" if joins_list else "\n\n") + line)
 
     def _empty_section_for(self, note: Note, host: Note) -> int | None:
@@ -129,7 +131,7 @@ def _first_hub_row(tree: Tree, hub: Note, note: Note) -> Edit:
     table = next(
         block.span for block in document.outline.blocks if block.span.end >= document.outline.header_rows[0].end
     )
-    columns = len(document.layout.cells(document.layout.holder(document.outline.header_rows[0].start)))
+    columns = len(document.layout.cells(document.layout.passage_at(document.outline.header_rows[0].start)))
     cells = [_wikilink(tree, note), summary_of(note).replace("|", "\\|"), "Active", *[""] * columns][:columns]
     end = table.start + len(document[table].rstrip())
     return Edit(hub.path, Span(end, end), f"\n| {' | '.join(cells)} |")

@@ -10,7 +10,7 @@ from memlint.fixes.rewrite import BARE_NAME, escape_label, spelling, url_path
 from memlint.graph import Entry, Note, Tree
 from memlint.parse.document import Document
 from memlint.parse.markdown import plain_text
-from memlint.parse.mentions import BULLET, Holder
+from memlint.parse.mentions import BULLET, Passage
 from memlint.parse.spans import spliced
 from memlint.patterns import regex
 
@@ -25,57 +25,57 @@ _SUMMARY_COLUMN = regex(r"descr|summar|about|purpose|content|cover|what|hook", r
 class Model(NamedTuple):
     """The item, row or line that a new one follows."""
 
-    holder: Holder
+    passage: Passage
     # None when its link is no example to copy, as in a sentence.
     entry: Entry | None
 
 
 def line_after(tree: Tree, host: Note, model: Model, note: Note, position: int) -> str:
     """What to insert at the end of `model`, for the new line at `position` below it, from 1."""
-    document, (holder, entry) = host.document, model
+    document, (passage, entry) = host.document, model
     link, summary = _link_like(tree, entry, note) if entry else "", summary_of(note)
     if f"[{escape_label(plain_text(summary))}]" in link.replace("`", "").replace("*", ""):
         summary = ""
     if entry is None:
-        line = plain_line(note, host.folder, _marker(document, holder, position))
-    elif holder.kind in ("item", "line"):
-        line = _line_like(entry, _marker(document, holder, position), link, summary)
-    elif holder.kind == "row" or len(document.layout.cells(holder)) > 1:
+        line = plain_line(note, host.folder, _marker(document, passage, position))
+    elif passage.kind in ("item", "line"):
+        line = _line_like(entry, _marker(document, passage, position), link, summary)
+    elif passage.kind == "row" or len(document.layout.cells(passage)) > 1:
         line = _row_like(entry, link, summary)
     else:
         keywords = summary_of(note) or re.sub("[-_]", " ", note.stem)
         line = f"|{re.sub('[|:]', '', keywords)}: {link}"
-    return ("\n\n" if _is_spaced(document, holder) else "\n") + line
+    return ("\n\n" if _is_spaced(document, passage) else "\n") + line
 
 
-def _above(document: Document, holder: Holder, most: int = 1) -> list[Holder]:
+def _above(document: Document, passage: Passage, most: int = 1) -> list[Passage]:
     listings = document.layout.listings
-    at = bisect_left(listings, holder.span, key=lambda each: each.span)
+    at = bisect_left(listings, passage.span, key=lambda each: each.span)
     return listings[max(0, at - most) : at]
 
 
-def _is_spaced(document: Document, holder: Holder) -> bool:
+def _is_spaced(document: Document, passage: Passage) -> bool:
     """Whether a blank line sets it apart, as a paragraph or as an item of a loose list."""
-    start = holder.span.start
+    start = passage.span.start
     if document.text[max(0, start - 2) : start] != "\n\n":
         return False
-    return holder.kind == "line" or any(
-        each.kind == "item" and each.end == start - 2 for each in _above(document, holder)
+    return passage.kind == "line" or any(
+        each.kind == "item" and each.end == start - 2 for each in _above(document, passage)
     )
 
 
-def _marker(document: Document, holder: Holder, position: int) -> str:
+def _marker(document: Document, passage: Passage, position: int) -> str:
     """The bullet, or the next number, unless the list gives every item the same one."""
-    marker = _bullet(document, holder)
+    marker = _bullet(document, passage)
     if any(
-        _bullet(document, each) == marker and each.end >= holder.span.start - 2 for each in _above(document, holder)
+        _bullet(document, each) == marker and each.end >= passage.span.start - 2 for each in _above(document, passage)
     ):
         return marker
     return _NUMBER.sub(lambda number: str(int(number[0]) + position), marker, count=1)
 
 
-def _bullet(document: Document, holder: Holder) -> str:
-    bullet = BULLET.match(document.text, *holder.span)
+def _bullet(document: Document, passage: Passage) -> str:
+    bullet = BULLET.match(document.text, *passage.span)
     return bullet[0] if bullet else ""
 
 
@@ -111,13 +111,13 @@ def _label_like(model: Entry, note: Note) -> str:
 
 
 def _line_like(model: Entry, marker: str, link: str, summary: str) -> str:
-    document, holder, span = model.index_note.document, model.holder, model.reference.link.span
-    after = _AFTER_LINK.match(document.text, span.end, holder.span.end)
-    if not after or not document.layout.opens(holder, span.start):
+    document, passage, span = model.index_note.document, model.passage, model.reference.link.span
+    after = _AFTER_LINK.match(document.text, span.end, passage.span.end)
+    if not after or not document.layout.opens(passage, span.start):
         if not summary or len(summary) > _LONGEST_LABEL:
             return f"{marker}{link} — {summary}" if summary else f"{marker}{link}"
         return f"{marker}{summary}: {link}"
-    before = document.text[holder.span.start : span.start]
+    before = document.text[passage.span.start : span.start]
     opener, closer, separator = before[len(before.rstrip("`*_")) :], after[1], after[2] or " — "
     if opener[::-1] != closer + separator.strip(" \t—–:：→|->("):
         # The model's emphasis runs on past its link.
@@ -132,26 +132,27 @@ def _line_like(model: Entry, marker: str, link: str, summary: str) -> str:
 
 
 def _row_like(model: Entry, link: str, summary: str) -> str:
-    document, holder, span = model.index_note.document, model.holder, model.reference.link.span
-    cells = document.layout.cells(holder)
+    document, passage, span = model.index_note.document, model.passage, model.reference.link.span
+    cells = document.layout.cells(passage)
     own = next((at for at, cell in enumerate(cells) if cell.end >= span.end), 0)
     wrapper = re.fullmatch(r"\s*+([`*]*+)", document.text[cells[own].start : span.start])
     mark = wrapper[1] if wrapper else ""
     mark = mark.replace("`", "") if link.startswith("[") else mark
     # In a Memex hub, a new note is as active as its neighbour.
     texts = ["Active" if document[cell].strip() == "Active" else "" for cell in cells]
-    if (column := _summary_column(document, holder, own)) is not None:
+    if (column := _summary_column(document, passage, own)) is not None:
         texts[column] = summary.replace("|", "\\|")
     texts[own] = f"{mark}{link}{mark[::-1]}"
     pad = " " if document[cells[own]] != document[cells[own]].strip() else ""
     filled = [(cell, f"{pad}{text}{pad}" if text else pad) for cell, text in zip(cells, texts, strict=True)]
-    indent = holder.span.start + len(document[holder.span]) - len(document[holder.span].lstrip(" \t>"))
+    indent = passage.span.start + len(document[passage.span]) - len(document[passage.span].lstrip(" \t>"))
     return (
-        document.text[holder.span.start : indent] + spliced(document.text, holder.span, filled).lstrip(" \t>").rstrip()
+        document.text[passage.span.start : indent]
+        + spliced(document.text, passage.span, filled).lstrip(" \t>").rstrip()
     )
 
 
-def _summary_column(document: Document, row: Holder, own: int) -> int | None:
+def _summary_column(document: Document, row: Passage, own: int) -> int | None:
     """The one headed like a summary, else the one with the most letters."""
     layout, headers = document.layout, document.outline.header_rows
     columns = [at for at in range(len(layout.cells(row))) if at != own]
@@ -159,7 +160,7 @@ def _summary_column(document: Document, row: Holder, own: int) -> int | None:
         return columns[0] if columns else None
     rows = [each for each in (*_above(document, row, _ROWS_SAMPLED), row) if each.kind == row.kind]
     if row.kind == "row" and (at := bisect_left(headers, row.span)):
-        header = layout.holder(headers[at - 1].start)
+        header = layout.passage_at(headers[at - 1].start)
         titles = [document[cell] for cell in layout.cells(header)]
         columns = [at for at in columns if at < len(titles) and _SUMMARY_COLUMN.search(titles[at])] or columns
         rows = [each for each in rows if each.span > header.span]

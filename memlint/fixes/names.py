@@ -62,5 +62,5 @@ def followed_name(tree: Tree, note: Note, target: str) -> str | None:
     return name if name != old and tree.snapshot.link_target(note.path) is None else None
 
 
-def name_holders(tree: Tree, name: str) -> list[str]:
+def notes_named(tree: Tree, name: str) -> list[str]:
     return [path for path in tree.resolver.by_name.get(name, ()) if not tree.files[path].is_archived]

@@ -15,7 +15,7 @@ def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool, reads_conflicts:
             return Withheld(f"{path} is a symlink to {note.shared}, which other projects may share; change it there")
         if not (guards_privacy or reads_conflicts) and has_conflict(tree, path):
             return Withheld(f"{path} has a merge conflict; resolve that first")
-    if tree.profile.requires_tiers and not guards_privacy:
+    if tree.profile.uses_groundwork_tiers and not guards_privacy:
         touched = [
             tree.files[edit.path]
             for edit in fix.edits

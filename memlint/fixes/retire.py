@@ -2,7 +2,7 @@
 
 from memlint import paths
 from memlint.fixes.entry_removal import remove_entry
-from memlint.graph import Note, Reference, Status, Tree, heads_its_holder
+from memlint.graph import Note, Reference, Status, Tree, is_main_link_of_line
 from memlint.model import Edit, Fix, Move, Withheld
 
 ARCHIVE = "archived"
@@ -12,7 +12,11 @@ def entry_removals(tree: Tree, note: Note) -> list[Edit]:
     """Edits that take the note's own lines out of every index. Mentions in passing are links, and stay."""
     edits: list[Edit] = []
     for entry in tree.index.listed.get(note.path, ()):
-        if entry.index_note is not note and entry.reference.status is not Status.AMBIGUOUS and heads_its_holder(entry):
+        if (
+            entry.index_note is not note
+            and entry.reference.status is not Status.AMBIGUOUS
+            and is_main_link_of_line(entry)
+        ):
             edits += remove_entry(tree, entry) or ()
     # A line may name the note twice, and then one edit holds the other.
     outermost: list[Edit] = []

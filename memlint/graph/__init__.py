@@ -3,8 +3,8 @@
 from memlint.graph.change import Change as Change
 from memlint.graph.entries import (
     entries_in_line as entries_in_line,
-    heads_its_holder as heads_its_holder,
     is_listing as is_listing,
+    is_main_link_of_line as is_main_link_of_line,
 )
 from memlint.graph.index import Entry as Entry
 from memlint.graph.likely_targets import LikelyTargets as LikelyTargets, folded as folded

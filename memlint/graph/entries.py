@@ -10,7 +10,7 @@ from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Status
 from memlint.graph.tree import Tree
 from memlint.model import Span
-from memlint.parse.mentions import SEPARATOR, Holder
+from memlint.parse.mentions import SEPARATOR, Passage
 from memlint.patterns import regex
 
 TOKEN_COUNT = r"[`*]{0,2}(?: ?\(\d+\))?"
@@ -21,21 +21,21 @@ _ENDS_A_TITLE = regex(r"[`*_]*+[ \t]*+(?:$|[:：—–(→|,·]|-++\s)")
 _NOTHING_MORE = regex(r"[`*_. ]*+")
 
 
-def heads_its_holder(entry: Entry) -> bool:
+def is_main_link_of_line(entry: Entry) -> bool:
     """Whether the item, row or line exists to list this note, rather than mentioning it in passing."""
-    holder, document, link = entry.holder, entry.index_note.document, entry.reference.link
-    text, rest = document.text, (link.span.end, holder.span.end)
-    if holder.kind not in ("item", "line"):
+    passage, document, link = entry.passage, entry.index_note.document, entry.reference.link
+    text, rest = document.text, (link.span.end, passage.span.end)
+    if passage.kind not in ("item", "line"):
         return link.kind != "stem" or bool(SEPARATOR.match(text, *rest))
     if link.kind == "stem":
-        if not document.layout.opens(holder, link.span.start) or holder.kind == "line":
+        if not document.layout.opens(passage, link.span.start) or passage.kind == "line":
             return False
         # One plain word may open a sentence and be a stem by chance.
         return bool(_ENDS_A_STEM.match(text, *rest) or re.search("[-_/]", link.target))
-    if document.layout.opens(holder, link.span.start):
+    if document.layout.opens(passage, link.span.start):
         # A paragraph that merely starts with a link goes on as a sentence.
-        return holder.kind == "item" or bool(_ENDS_A_TITLE.match(text, *rest))
-    label = (document.layout.opening(holder), link.span.start)
+        return passage.kind == "item" or bool(_ENDS_A_TITLE.match(text, *rest))
+    label = (document.layout.opening(passage), link.span.start)
     return bool(_SHORT_LABEL.fullmatch(text, *label) and _NOTHING_MORE.fullmatch(text, *rest))
 
 
@@ -51,7 +51,7 @@ class EntryLine:
         return self.entries[at - 1] if at else None, self.entries[at + 1] if at + 1 < len(self.entries) else None
 
     def goes_with(self, entry: Entry) -> bool:
-        """Whether the holder is about this entry's note, and no other note depends on it."""
+        """Whether the passage is about this entry's note, and no other note depends on it."""
         path, start = entry.reference.path, entry.reference.link.span.start
         is_first = path == self.entries[0].reference.path and start < self._second_note_start
         return is_first and self._listed_only_here <= {path}
@@ -60,7 +60,7 @@ class EntryLine:
     def _second_note_start(self) -> int:
         first = self.entries[0]
         others = (each.reference for each in self.entries if each.reference.path != first.reference.path)
-        return next((each.link.span.start for each in others), first.holder.end)
+        return next((each.link.span.start for each in others), first.passage.end)
 
     @cached_property
     def _listed_only_here(self) -> set[str]:
@@ -68,7 +68,7 @@ class EntryLine:
         return {
             path
             for path in {each.reference.path for each in self.entries} & listed.keys()
-            if all(each.holder == first.holder and each.index_note is first.index_note for each in listed[path])
+            if all(each.passage == first.passage and each.index_note is first.index_note for each in listed[path])
         }
 
 
@@ -76,14 +76,14 @@ def _entry_lines(tree: Tree) -> dict[tuple[str, Span], EntryLine]:
     found: dict[tuple[str, Span], EntryLine] = {}
     for path, entries in tree.index.entries.items():
         for entry in entries:
-            if (key := (path, entry.holder.span)) not in found:
+            if (key := (path, entry.passage.span)) not in found:
                 found[key] = EntryLine(tree)
             found[key].entries.append(entry)
     return found
 
 
 def line_of(tree: Tree, entry: Entry) -> EntryLine:
-    line = tree.derived(_entry_lines).get((entry.index_note.path, entry.holder.span))
+    line = tree.derived(_entry_lines).get((entry.index_note.path, entry.passage.span))
     if line is None:
         line = EntryLine(tree)
         line.entries.append(entry)
@@ -92,13 +92,13 @@ def line_of(tree: Tree, entry: Entry) -> EntryLine:
 
 def is_listing(tree: Tree, entry: Entry) -> bool:
     """An entry proper in a linted index, rather than a cross-reference or a word that happens to be a stem."""
-    note, reference, holder = entry
-    if reference.status is Status.AMBIGUOUS or note.role is not Role.LIVE or not heads_its_holder(entry):
+    note, reference, passage = entry
+    if reference.status is Status.AMBIGUOUS or note.role is not Role.LIVE or not is_main_link_of_line(entry):
         return False
-    is_nested = note.document.text[holder.span.start].isspace()
-    if reference.link.kind == "stem" and (holder.kind != "item" or is_nested):
+    is_nested = note.document.text[passage.span.start].isspace()
+    if reference.link.kind == "stem" and (passage.kind != "item" or is_nested):
         return False
-    return holder.kind == "pipe-row" or entries_in_line(tree, entry)[0] == entry
+    return passage.kind == "pipe-row" or entries_in_line(tree, entry)[0] == entry
 
 
 def entries_in_line(tree: Tree, entry: Entry) -> list[Entry]:
@@ -106,28 +106,28 @@ def entries_in_line(tree: Tree, entry: Entry) -> list[Entry]:
     return line_of(tree, entry).entries
 
 
-def is_among_entries(tree: Tree, index_note: Note, holder: Holder) -> bool:
+def is_among_entries(tree: Tree, index_note: Note, passage: Passage) -> bool:
     """Whether the list or table of an item or row is there to list notes, rather than to hold rules or facts."""
-    block = index_note.document.layout.block_of(holder.span.end - 1)
-    return holder.kind in ("line", "heading") or block in tree.derived(_lists_of_entries, index_note)
+    block = index_note.document.layout.block_of(passage.span.end - 1)
+    return passage.kind in ("line", "heading") or block in tree.derived(_lists_of_entries, index_note)
 
 
 def _lists_of_entries(tree: Tree, index_note: Note) -> set[Span]:
     layout = index_note.document.layout
     entries = tree.index.entries.get(index_note.path, ())
-    naming = {entry.holder for entry in entries if heads_its_holder(entry)}
-    naming.update(layout.holder(use.start) for entry in entries for use in entry.reference.link.uses)
+    naming = {entry.passage for entry in entries if is_main_link_of_line(entry)}
+    naming.update(layout.passage_at(use.start) for entry in entries for use in entry.reference.link.uses)
     balance: Counter[Span] = Counter()
     mixed: set[Span] = set()
-    for holder in layout.listings:
+    for passage in layout.listings:
         # An item with items under it is their title, or has them as its details.
-        is_nested = index_note.document.text[holder.span.start].isspace()
-        if holder in naming or not (is_nested or holder.end > holder.span.end):
-            balance[layout.block_of(holder.span.end - 1)] += 1 if holder in naming else -1
-            if holder not in naming:
-                mixed.add(layout.block_of(holder.span.end - 1))
+        is_nested = index_note.document.text[passage.span.start].isspace()
+        if passage in naming or not (is_nested or passage.end > passage.span.end):
+            balance[layout.block_of(passage.span.end - 1)] += 1 if passage in naming else -1
+            if passage not in naming:
+                mixed.add(layout.block_of(passage.span.end - 1))
     # With other items in it and no note that exists, a list is about some other files.
-    mixed -= {layout.block_of(entry.holder.span.end - 1) for entry in entries if entry.reference.resolves}
+    mixed -= {layout.block_of(entry.passage.span.end - 1) for entry in entries if entry.reference.resolves}
     return {block for block, lead in balance.items() if lead > 0} - mixed
 
 
@@ -136,10 +136,10 @@ def are_adjacent(one: Entry, other: Entry) -> bool:
     gap = _TO_NEXT_MEMBER.fullmatch(
         one.index_note.document.text, one.reference.link.span.end, other.reference.link.span.start
     )
-    return bool(gap and (gap[1] != "|" or one.holder.kind not in ("row", "pipe-row")))
+    return bool(gap and (gap[1] != "|" or one.passage.kind not in ("row", "pipe-row")))
 
 
 def is_redundant(tree: Tree, entry: Entry, target: str) -> bool:
     """Whether pointing an entry at `target` would give that note a second line in the same index."""
     others = (each for each in tree.index.listed.get(target, ()) if each.index_note is entry.index_note)
-    return heads_its_holder(entry) and any(map(heads_its_holder, others))
+    return is_main_link_of_line(entry) and any(map(is_main_link_of_line, others))

@@ -10,10 +10,10 @@ def read_harness(private: Tree, shown: str) -> Harness:
     marked = set()
     for path, entries in private.index.entries.items():
         document = private.files[path].document
-        holders = {document.layout.holder(span.start) for span in marked_lines(document)}
+        passages = {document.layout.passage_at(span.start) for span in marked_lines(document)}
         for entry in entries:
-            if entry.holder in holders:
-                holders.remove(entry.holder)
+            if entry.passage in passages:
+                passages.remove(entry.passage)
                 marked.add(paths.nfc(paths.below(entry.reference.path, private.root)))
     notes = {paths.nfc(note.inner_path): note for note in private.live if note.path not in private.index.entries}
     saved = {name: private.snapshot.modified_at(note.source) for name, note in notes.items()}

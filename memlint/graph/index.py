@@ -10,7 +10,7 @@ from memlint.graph.graph import Graph
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
 from memlint.parse.document import Document
-from memlint.parse.mentions import Holder
+from memlint.parse.mentions import Passage
 from memlint.patterns import regex
 from memlint.systems.instructions import STEMS
 
@@ -29,13 +29,13 @@ _WELL_KNOWN_FILES = frozenset(f"{stem}.md" for stem in (*STEMS, "SKILL", "MEMORY
 class Entry(NamedTuple):
     index_note: Note
     reference: Reference
-    holder: Holder
+    passage: Passage
 
 
 class Index:
     def __init__(self, graph: Graph, never_required: Collection[str | None]) -> None:
         self._graph, self._never_required = graph, never_required
-        self._has_manifest = graph.profile.has_hubs
+        self._has_manifest = graph.profile.has_memex_manifest
         self.root = self._find_root()
         self._looks_like_index: dict[Note, bool] = {}
 
@@ -104,10 +104,10 @@ class Index:
         if note not in self._looks_like_index:
             layout, entries = note.document.layout, self.read(note)
             opening = {
-                each.holder
+                each.passage
                 for each in entries
-                if each.holder.kind != "line"
-                and (each.holder.kind != "item" or layout.opens(each.holder, each.reference.link.span.start))
+                if each.passage.kind != "line"
+                and (each.passage.kind != "item" or layout.opens(each.passage, each.reference.link.span.start))
             }
             is_memory = note.document.description and not re.search("(?i)index|hub", note.stem)
             self._looks_like_index[note] = (
@@ -130,21 +130,21 @@ class Index:
         if not self._has_manifest or entry.index_note is not self.root:
             return False
         document = entry.index_note.document
-        above = [heading for heading in document.outline.headings if heading.span.start < entry.holder.span.start]
-        in_hub_map = bool(above) and "hub map" in above[-1].text.lower() and entry.holder.kind == "row"
-        return in_hub_map or bool(re.match(r"\W*hub\W*:", document[entry.holder.span], re.IGNORECASE))
+        above = [heading for heading in document.outline.headings if heading.span.start < entry.passage.span.start]
+        in_hub_map = bool(above) and "hub map" in above[-1].text.lower() and entry.passage.kind == "row"
+        return in_hub_map or bool(re.match(r"\W*hub\W*:", document[entry.passage.span], re.IGNORECASE))
 
     def read(self, note: Note) -> list[Entry]:
         """What `note` would list, were it an index."""
         layout = note.document.layout
         references = list(self._graph.references(note))
         if self.is_closet(note):
-            references = [each for each in references if layout.holder(each.link.span.start).kind == "heading"]
+            references = [each for each in references if layout.passage_at(each.link.span.start).kind == "heading"]
         else:
             references += self._mentions(note)
         kept = [each for each in references if self._names_a_note(note, each)]
         kept.sort(key=lambda reference: reference.link.span)
-        return [Entry(note, reference, layout.holder(reference.link.span.start)) for reference in kept]
+        return [Entry(note, reference, layout.passage_at(reference.link.span.start)) for reference in kept]
 
     def _mentions(self, note: Note) -> list[Reference]:
         """Where two readings overlap, as `my note.md` and `note.md` do, the longest that resolves stands."""

@@ -129,7 +129,7 @@ def whole_importer(tree: Tree) -> Note | None:
 def root_size(tree: Tree) -> IndexSize | None:
     """None where there is no root index, or no loader cuts it."""
     root = tree.index.root
-    return measure(root, tree.limits) if root and not tree.profile.has_hubs else None
+    return measure(root, tree.limits) if root and not tree.profile.has_memex_manifest else None
 
 
 def near_limits(size: IndexSize, limits: Limits) -> dict[str, int]:

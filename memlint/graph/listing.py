@@ -108,7 +108,7 @@ class Listing:
     def is_notebook(self) -> bool:
         """Whether the root index is prose of its own, rather than a list of notes."""
         index, root = self._index, self._index.root
-        if root is None or self._graph.profile.has_hubs:
+        if root is None or self._graph.profile.has_memex_manifest:
             return False
         document, entries = root.document, index.entries[root.path]
         if "index" in document.title.lower() and any(each.reference.resolves for each in entries):
@@ -119,11 +119,11 @@ class Listing:
         ):
             return False
         if layout_lines := document.layout.listings:
-            naming = {entry.holder for entry in entries}
-            names_notes = index.is_most(sum(holder in naming for holder in layout_lines), len(layout_lines))
+            naming = {entry.passage for entry in entries}
+            names_notes = index.is_most(sum(passage in naming for passage in layout_lines), len(layout_lines))
         else:
             # One entry a line, with no bullets.
-            opening = sum(document.layout.opens(entry.holder, entry.reference.link.span.start) for entry in entries)
+            opening = sum(document.layout.opens(entry.passage, entry.reference.link.span.start) for entry in entries)
             names_notes = index.is_most(opening, document.text_lines)
         return not names_notes and not index.is_most(self.listed_count, len(index.required))
 

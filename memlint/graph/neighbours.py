@@ -31,24 +31,24 @@ def letter_tokens(text: str) -> set[str]:
 
 
 class Neighbours:
-    """Candidates share one of a string's rarest tokens. Of a common token's holders, those that sort nearest count."""
+    """Candidates share one of a string's rarest tokens. Where many have a token, those that sort nearest count."""
 
     def __init__(self, strings: Iterable[str], tokens: Callable[[str], set[str]] = word_tokens) -> None:
         self._strings, self._tokens = sorted(set(strings)), tokens
-        self._holders: dict[str, list[str]] = {}
+        self._by_token: dict[str, list[str]] = {}
         if len(self._strings) > 2 * _WINDOW * _RAREST_TOKENS:
             for string in self._strings:
                 for token in tokens(string):
-                    self._holders.setdefault(token, []).append(string)
+                    self._by_token.setdefault(token, []).append(string)
 
     def candidates(self, query: str) -> list[str]:
-        if not self._holders:
+        if not self._by_token:
             return self._strings
-        shared = (token for token in sorted(self._tokens(query)) if self._holders.get(token, [query]) != [query])
+        shared = (token for token in sorted(self._tokens(query)) if self._by_token.get(token, [query]) != [query])
         found: dict[str, None] = {}
-        for holders in sorted((self._holders[token] for token in shared), key=len)[:_RAREST_TOKENS]:
-            start = max(0, min(bisect_left(holders, query) - _WINDOW, len(holders) - 2 * _WINDOW))
-            found.update(dict.fromkeys(holders[start : start + 2 * _WINDOW]))
+        for sharing in sorted((self._by_token[token] for token in shared), key=len)[:_RAREST_TOKENS]:
+            start = max(0, min(bisect_left(sharing, query) - _WINDOW, len(sharing) - 2 * _WINDOW))
+            found.update(dict.fromkeys(sharing[start : start + 2 * _WINDOW]))
         return list(found)
 
     def closest(self, query: str, cutoff: float, most: int | None = None) -> list[tuple[str, float]]:

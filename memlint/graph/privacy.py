@@ -78,12 +78,12 @@ class Privacy:
         return {note.path: spans for note, spans in marked.items() if spans and tree.index.may_be_index(note)}
 
     def is_on_private_line(self, note: Note, offset: int) -> bool:
-        return note.path in self._private_holders and offset in self._private_holders[note.path]
+        return note.path in self._private_passages and offset in self._private_passages[note.path]
 
     @cached_property
-    def _private_holders(self) -> dict[str, SpanSet]:
+    def _private_passages(self) -> dict[str, SpanSet]:
         return {
-            path: SpanSet(self._tree.files[path].document.layout.holder(span.start).span for span in spans)
+            path: SpanSet(self._tree.files[path].document.layout.passage_at(span.start).span for span in spans)
             for path, spans in self.private_lines.items()
         }
 

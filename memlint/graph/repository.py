@@ -122,12 +122,14 @@ class Repository:
             return Fate(removed_by, files)
         # What git takes for the successor may be a mirrored copy, while the real one sits in the old folder.
         folder = paths.folder_of(path)
-        has_heir = paths.folder_of(rename.target) != folder and (folder, bare_name(path)) in self._bare_names
+        same_name_in_old_folder = (
+            paths.folder_of(rename.target) != folder and (folder, bare_name(path)) in self._bare_names
+        )
         if rename.target not in snapshot.modes:
             rename = rename._replace(
                 percent=100 if rename.is_close and self._is_same_folder(path, files, rename.target) else 0
             )
-        return Fate(removed_by, files, rename.target, rename.is_certain(snapshot) and not has_heir)
+        return Fate(removed_by, files, rename.target, rename.is_certain(snapshot) and not same_name_in_old_folder)
 
     def _is_same_folder(self, old: str, files: list[str], new: str) -> bool:
         """Whether a folder still has the old one's layout, and did not merely take in its files."""

@@ -150,7 +150,7 @@ class Resolver:
 
     def _likeliest(self, note: Note, bare: str, namesakes: list[str]) -> list[str]:
         """A Memex hub means the note of its own folder. Elsewhere the stem is also the path of a note at the root."""
-        is_hub = self._profile.has_hubs and note.stem.lower().endswith(_HUB_ENDINGS)
+        is_hub = self._profile.has_memex_manifest and note.stem.lower().endswith(_HUB_ENDINGS)
         if is_hub and (own := [path for path in namesakes if paths.is_within(path, note.folder)]):
             return own
         at_root = self._by_inner_path.get(bare)

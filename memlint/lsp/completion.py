@@ -27,7 +27,7 @@ _PATTERNS = {kind: regex(opening) for kind, opening in _OPENINGS.items()}
 
 def complete(view: View, path: str, position: types.Position) -> list[types.CompletionItem]:
     items: dict[str, types.CompletionItem] = {}
-    for tree, note in _holders(view, path):
+    for tree, note in _trees_with(view, path):
         if (link := _open_link(tree, note, view.offset(note, position))) is None:
             continue
         typed = view.range(note, link.target_span)
@@ -46,7 +46,7 @@ def complete(view: View, path: str, position: types.Position) -> list[types.Comp
     return list(items.values())
 
 
-def _holders(view: View, path: str) -> Iterator[tuple[Tree, Note]]:
+def _trees_with(view: View, path: str) -> Iterator[tuple[Tree, Note]]:
     """An instruction file may be about to get its first link into a tree."""
     analysis = view.analysis
     own = [(tree, tree.files[path]) for tree in analysis.trees if path in tree.files]

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from memlint.engine.masking import mask_unknown
-from memlint.engine.revision import Standing
+from memlint.engine.revision import CachedFinding
 from memlint.lsp.view import FILE_START, View
 from memlint.model import WHOLE_FILE, Span
 from memlint.patterns import regex
@@ -19,10 +19,10 @@ _TOML_PLACE = regex(r"\(at line (\d+), column \d+\)")
 _QUOTED = regex(r"`([^`]+)`")
 
 
-def by_file(view: View) -> dict[str, list[Standing]]:
+def by_file(view: View) -> dict[str, list[CachedFinding]]:
     """A finding on a folder or an absent file is shown on the tree's index, or else on its first note."""
     trees = {tree.root: tree for tree in view.analysis.trees}
-    found: dict[str, list[Standing]] = {}
+    found: dict[str, list[CachedFinding]] = {}
     for each in view.findings:
         tree = trees[each.root]
         host = tree.file(each.path) or tree.index.root or next(iter(tree.live), None)
@@ -30,21 +30,21 @@ def by_file(view: View) -> dict[str, list[Standing]]:
     return found
 
 
-def span_of(view: View, standing: Standing) -> Span:
+def span_of(view: View, cached: CachedFinding) -> Span:
     """A finding on a whole file marks its first line, since editors hide an empty range."""
-    note = view.note(standing.path)
-    return note.document.lines.span(1) if note and standing.span == WHOLE_FILE else standing.span
+    note = view.note(cached.path)
+    return note.document.lines.span(1) if note and cached.span == WHOLE_FILE else cached.span
 
 
-def diagnostic(view: View, standing: Standing) -> types.Diagnostic:
-    finding, note = standing.finding, view.note(standing.path)
+def diagnostic(view: View, cached: CachedFinding) -> types.Diagnostic:
+    finding, note = cached.finding, view.note(cached.path)
     related = [
         types.DiagnosticRelatedInformation(types.Location(view.address(path).uri, _line(each.line - 1)), each.message)
-        for path, each in zip(standing.related, finding.related, strict=True)
+        for path, each in zip(cached.related, finding.related, strict=True)
         if view.may_name(path)
     ]
     return types.Diagnostic(
-        view.range(note, span_of(view, standing)) if note else FILE_START,
+        view.range(note, span_of(view, cached)) if note else FILE_START,
         message=printable(finding.message if note else f"{finding.path}: {finding.message}"),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
@@ -53,7 +53,7 @@ def diagnostic(view: View, standing: Standing) -> types.Diagnostic:
     )
 
 
-def touching(view: View, path: str, where: types.Range) -> list[Standing]:
+def touching(view: View, path: str, where: types.Range) -> list[CachedFinding]:
     if (note := view.note(path)) is None:
         return []
     start, end = view.offset(note, where.start), view.offset(note, where.end)

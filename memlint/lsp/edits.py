@@ -31,14 +31,14 @@ def code_actions(view: View, path: str, where: types.Range, abilities: Abilities
     narrowed = check(view.analysis.trees, lambda tree, rule: [path] if rule.id in rules and not rule.may_pair else ())
     actions: dict[object, types.CodeAction] = {}
     for found in narrowed.found:
-        standing = wanted.get((found.tree.root, found.rule.id, found.problem.span))
-        for fix, is_preferred in _offers(found) if standing else ():
-            assert standing
+        cached = wanted.get((found.tree.root, found.rule.id, found.problem.span))
+        for fix, is_preferred in _offers(found) if cached else ():
+            assert cached
             with suppress(MemlintError, Unencodable):
                 action = types.CodeAction(
                     printable(view.masked(fix.title)) + ("" if fix.safe else " (unsafe)"),
                     kind=types.CodeActionKind.QuickFix,
-                    diagnostics=[diagnostic(view, standing)],
+                    diagnostics=[diagnostic(view, cached)],
                     is_preferred=is_preferred,
                     edit=workspace_edit(view, _with_links(view, fix), abilities),
                 )

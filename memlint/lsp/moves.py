@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from lsprotocol import types
 
 from memlint import paths
-from memlint.fixes.names import followed_name, name_holders, set_name
+from memlint.fixes.names import followed_name, notes_named, set_name
 from memlint.graph.portability import windows_objection
 from memlint.lsp.edits import Abilities, workspace_edit
 from memlint.lsp.view import View
@@ -45,7 +45,7 @@ def _new_names(draft: Draft, files: Mapping[str, str]) -> Iterator[Edit]:
         for old, new in files.items():
             note = tree.files.get(old)
             name = followed_name(tree, note, new) if note and paths.is_markdown(new) else None
-            if note and name and name not in given and not name_holders(tree, name):
+            if note and name and name not in given and not notes_named(tree, name):
                 given.add(name)
                 yield set_name(note, name)
 

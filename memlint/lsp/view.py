@@ -8,7 +8,7 @@ from pygls.workspace import PositionCodec
 
 from memlint.engine.analysis import Analysis
 from memlint.engine.masking import mask_unknown
-from memlint.engine.revision import Standing
+from memlint.engine.revision import CachedFinding
 from memlint.graph import Note, Tree
 from memlint.model import Span
 from memlint.source.native import on_disk
@@ -24,7 +24,7 @@ class Address(NamedTuple):
 
 class View(NamedTuple):
     analysis: Analysis
-    findings: list[Standing]
+    findings: list[CachedFinding]
     codec: PositionCodec
     address_of: Callable[[str], Address]
 

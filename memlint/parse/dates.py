@@ -158,9 +158,9 @@ def _stamp(document: Document, offset: int) -> date | None:
     """The nearest stamp before `offset` in its own list item, row or paragraph."""
     if not _STAMP.search(document.text, max(0, offset - _STAMP_REACH), offset):
         return None
-    holder = document.layout.holder(offset)
-    start = holder.span.start
-    if holder.kind == "line":
+    passage = document.layout.passage_at(offset)
+    start = passage.span.start
+    if passage.kind == "line":
         reach = max(document.frontmatter.end, offset - _STAMP_REACH)
         start = max(document.text.rfind("\n\n", reach, offset), reach)
         # An entry wraps onto the next line only in mid-sentence.

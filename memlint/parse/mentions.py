@@ -33,8 +33,8 @@ _PIPE_ROW = regex(r"^\|(?![ :|-]*+$).*", re.MULTILINE)
 _TOKEN_COUNT = regex(r"\(\d+\)")
 
 
-class Holder(NamedTuple):
-    """What an entry stands in. The span is whole lines, without the last line end or any nested item."""
+class Passage(NamedTuple):
+    """A list item, table row, heading or line. The span is whole lines, less the last line end and nested items."""
 
     kind: Literal["item", "row", "pipe-row", "heading", "line"]
     span: Span
@@ -51,14 +51,14 @@ class Layout:
         )
         self._code_spans = SpanSet(outline.code_spans)
         self.listings = self._items_and_rows()
-        self._starts = [holder.span.start for holder in self.listings]
+        self._starts = [passage.span.start for passage in self.listings]
         self._openings: dict[Span, int] = {}
         self._cells: dict[Span, list[Span]] = {}
         self._heading_starts = {lines.around(heading.span.start).start for heading in outline.headings}
 
-    def _items_and_rows(self) -> list[Holder]:
+    def _items_and_rows(self) -> list[Passage]:
         text, lines, items = self._text, self._lines, self._outline.items
-        holders = {}
+        passages = {}
         starts = [self._first_line(item).start for item in items]
         for item, (start, next_start) in zip(items, pairwise([*starts, len(text)]), strict=True):
             # Of the items that open on one line, the innermost stands for it.
@@ -66,43 +66,43 @@ class Layout:
                 continue
             end = item.start + len(text[slice(*item)].rstrip())
             own_end = start + len(text[start:next_start].rstrip()) if next_start < end else end
-            holders[start] = Holder("item", Span(start, lines.around(own_end).end), lines.around(end).end)
+            passages[start] = Passage("item", Span(start, lines.around(own_end).end), lines.around(end).end)
         for row in self._outline.rows:
             line = self._first_line(row)
-            holders[line.start] = Holder("row", line, line.end)
+            passages[line.start] = Passage("row", line, line.end)
         tables = SpanSet(block.span for block in self._outline.blocks if block.kind == "Table")
         for match in _PIPE_ROW.finditer(text, self._body_start):
             if match.start() not in tables and match.start() not in self._outline.verbatim_blocks:
-                holders[match.start()] = Holder("pipe-row", Span(*match.span()), match.end())
-        return sorted(holders.values(), key=lambda holder: holder.span)
+                passages[match.start()] = Passage("pipe-row", Span(*match.span()), match.end())
+        return sorted(passages.values(), key=lambda passage: passage.span)
 
     def _first_line(self, span: Span) -> Span:
         """After a tab, the parser starts an item on the line end before it."""
         return self._lines.around(span.start + (self._text[span.start : span.start + 1] == "\n"))
 
-    def holder(self, offset: int) -> Holder:
+    def passage_at(self, offset: int) -> Passage:
         at = bisect_right(self._starts, offset) - 1
         if at >= 0 and offset <= self.listings[at].span.end:
             return self.listings[at]
         line = self._lines.around(offset)
-        return Holder("heading" if line.start in self._heading_starts else "line", line, line.end)
+        return Passage("heading" if line.start in self._heading_starts else "line", line, line.end)
 
-    def opening(self, holder: Holder) -> int:
-        """Where the holder's words begin."""
-        if holder.span not in self._openings:
-            lead_in = _LEAD_IN.match(self._text, *holder.span)
-            self._openings[holder.span] = lead_in.end() if lead_in else holder.span.start
-        return self._openings[holder.span]
+    def opening(self, passage: Passage) -> int:
+        """Where the passage's words begin."""
+        if passage.span not in self._openings:
+            lead_in = _LEAD_IN.match(self._text, *passage.span)
+            self._openings[passage.span] = lead_in.end() if lead_in else passage.span.start
+        return self._openings[passage.span]
 
-    def opens(self, holder: Holder, offset: int) -> bool:
-        opening = self.opening(holder)
+    def opens(self, passage: Passage, offset: int) -> bool:
+        opening = self.opening(passage)
         return offset <= opening + 2 and not self._text[opening:offset].strip("`")
 
-    def cells(self, holder: Holder) -> list[Span]:
+    def cells(self, passage: Passage) -> list[Span]:
         """The cells of a row, with their padding."""
-        if holder.span not in self._cells:
-            self._cells[holder.span] = self._split_row(*holder.span)
-        return self._cells[holder.span]
+        if passage.span not in self._cells:
+            self._cells[passage.span] = self._split_row(*passage.span)
+        return self._cells[passage.span]
 
     def _split_row(self, start: int, end: int) -> list[Span]:
         borders = [start - 1, *(match.start() for match in _CELL_BORDER.finditer(self._text, start, end)), end]
@@ -121,7 +121,7 @@ class Layout:
             is_known = (start in names and " " not in link.target) if link.kind == "file" else start in taken
             return not is_known and start not in self._not_names
 
-        openers = (link for holder in self.listings for link in self._openers(holder))
+        openers = (link for passage in self.listings for link in self._openers(passage))
         others = dict.fromkeys(filter(is_new, (*openers, *self._quoted_stems())))
         return sorted([*names.values(), *others], key=lambda link: link.span)
 
@@ -161,12 +161,14 @@ class Layout:
             return False
         if SEE.search(self._text, max(0, start - 20), start):
             return True
-        holder = self.holder(start)
-        if not self.opens(holder, start) or not SEPARATOR.match(self._text, end):
+        passage = self.passage_at(start)
+        if not self.opens(passage, start) or not SEPARATOR.match(self._text, end):
             return False
         # A wrapped sentence can put any word first on a line.
-        previous = self._text[slice(*self._lines.around(max(0, holder.span.start - 1)))]
-        is_wrapped = holder.kind == "line" and holder.span.start > 0 and previous[-1:].isalnum() and previous[0] != "#"
+        previous = self._text[slice(*self._lines.around(max(0, passage.span.start - 1)))]
+        is_wrapped = (
+            passage.kind == "line" and passage.span.start > 0 and previous[-1:].isalnum() and previous[0] != "#"
+        )
         return not is_wrapped or bool(re.match(r"[`*_]*(?:\s*[—–:]|\s+-|[ \t]*(?:\n|$))", self._text[end : end + 12]))
 
     def _quoted_stems(self) -> Iterator[Link]:
@@ -182,23 +184,23 @@ class Layout:
         at = bisect_right(blocks, offset, key=lambda block: block.span.start) - 1
         return blocks[at].span if at >= 0 else Span(offset, offset)
 
-    def _openers(self, holder: Holder) -> Iterator[Link]:
+    def _openers(self, passage: Passage) -> Iterator[Link]:
         """Names that open an item or fill a cell."""
         text = self._text
-        if holder.kind == "item":
-            start = self.opening(holder)
-            if spaced := _SPACED_NAME.match(text, start, holder.span.end):
+        if passage.kind == "item":
+            start = self.opening(passage)
+            if spaced := _SPACED_NAME.match(text, start, passage.span.end):
                 yield _mention("file", text, *spaced.span(), tentative=True)
-            stem = _STEM.match(text, start, holder.span.end)
+            stem = _STEM.match(text, start, passage.span.end)
             if stem:
                 yield _mention("stem", text, *stem.span(stem.lastindex or 0), tentative=True)
-            word = _FIRST_WORD.match(text, start, holder.span.end)
+            word = _FIRST_WORD.match(text, start, passage.span.end)
             if word and not (stem and stem.end() == word.end()):
                 yield _mention("stem", text, *word.span(), tentative=True)
             return
-        for cell in self.cells(holder):
+        for cell in self.cells(passage):
             # A pipe row opens with its keywords.
-            colon = text.find(": ", *cell) if holder.kind == "pipe-row" else -1
+            colon = text.find(": ", *cell) if passage.kind == "pipe-row" else -1
             for part in _LIST_MEMBER.finditer(text, max(cell.start, colon + 1), cell.end):
                 name = "" if "](" in part[0] else _TOKEN_COUNT.sub("", part[0]).strip(" \t*`")
                 if name and len(name) < 256 and name in part[0]:

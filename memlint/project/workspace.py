@@ -69,8 +69,8 @@ def find_workspaces(cwd: str, named: Sequence[str]) -> tuple[Workspace, list[Wor
     git = open_repository(cwd)
     if git is None and typed:
         # The repository of a symlinked tree is the one that holds the link.
-        holder = os.path.dirname(typed[0]) if os.path.islink(typed[0]) else folder_at(typed[0])
-        git = open_repository(true_path(holder), inherit_location=False)
+        containing = os.path.dirname(typed[0]) if os.path.islink(typed[0]) else folder_at(typed[0])
+        git = open_repository(true_path(containing), inherit_location=False)
     root = git.root if git else cwd
     home = Workspace(root, git, from_native(root))
     found: dict[str, Workspace] = {}

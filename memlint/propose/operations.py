@@ -7,7 +7,7 @@ from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import check
 from memlint.errors import MemlintError
-from memlint.fixes.names import followed_name, name_holders, set_name
+from memlint.fixes.names import followed_name, notes_named, set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
 from memlint.graph import Note, Reference, Status, Tree, Via
@@ -52,8 +52,8 @@ class Operations:
         edits: tuple[Edit, ...] = ()
         name = followed_name(tree, note, target)
         if name:
-            if holders := name_holders(tree, name):
-                raise MemlintError(f"--rename: {holders[0]} has the name `{name}` already")
+            if named := notes_named(tree, name):
+                raise MemlintError(f"--rename: {named[0]} has the name `{name}` already")
             edits = (set_name(note, name),)
         title = f"Rename {note.inner_path} to {paths.below(target, tree.root)}"
         is_folder = not new.lower().endswith((".md", "/")) and paths.without_md(target) in tree.snapshot.folders

@@ -8,7 +8,7 @@ from memlint.errors import MemlintError
 from memlint.fixes.entry_removal import remove_entry
 from memlint.fixes.rewrite import carried_anchor, repoint
 from memlint.graph import Note, Reference, Role, Status, Tree, Via
-from memlint.graph.entries import heads_its_holder, is_redundant
+from memlint.graph.entries import is_main_link_of_line, is_redundant
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
 from memlint.propose.draft import Draft
@@ -140,7 +140,7 @@ def dead_link_edits(
             continue
         entry = next((each for each in tree.index.entries.get(note.path, ()) if each.reference == reference), None)
         own = None
-        if entry and heads_its_holder(entry):
+        if entry and is_main_link_of_line(entry):
             if note.path in indexes_with_line or is_redundant(tree, entry, target):
                 own = remove_entry(tree, entry)
             indexes_with_line.add(note.path)

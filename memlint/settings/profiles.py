@@ -14,7 +14,7 @@ class Profile(NamedTuple):
     # The tree is a whole project, of which only the Markdown outside dot folders is memory.
     is_whole_project: bool = False
     # The index is a manifest with hubs and closets, and no loader cuts it.
-    has_hubs: bool = False
+    has_memex_manifest: bool = False
     has_typed_edges: bool = False
     judges_mem_references: bool = False
     judges_frontmatter_links: bool = False
@@ -35,7 +35,7 @@ class Profile(NamedTuple):
     compares_stems_and_links: bool = False
     never_deletes: bool = False
     # Every note should have a `tier`, and the body of one that has none is a person's to edit.
-    requires_tiers: bool = False
+    uses_groundwork_tiers: bool = False
     reads_loop_settings: bool = False
     expects_harness: bool = False
     adds: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ PROFILES = {
             "memex",
             wikilinks="stem",
             is_whole_project=True,
-            has_hubs=True,
+            has_memex_manifest=True,
             has_typed_edges=True,
             judges_frontmatter_links=True,
             expects_index=False,
@@ -84,7 +84,7 @@ PROFILES = {
         Profile(
             "groundwork",
             never_deletes=True,
-            requires_tiers=True,
+            uses_groundwork_tiers=True,
             reads_loop_settings=True,
             adds=("stale-note", "stale-index-entry"),
             limits={"index_budget_lines": 120},

@@ -10,7 +10,7 @@ from memlint.parse.document import Document
 from memlint.source.snapshot import Snapshot
 
 # A line that more notes share than this is boilerplate, and pairing them all would be quadratic.
-_MOST_HOLDERS = 20
+_MOST_FILES_PER_LINE = 20
 
 
 _CERTAIN_PERCENT = 90
@@ -45,17 +45,17 @@ def likely_renames(gone: Mapping[str, Document], added: Mapping[str, Document]) 
     """Old path to new, where each is the other's one best match and they share half their text, as git asks."""
     new_lines = {path: _lines(document) for path, document in added.items()}
     new_sizes = {path: sum(map(len, lines)) for path, lines in new_lines.items()}
-    holders: dict[str, list[str]] = {}
+    files_with: dict[str, list[str]] = {}
     for path, lines in new_lines.items():
         for line in lines:
-            holders.setdefault(line, []).append(path)
+            files_with.setdefault(line, []).append(path)
     scores: dict[tuple[str, str], float] = {}
     for old, document in gone.items():
         lines = _lines(document)
         shared: Counter[str] = Counter()
         for line in lines:
-            if len(holders.get(line, ())) <= _MOST_HOLDERS:
-                shared.update(dict.fromkeys(holders.get(line, ()), len(line)))
+            if len(files_with.get(line, ())) <= _MOST_FILES_PER_LINE:
+                shared.update(dict.fromkeys(files_with.get(line, ()), len(line)))
         size = sum(map(len, lines))
         for new, length in shared.items():
             if (score := length / max(size, new_sizes[new])) >= 0.5:

@@ -64,8 +64,10 @@ class Successors:
         percent, shared_end, best = min(matches, key=lambda each: (-each[0], -each[1], each[2].path))
         twins = _nearest(changes.removed_by_blob[removal.old], best)
         has_rival = len(matches) > 1 or any(_shared_end(each.path, best.path) > shared_end for each in twins)
-        has_heir = changes.added_bare_names[_bare_place(path)] > (_bare_place(best.path) == _bare_place(path))
-        return Rename(best.path, percent, has_rival or has_heir)
+        same_name_in_old_folder = changes.added_bare_names[_bare_place(path)] > (
+            _bare_place(best.path) == _bare_place(path)
+        )
+        return Rename(best.path, percent, has_rival or same_name_in_old_folder)
 
     def _percent(self, old: str, new: str) -> int:
         before, size = self._lines(old)

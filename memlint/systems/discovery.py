@@ -7,13 +7,13 @@ from memlint.parse.encoding import decode
 from memlint.patterns import compiled
 from memlint.source.snapshot import SUBMODULE, Snapshot
 from memlint.systems.instructions import is_instruction_file
-from memlint.systems.locations import CUE, HOLDERS_OF_TREES, MARKERS, Location, locations_at, project_of
+from memlint.systems.locations import CUE, MARKERS, PARENTS_OF_TREES, Location, locations_at, project_of
 from memlint.systems.own_settings import groundwork_projects, read_groundwork
 
 # Each tree's root, and the row of the table that it fits.
 Roots = dict[str, Location]
 
-_TELLING_ENDS = ("memory", "memories", *HOLDERS_OF_TREES, *MARKERS)
+_TELLING_ENDS = ("memory", "memories", *PARENTS_OF_TREES, *MARKERS)
 
 
 def find_trees(snapshot: Snapshot, reached_as: str, notices: list[str]) -> Roots:
@@ -72,7 +72,7 @@ def _candidates(snapshot: Snapshot, reached_as: str) -> Iterator[tuple[str, str]
         # A symlink or submodule is listed as a file.
         yield path, path
         real = snapshot.real_path(path) if snapshot.link_target(path) else None
-        if real and paths.name_of(path) in HOLDERS_OF_TREES:
+        if real and paths.name_of(path) in PARENTS_OF_TREES:
             behind = (folder for folder in snapshot.folders if folder.startswith(f"{real}/"))
             yield from ((path + folder[len(real) :], folder) for folder in behind)
 

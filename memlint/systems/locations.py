@@ -85,7 +85,7 @@ LOCATIONS = (
 # Every tree's folder has this in its path, unless one of `MARKERS` shows the tree.
 CUE = "memor"
 # The folders on the way to a tree that lack the cue or hold several trees.
-HOLDERS_OF_TREES = (".claude", ".serena", "agent-memory", "agent-memory-local")
+PARENTS_OF_TREES = (".claude", ".serena", "agent-memory", "agent-memory-local")
 MARKERS = tuple(dict.fromkeys(name for location in LOCATIONS for name in location.markers if "*" not in name))
 LOOKED_FOR = f"{', '.join(location.shown for location in LOCATIONS[:-1])} and {LOCATIONS[-1].shown}"
 

@@ -87,16 +87,16 @@ def links(document):
 
 def index_entries(document):
     text, layout = document.text, document.layout
-    for holder in layout.listings:
-        assert _within(holder.span, (document.frontmatter.end, holder.end)) and holder.end <= len(text)
-        assert text[holder.span.start - 1 : holder.span.start] in ("", "\n")
-        assert text[holder.end : holder.end + 1] in ("", "\n")
-        assert holder.span.start <= layout.opening(holder) <= holder.span.end
-        assert all(_within(cell, holder.span) for cell in layout.cells(holder))
+    for passage in layout.listings:
+        assert _within(passage.span, (document.frontmatter.end, passage.end)) and passage.end <= len(text)
+        assert text[passage.span.start - 1 : passage.span.start] in ("", "\n")
+        assert text[passage.end : passage.end + 1] in ("", "\n")
+        assert passage.span.start <= layout.opening(passage) <= passage.span.end
+        assert all(_within(cell, passage.span) for cell in layout.cells(passage))
     for mention in layout.mentions:
         assert mention.target and document[mention.span] == mention.target
         assert mention.span.start not in document.outline.verbatim_blocks
-        assert _within((mention.span.start,) * 2, layout.holder(mention.span.start).span)
+        assert _within((mention.span.start,) * 2, layout.passage_at(mention.span.start).span)
 
 
 def decisions(document):

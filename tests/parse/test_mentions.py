@@ -53,5 +53,5 @@ def test_names_that_count_if_a_note_has_them(text, name):
 
 def test_an_item_ends_before_its_nested_items():
     text = "- a\n  wrapped\n  - b\n- c\n"
-    holder = Document(text.encode()).layout.holder(2)
-    assert (text[slice(*holder.span)], text[: holder.end]) == ("- a\n  wrapped", "- a\n  wrapped\n  - b")
+    passage = Document(text.encode()).layout.passage_at(2)
+    assert (text[slice(*passage.span)], text[: passage.end]) == ("- a\n  wrapped", "- a\n  wrapped\n  - b")

@@ -16,7 +16,7 @@ _SHINGLE = 5
 _PROBES = 6
 _RUN = 2 * _SHINGLE - 1
 _PROBES_NEEDED = 0.4
-_MOST_HOLDERS = 12
+_MOST_NOTES_PER_SHINGLE = 12
 _MOST_COMPARED = 4
 # With more changed notes than this, the search itself is the cheaper.
 _MOST_SCREENED = 3
@@ -88,17 +88,19 @@ def _is_series(first: str, second: str) -> bool:
 
 
 def alike_descriptions(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
-    holders: dict[str, list[Note]] = {}
+    notes_with: dict[str, list[Note]] = {}
     for note in ranked:
         if description := _description(tree, note.document):
-            holders.setdefault(description, []).append(note)
-    rank = {description: at for at, description in enumerate(holders)}
-    neighbours = Neighbours(holders)
-    for description, (first, *rest) in holders.items():
+            notes_with.setdefault(description, []).append(note)
+    rank = {description: at for at, description in enumerate(notes_with)}
+    neighbours = Neighbours(notes_with)
+    for description, (first, *rest) in notes_with.items():
         yield from (Likeness(note, first, 100, "description") for note in rest if not _is_series(note.stem, first.stem))
-        for other, percent in neighbours.closest(description, tree.limits.similar_percent) if len(holders) > 1 else ():
+        for other, percent in (
+            neighbours.closest(description, tree.limits.similar_percent) if len(notes_with) > 1 else ()
+        ):
             if other != description and not _is_series(description, other):
-                pair = (first, holders[other][0])
+                pair = (first, notes_with[other][0])
                 poorer, richer = pair if rank[other] < rank[description] else pair[::-1]
                 yield Likeness(poorer, richer, percent, "description")
 
@@ -111,23 +113,26 @@ def _first_paragraph(document: Document) -> str:
 def contained_bodies(tree: Tree, ranked: Sequence[Note], bodies: Bodies) -> Iterator[Likeness]:
     fewest = max(tree.limits.duplicate_words, _SHINGLE)
     probes: dict[Note, set[Shingle]] = {}
-    holders: dict[Shingle, list[Note]] = {}
+    notes_with: dict[Shingle, list[Note]] = {}
     wanted: set[Shingle] = set()
     # Poorest first, so that each body is split into words once and searched for the probes of all poorer ones.
     for note in reversed(ranked):
         words = words_of(bodies[note])
         if len(words) >= fewest:
             for shingle in wanted.intersection(_tiles(words)):
-                holders.setdefault(shingle, []).append(note)
+                notes_with.setdefault(shingle, []).append(note)
             probes[note] = _probes(words)
             wanted |= probes[note]
     rank = {note: at for at, note in enumerate(ranked)}
     for note, own in probes.items():
-        found = holders.keys() & own
+        found = notes_with.keys() & own
         if len(found) * _SHINGLE < len(own) * _PROBES_NEEDED:
             continue
         votes = Counter(
-            other for probe in found for other in holders[probe][-_MOST_HOLDERS:] if rank[other] < rank[note]
+            other
+            for probe in found
+            for other in notes_with[probe][-_MOST_NOTES_PER_SHINGLE:]
+            if rank[other] < rank[note]
         )
         likely = [other for other, count in votes.items() if count * _SHINGLE >= len(own) * _PROBES_NEEDED]
         for other in sorted(likely, key=lambda other: (-votes[other], rank[other]))[:_MOST_COMPARED]:

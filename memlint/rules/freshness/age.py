@@ -75,7 +75,7 @@ def last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date, 
 def _review_step(tree: Tree, note: Note) -> str:
     step = "Check that it still holds: re-verify it, then set `reviewed:` to today."
     tier = note.document.frontmatter.value("tier").lower()
-    if not tree.profile.requires_tiers or tier == "long":
+    if not tree.profile.uses_groundwork_tiers or tier == "long":
         return step
     if tier == "short":
         return "It is short-tier with no date: re-verify it, and archive it if the event that ends it has happened."

@@ -80,7 +80,7 @@ def invalid_lifecycle(tree: Tree, note: Note) -> Results:
         return
     tier = frontmatter.value("tier").lower()
     # With no other lifecycle key, a numbered tier or that of a nameless note is some other scheme, such as a priority.
-    is_other_scheme = (any(map(str.isdigit, tier)) or not note.document.name) and not tree.profile.requires_tiers
+    is_other_scheme = (any(map(str.isdigit, tier)) or not note.document.name) and not tree.profile.uses_groundwork_tiers
     is_other_scheme = is_other_scheme and not any(map(frontmatter.field, ("expires", "expires_when", "salience")))
     checks = (
         ("tier", tier in ("long", "short") or is_other_scheme, "Write `long` or `short`."),

@@ -3,7 +3,7 @@
 from functools import partial
 
 from memlint.fixes.entry_removal import remove_entry
-from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, heads_its_holder
+from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, is_main_link_of_line
 from memlint.graph.entries import are_adjacent, is_among_entries, is_redundant, line_of
 from memlint.graph.tree import may_be_kept_from_git
 from memlint.model import Fix, Offer, Problem, Withheld
@@ -61,8 +61,8 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
             if (
                 not severity
                 and link.is_bare
-                and heads_its_holder(entry)
-                and not is_among_entries(tree, entry.index_note, entry.holder)
+                and is_main_link_of_line(entry)
+                and not is_among_entries(tree, entry.index_note, entry.passage)
             ):
                 # Among rules, a file name may be one that is yet to be written.
                 severity = "warning"
@@ -87,9 +87,9 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
 
 def _may_be_no_link(tree: Tree, entry: Entry) -> bool:
     """Whether it is a wikilink amid a sentence, where it may as well be a TOML table, an attribute or a marker."""
-    note, reference, holder = entry
+    note, reference, passage = entry
     link = reference.link
-    if link.kind != "wiki" or holder.kind == "heading" or tree.change.led_to(note, link):
+    if link.kind != "wiki" or passage.kind == "heading" or tree.change.led_to(note, link):
         return False
     before, after = line_of(tree, entry).neighbours(entry)
     is_member = (before and are_adjacent(before, entry)) or (after and are_adjacent(entry, after))
@@ -97,9 +97,9 @@ def _may_be_no_link(tree: Tree, entry: Entry) -> bool:
     is_pointer = SEE.search(text, max(0, start - 20), start) or _HAS_SUMMARY.match(text, link.span.end)
     is_alone_in_cell = any(
         note.document[cell].strip(" \t*") == note.document[link.span]
-        for cell in (note.document.layout.cells(holder) if holder.kind in ("row", "pipe-row") else ())
+        for cell in (note.document.layout.cells(passage) if passage.kind in ("row", "pipe-row") else ())
     )
-    heads = is_alone_in_cell or (holder.kind in ("item", "line") and heads_its_holder(entry))
+    heads = is_alone_in_cell or (passage.kind in ("item", "line") and is_main_link_of_line(entry))
     return not (is_member or is_pointer or heads)
 
 
@@ -141,7 +141,7 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
         evidence, safe = "no note has that name here, but git ignores it, so its author may have it", False
     elif is_said_absent(note, reference):
         evidence, safe = "no note has that name, but the line says as much", False
-    elif heads_its_holder(entry) and not _is_only_an_entry(tree, entry):
+    elif is_main_link_of_line(entry) and not _is_only_an_entry(tree, entry):
         evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
     elif _may_be_no_link(tree, entry):
         evidence, safe = "no note has that name, but the brackets may be part of what the sentence says", False
@@ -153,6 +153,6 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
 
 def _is_only_an_entry(tree: Tree, entry: Entry) -> bool:
     """Whether the words beside the link sum its note up, rather than go on as a sentence or stand among rules."""
-    link, holder = entry.reference.link, entry.holder
-    is_summed_up = SEPARATOR.match(entry.index_note.document.text, link.span.end) or holder.kind != "item"
-    return bool(is_summed_up) and (not link.is_bare or is_among_entries(tree, entry.index_note, entry.holder))
+    link, passage = entry.reference.link, entry.passage
+    is_summed_up = SEPARATOR.match(entry.index_note.document.text, link.span.end) or passage.kind != "item"
+    return bool(is_summed_up) and (not link.is_bare or is_among_entries(tree, entry.index_note, entry.passage))

@@ -82,7 +82,7 @@ def _listing_advice(tree: Tree, note: Note) -> str:
         return "Restore the index that listed it."
     if entry := tree.derived(Additions).meant_by.get(note.path):
         return f"Point the dead entry `{entry.reference.link.target}` in `{entry.index_note.inner_path}` at it."
-    if tree.profile.has_hubs:
+    if tree.profile.has_memex_manifest:
         return "Add it to its folder's hub or closet, and that hub to the manifest's Hub Map."
     return f"Add a line for it to `{root.inner_path}`" + (" or a sub-index." if len(tree.index.entries) > 1 else ".")
 
@@ -122,7 +122,7 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
         firsts: dict[Hashable, Entry] = {}
         for entry in entries if len(entries) > 1 else ():
             note, link = entry.index_note, entry.reference.link
-            may_repeat = note is tree.index.root and tree.profile.has_hubs and path in tree.index.entries
+            may_repeat = note is tree.index.root and tree.profile.has_memex_manifest and path in tree.index.entries
             before = line_of(tree, entry).neighbours(entry)[0]
             is_echo = (
                 before is not None
@@ -131,10 +131,10 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
             )
             if may_repeat or not (is_echo or is_listing(tree, entry)):
                 continue
-            places = note.document[entry.holder.span].strip(), note.document.layout.block_of(link.span.start)
+            places = note.document[entry.passage.span].strip(), note.document.layout.block_of(link.span.start)
             earlier = [firsts.setdefault((note.path, link.anchor, place), entry) for place in places]
-            if first := before if is_echo else next((each for each in earlier if each.holder != entry.holder), None):
-                line = note.document.lines.number(first.holder.span.start)
+            if first := before if is_echo else next((each for each in earlier if each.passage != entry.passage), None):
+                line = note.document.lines.number(first.passage.span.start)
                 yield Problem(
                     note.path,
                     link.span,
@@ -148,15 +148,15 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
 
 
 def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
-    document, holder = repeat.index_note.document, repeat.holder
+    document, passage = repeat.index_note.document, repeat.passage
     if (
-        document[first.holder.span].strip() != document[holder.span].strip()
-        or holder.end != holder.span.end
-        or holder.kind == "heading"
-        or first.holder == holder
+        document[first.passage.span].strip() != document[passage.span].strip()
+        or passage.end != passage.span.end
+        or passage.kind == "heading"
+        or first.passage == passage
     ):
         return None
-    edit = Edit(repeat.index_note.path, whole_lines(document, holder.span), "")
+    edit = Edit(repeat.index_note.path, whole_lines(document, passage.span), "")
     return Fix("Drop the repeated line", "the two lines are identical", True, (edit,))
 
 

@@ -72,10 +72,10 @@ def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | 
     if not old or not new:
         return None
     document, link = entry.index_note.document, entry.reference.link
-    line = document[entry.holder.span]
-    summary = summary_of(note).replace("|", "\\|" if entry.holder.kind == "row" else "|")
+    line = document[entry.passage.span]
+    summary = summary_of(note).replace("|", "\\|" if entry.passage.kind == "row" else "|")
     repeats = re.finditer(rf"(?<!\w)(?:{re.escape(old)}|{re.escape(as_summary(old))})(?!\w)", line)
-    spans = (Span(entry.holder.span.start + each.start(), entry.holder.span.start + each.end()) for each in repeats)
+    spans = (Span(entry.passage.span.start + each.start(), entry.passage.span.start + each.end()) for each in repeats)
     span = next((span for span in spans if not span.overlaps(*link.span)), None)
     if span is None or any(text and text in line and text not in old for text in (new, summary)):
         return None
@@ -115,7 +115,7 @@ def _is_older_than_note(tree: Tree, entry: Entry, note: Note) -> Problem | None:
     written = commit.day if commit else None if history else changed.get(index_note.path)
     if written is None or written >= changed[note.path]:
         return None
-    old = re.compile(r"[`*]*\s*(?:[—–:]|-)\s+(.+)").fullmatch(document.text, link.span.end, entry.holder.span.end)
+    old = re.compile(r"[`*]*\s*(?:[—–:]|-)\s+(.+)").fullmatch(document.text, link.span.end, entry.passage.span.end)
     fix = None
     if old and note.document.description and summary and len(entries_in_line(tree, entry)) == 1:
         edit = Edit(index_note.path, Span(*old.span(1)), summary)

@@ -4,7 +4,7 @@ from functools import partial
 
 from memlint import paths
 from memlint.graph import Entry, Tree, entries_in_line
-from memlint.graph.entries import heads_its_holder
+from memlint.graph.entries import is_main_link_of_line
 from memlint.model import Problem, Span
 from memlint.patterns import regex
 from memlint.rules.registry import INDEX, Focus, Results
@@ -20,7 +20,8 @@ def _entry_lines(tree: Tree) -> list[Entry]:
     return [
         entry
         for entry in tree.index.all_entries()
-        if entries_in_line(tree, entry)[0] == entry and (entry.reference.link.kind != "stem" or heads_its_holder(entry))
+        if entries_in_line(tree, entry)[0] == entry
+        and (entry.reference.link.kind != "stem" or is_main_link_of_line(entry))
     ]
 
 
@@ -44,7 +45,7 @@ def index_entry_too_long(tree: Tree, focus: Focus) -> Results:
     """
     limit = tree.limits.index_entry_characters
     for entry in _entry_lines(tree):
-        span, path = entry.holder.span, entry.index_note.path
+        span, path = entry.passage.span, entry.index_note.path
         if exceeds(span.end - span.start, limit):
             what = f"This entry is {span.end - span.start} characters long, over {limit}."
             yield Problem(
@@ -78,7 +79,7 @@ def index_entry_timeline(tree: Tree, focus: Focus) -> Results:
     """
     for entry in _entry_lines(tree):
         link = entry.reference.link
-        found = _TIMELINE.finditer(entry.index_note.document.text, *entry.holder.span)
+        found = _TIMELINE.finditer(entry.index_note.document.text, *entry.passage.span)
         is_own_name = partial(str.__contains__, paths.nfc(link.target))
         if match := next((each for each in found if not is_own_name(each[0])), None):
             what = f"This entry dates itself with `{match[0]}`."

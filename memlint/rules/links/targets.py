@@ -137,8 +137,8 @@ def duplicate_name(tree: Tree, focus: Focus) -> Results:
         ---
         Keyed on the lockfile.
     """
-    for name, holders in tree.resolver.by_name.items():
-        notes = [tree.files[path] for path in holders if tree.files[path].role is Role.LIVE] if len(holders) > 1 else []
+    for name, named in tree.resolver.by_name.items():
+        notes = [tree.files[path] for path in named if tree.files[path].role is Role.LIVE] if len(named) > 1 else []
         for note in notes[1:]:
             field, first = note.document.frontmatter.top("name"), notes[0].document.frontmatter.top("name")
             if field and first:

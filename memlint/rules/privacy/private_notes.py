@@ -93,8 +93,8 @@ def private_index_line(tree: Tree, focus: Focus) -> Results:
     """
     for path, markers in tree.derived(Privacy).private_lines.items():
         document = tree.files[path].document
-        for holder, marker in {document.layout.holder(span.start): span for span in markers}.items():
-            edit = Edit(path, whole_lines(document, Span(holder.span.start, holder.end)), "")
+        for passage, marker in {document.layout.passage_at(span.start): span for span in markers}.items():
+            edit = Edit(path, whole_lines(document, Span(passage.span.start, passage.end)), "")
             fix = Fix(
                 "Remove the harness-only line", "it is marked as private, and this index is published", True, (edit,)
             )
@@ -102,7 +102,7 @@ def private_index_line(tree: Tree, focus: Focus) -> Results:
             yield Problem(
                 path,
                 marker,
-                " ".join(document[holder.span].split()),
+                " ".join(document[passage.span].split()),
                 what,
                 "Remove the line; it belongs in the private index.",
                 fix,
