@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from memlint.engine.bases import Base, ChangeSince
+from memlint.engine.bases import Base
 from memlint.engine.check import Checked, RawFinding, check
 from memlint.engine.masking import Masker
 from memlint.engine.reach import reach_of
@@ -35,7 +35,7 @@ class Analysis:
     def trees_of(self, snapshot: Snapshot) -> list[Tree]:
         """The trees that the PATHs touch, as they are in the project's snapshot or in a draft of it."""
         project = self.project
-        change = ChangeSince(self.bases, snapshot) if self.bases else Change()
+        change = Change(self.bases, snapshot)
         wanted = filter(project.is_wanted, sorted(project.roots))
         trees = [read_tree(project, root, project.roots, snapshot, self.documents, change) for root in wanted]
         # A tree that the change deletes stays for what still points into it.

@@ -1,21 +1,16 @@
-"""The states that a change started from, and the answers that they give to rules."""
+"""The states that a change started from."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
-from memlint import paths
 from memlint.errors import MemlintError
-from memlint.graph import Change, Note, Reference, Status, Tree
-from memlint.graph.change import Listed
-from memlint.graph.note import Role
-from memlint.parse.document import Document, Documents
-from memlint.parse.links import Link
+from memlint.graph import Change, Note, Tree
+from memlint.parse.document import Documents
 from memlint.project.project import BaseState, Project
 from memlint.project.trees import read_tree
 from memlint.settings.limits import Limits
 from memlint.source.git import GitFailure
 from memlint.source.renames import Rename, likely_renames, moved_with_folder
-from memlint.source.snapshot import Budget, Snapshot
+from memlint.source.snapshot import Budget
 from memlint.systems.discovery import files_of, owner_of
 
 
@@ -33,7 +28,7 @@ class Base:
             # A note of another tree may have moved into one that is wanted.
             if project.is_wanted(root) or any(path not in project.snapshot.modes for path in snapshot.under(root)):
                 try:
-                    self.trees.append(read_tree(project, root, roots, snapshot, documents, Change()))
+                    self.trees.append(read_tree(project, root, roots, snapshot, documents, Change([], snapshot)))
                 except GitFailure:
                     raise
                 except MemlintError as refusal:
@@ -105,77 +100,3 @@ class Base:
                 old.document[old.document.lines.around(each.link.span.start)] in lines for each in tree.references(old)
             )
         ]
-
-
-class ChangeSince(Change):
-    """The change from one base, or in a merge from several, to the current snapshot."""
-
-    has_base = True
-
-    def __init__(self, bases: Sequence[Base], current: Snapshot) -> None:
-        self._bases, self._current = bases, current
-
-    def _befores(self, note: Note) -> list[tuple[Tree, Note]]:
-        if note.role is Role.INSTRUCTION:
-            return [before for base in self._bases for before in base.instruction_before(note)]
-        return [before for base in self._bases if (before := base.before(note.path))]
-
-    @property
-    def renames(self) -> Mapping[str, str]:
-        return self._bases[0].renames
-
-    @cached_property
-    def removed(self) -> Collection[str]:
-        current = self._current
-        gone = self._bases[0].snapshot.modes.keys() - current.modes.keys()
-        gone |= {folder for path in gone for folder in paths.ancestors(path) if folder not in current.folders}
-        # In a merge, what one parent had removed already is not this change's doing.
-        return {
-            path
-            for path in gone
-            if current.find(path) is None and all(base.snapshot.find(path) for base in self._bases)
-        }
-
-    @property
-    def snapshots(self) -> Sequence[Snapshot]:
-        return [base.snapshot for base in self._bases]
-
-    def rename_of(self, old_path: str) -> Rename | None:
-        return self._bases[0].rename_of(old_path)
-
-    def may_alter(self, is_wanted: Callable[[str], bool]) -> bool:
-        return any(map(is_wanted, self._maybe_altered))
-
-    @cached_property
-    def _maybe_altered(self) -> list[str]:
-        return self._bases[0].snapshot.differing_from(self._current)
-
-    def had(self, path: str) -> bool:
-        return any(base.snapshot.find(path) is not None for base in self._bases)
-
-    def earlier(self, note: Note) -> list[Document]:
-        return [old.document for _, old in self._befores(note)]
-
-    def led_to(self, note: Note, link: Link) -> str | None:
-        found = None
-        for tree, old_note in self._befores(note):
-            old = tree.derived(_links_by_target, old_note).get((link.kind, link.target))
-            if old and not old.resolves:
-                return None
-            found = found or (old and old.status is not Status.AMBIGUOUS and old.path) or None
-        return found
-
-    def was_in_notebook_tree(self, note: Note) -> bool:
-        return any(not tree.listing.of(old) and tree.listing.is_notebook for tree, old in self._befores(note))
-
-    def listing(self, note: Note) -> Listed | None:
-        return min(
-            (tree.listing.of(old) if tree.index.root else Listed.NO for tree, old in self._befores(note)), default=None
-        )
-
-    def is_certain(self, old_path: str) -> bool:
-        return old_path in self._bases[0].certain_renames
-
-
-def _links_by_target(tree: Tree, note: Note) -> dict[tuple[str, str], Reference]:
-    return {(each.link.kind, each.link.target): each for each in tree.references(note)}

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from memlint import paths
-from memlint.graph.graph import Graph
 from memlint.graph.note import Note
 from memlint.parse.spans import SpanSet
 from memlint.patterns import compiled, regex
+
+if TYPE_CHECKING:
+    from memlint.graph.tree import Tree
 
 # A run of what a path, a glob or a template is written with.
 _WORD = regex(r"(?:[\w./*@+-]++|\{[^{}\n]{1,60}\}|<[\w -]{1,40}>)++")
@@ -21,20 +24,20 @@ _MOST_WILDCARDS = 4
 _MOST_PATTERNS = 300
 
 
-def mapped_notes(graph: Graph, index_note: Note) -> Iterator[str]:
+def mapped_notes(tree: "Tree", index_note: Note) -> Iterator[str]:
     """The notes whose file names stand in its code blocks."""
     document = index_note.document
     for block in document.outline.code_blocks:
         for word in _WORD.findall(document.text, *block):
             ending = f"/{paths.nfc(word).removeprefix('./')}"
             if paths.is_markdown(word):
-                namesakes = graph.resolver.notes_with_stem(paths.stem_of(ending))
+                namesakes = tree.resolver.notes_with_stem(paths.stem_of(ending))
                 yield from (path for path in namesakes if paths.nfc(f"/{path}").endswith(ending))
 
 
-def covered_groups(graph: Graph, index_note: Note, notes: Sequence[Note]) -> Iterator[list[Note]]:
+def covered_groups(tree: "Tree", index_note: Note, notes: Sequence[Note]) -> Iterator[list[Note]]:
     """For each of its globs, templates and folders, those of `notes` that it covers."""
-    for written in list(dict.fromkeys(_patterns(graph, index_note)))[:_MOST_PATTERNS]:
+    for written in list(dict.fromkeys(_patterns(tree, index_note)))[:_MOST_PATTERNS]:
         parts = _WILDCARD.split(written)
         if len(parts) > 2 * _MOST_WILDCARDS + 1 or not re.search(r"\w", paths.without_md("".join(parts[::2]))):
             continue
@@ -57,7 +60,7 @@ def fits(parts: list[str], path: str) -> bool:
     return bool(ends) if parts[-1].endswith("/") else len(path) in ends or len(paths.without_md(path)) in ends
 
 
-def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
+def _patterns(tree: "Tree", index_note: Note) -> Iterator[str]:
     document = index_note.document
     if _RANGE_CUE.search(document.text):
         yield from (f"{prefix}NNN*" for prefix in _RANGE.findall(document.text))
@@ -72,9 +75,7 @@ def _patterns(graph: Graph, index_note: Note) -> Iterator[str]:
             if (word := re.sub(r"^(?:\.*/)+", "", word).rstrip(".")).endswith("/") or _WILDCARD.search(word):
                 yield word
     yield from (
-        f"{each.path}/"
-        for each in graph.references(index_note)
-        if each.resolves and each.path in graph.snapshot.folders
+        f"{each.path}/" for each in tree.references(index_note) if each.resolves and each.path in tree.snapshot.folders
     )
 
 

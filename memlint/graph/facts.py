@@ -37,8 +37,8 @@ class Vocabulary(NamedTuple):
 class Facts(NamedTuple):
     today: date
     # None outside git.
-    history: History | None = None
-    change: Change = Change()
+    history: History | None
+    change: Change
     harness: Harness | None = None
     # Why there is no harness, when one was asked for.
     harness_absence: str = ""

@@ -1,18 +1,19 @@
 """The index and its sub-indexes: which notes they list, and which of their references are entries."""
 
 import re
-from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
-from memlint.graph.graph import Graph
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
 from memlint.parse.document import Document
 from memlint.parse.mentions import Passage
 from memlint.patterns import regex
 from memlint.systems.instructions import STEMS
+
+if TYPE_CHECKING:
+    from memlint.graph.tree import Tree
 
 ROOT_NAMES = ("memory.md", "memory-index.md", "index.md")
 _SUB_INDEX = regex(r"(?i:(?:.*-)?index|_hub|readme)|MEMORY(?:-.+)?")
@@ -33,9 +34,9 @@ class Entry(NamedTuple):
 
 
 class Index:
-    def __init__(self, graph: Graph, never_required: Collection[str | None]) -> None:
-        self._graph, self._never_required = graph, never_required
-        self._has_manifest = graph.profile.has_memex_manifest
+    def __init__(self, tree: "Tree") -> None:
+        self._tree = tree
+        self._has_manifest = tree.profile.has_memex_manifest
         self.root = self._find_root()
         self._looks_like_index: dict[Note, bool] = {}
 
@@ -60,27 +61,27 @@ class Index:
         return found
 
     def _find_root(self) -> Note | None:
-        at_root = [note for note in self._graph.resolver.targets if "/" not in note.inner_path]
+        at_root = [note for note in self._tree.resolver.targets if "/" not in note.inner_path]
         for name in ("_manifest.md",) if self._has_manifest else ROOT_NAMES:
             # Sorted, so MEMORY.md wins over memory.md.
             if found := next((note for note in at_root if note.inner_path.lower() == name), None):
-                return self._graph.files.get(found.source, found) if found.role is Role.ALIAS else found
+                return self._tree.files.get(found.source, found) if found.role is Role.ALIAS else found
         return None
 
     def _sub_indexes(self, entries: list[Entry]) -> list[Note]:
         found = []
         for entry in entries:
-            note = self._graph.files.get(entry.reference.path) if entry.reference.resolves else None
+            note = self._tree.files.get(entry.reference.path) if entry.reference.resolves else None
             if note and not note.is_archived and (self.looks_like_index(note) or self._is_hub_line(entry)):
                 found.append(note)
         if self._has_manifest:
-            folders = {paths.join(self._graph.root, "memory"), *(hub.folder for hub in found)}
+            folders = {paths.join(self._tree.root, "memory"), *(hub.folder for hub in found)}
             found += [note for note in self._closets if note.folder in folders]
         return found
 
     @cached_property
     def _closets(self) -> list[Note]:
-        return [note for note in self._graph.live if self.is_closet(note)]
+        return [note for note in self._tree.live if self.is_closet(note)]
 
     def is_closet(self, note: Note) -> bool:
         return self._has_manifest and note.stem.upper() in ("_CLOSETS", "_CLOSETS-ARCHIVE")
@@ -137,7 +138,7 @@ class Index:
     def read(self, note: Note) -> list[Entry]:
         """What `note` would list, were it an index."""
         layout = note.document.layout
-        references = list(self._graph.references(note))
+        references = list(self._tree.references(note))
         if self.is_closet(note):
             references = [each for each in references if layout.passage_at(each.link.span.start).kind == "heading"]
         else:
@@ -148,7 +149,7 @@ class Index:
 
     def _mentions(self, note: Note) -> list[Reference]:
         """Where two readings overlap, as `my note.md` and `note.md` do, the longest that resolves stands."""
-        resolved = [self._graph.resolve(note, link) for link in note.document.layout.mentions]
+        resolved = [self._tree.resolve(note, link) for link in note.document.layout.mentions]
         kept: list[Reference] = []
         for reference in sorted(resolved, key=lambda each: (each.link.span.start, -each.link.span.end)):
             if not reference.resolves and reference.link.tentative:
@@ -160,14 +161,14 @@ class Index:
         return kept
 
     def _names_a_note(self, note: Note, reference: Reference) -> bool:
-        link, graph = reference.link, self._graph
+        link, tree = reference.link, self._tree
         if not link.target or link.span.start < note.document.frontmatter.end:
             return False
-        must_stay = link.is_path and graph.profile.entries_stay_in_tree
+        must_stay = link.is_path and tree.profile.entries_stay_in_tree
         if must_stay and paths.is_markdown(link.target) and self.strays(reference):
             return not link.tentative
         if reference.resolves:
-            return reference.path in graph.files and paths.is_markdown(reference.path)
+            return reference.path in tree.files and paths.is_markdown(reference.path)
         if reference.status is Status.UNJUDGED:
             return False
         if link.kind == "file":
@@ -177,51 +178,51 @@ class Index:
         looks_like_note = paths.is_markdown(link.target) or not re.search(r"[./]$|\.\w+$", link.target)
         is_meant = not link.tentative or bool(re.fullmatch(r"[^{}$*<>|]* [^{}$*<>|]*\.md", link.target))
         is_image = note.document.text[link.span.start] == "!"
-        return looks_like_note and is_meant and not is_image and graph.holds(reference.path)
+        return looks_like_note and is_meant and not is_image and tree.holds(reference.path)
 
     def strays(self, reference: Reference) -> bool:
         """Whether a path link is absolute or leaves the tree."""
-        return reference.link.target.startswith(("/", "~/")) or not self._graph.holds(reference.path)
+        return reference.link.target.startswith(("/", "~/")) or not self._tree.holds(reference.path)
 
     def _would_be_in_tree(self, note: Note, reference: Reference) -> bool:
         """A bare name that is no note may be some other file of the repository."""
-        graph, target = self._graph, paths.nfc(reference.link.target)
+        tree, target = self._tree, paths.nfc(reference.link.target)
         if self._was_a_note(note, reference):
             return True
         if "/" in target:
-            is_known_folder = paths.folder_of(reference.path) in graph.snapshot.folders
+            is_known_folder = paths.folder_of(reference.path) in tree.snapshot.folders
             elsewhere = any(
                 path == target or path.endswith(f"/{target}")
-                for path in graph.snapshot.by_name.get(paths.name_of(target), ())
+                for path in tree.snapshot.by_name.get(paths.name_of(target), ())
             )
-            return is_known_folder and graph.holds(reference.path) and not elsewhere
-        namesakes = graph.snapshot.by_name.get(target, ())
+            return is_known_folder and tree.holds(reference.path) and not elsewhere
+        namesakes = tree.snapshot.by_name.get(target, ())
         return (
-            graph.holds(reference.path)
+            tree.holds(reference.path)
             and target not in _WELL_KNOWN_FILES
-            and all(path in graph.files for path in namesakes)
+            and all(path in tree.files for path in namesakes)
         )
 
     def _was_a_note(self, note: Note, reference: Reference) -> bool:
         return (
-            self._graph.change.had(reference.path)
-            and self._graph.holds(reference.path)
-            and self._graph.snapshot.find(reference.path) is None
+            self._tree.change.had(reference.path)
+            and self._tree.holds(reference.path)
+            and self._tree.snapshot.find(reference.path) is None
         )
 
     @cached_property
     def required(self) -> list[Note]:
         """The notes that an index has to list."""
-        if not self._graph.profile.requires_entries:
+        if not self._tree.profile.requires_entries:
             return []
-        return [note for note in self._graph.live if note is not self.root and self._is_required(note)]
+        return [note for note in self._tree.live if note is not self.root and self._is_required(note)]
 
     def _is_required(self, note: Note) -> bool:
         *folders, _ = note.inner_path.lower().split("/")
         if (
             _NEVER_REQUIRED.fullmatch(note.stem)
             or _SCAFFOLDING.fullmatch(note.stem)
-            or note.path in self._never_required
+            or note.path in (self._tree.facts.habits, self._tree.facts.habit_cases)
             or (len(note.stem) > 4 and _DATE.fullmatch(note.stem))
         ):
             return False
@@ -236,7 +237,7 @@ class Index:
         return True
 
     def is_most(self, part: int, whole: int) -> bool:
-        return whole > 0 and part * 100 >= whole * self._graph.limits.index_coverage_percent
+        return whole > 0 and part * 100 >= whole * self._tree.limits.index_coverage_percent
 
     @cached_property
     def _entry_starts(self) -> set[tuple[str, int]]:

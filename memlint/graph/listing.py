@@ -3,21 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memlint.graph.change import Listed
 from memlint.graph.coverage import covered_groups, mapped_notes
-from memlint.graph.graph import Graph
-from memlint.graph.index import Index
 from memlint.graph.markers import private_marker
 from memlint.graph.note import Note
 from memlint.patterns import regex
+
+if TYPE_CHECKING:
+    from memlint.graph.tree import Tree
 
 _POINTER = regex(r"\n[-*] (?:See )?\[[^\[\]\n]{1,200}+\]\([^()\n]{1,300}+\)(?= [—–-] \S)")
 
 
 class Listing:
-    def __init__(self, graph: Graph, index: Index) -> None:
-        self._graph, self._index = graph, index
+    def __init__(self, tree: "Tree") -> None:
+        self._tree, self._index = tree, tree.index
 
     def of(self, note: Note) -> Listed:
         if note.path in self._index.listed or note.path in self._named:
@@ -27,12 +29,12 @@ class Listing:
     @cached_property
     def _named(self) -> set[str]:
         """The notes named one by one: by an entry, an instruction file, a directory map or a listed hub."""
-        graph, index = self._graph, self._index
-        named = {*index.listed, *(path for each in index.entries for path in mapped_notes(graph, graph.files[each]))}
-        loaded = (each for note in graph.instructions for each in graph.references(note))
+        tree, index = self._tree, self._index
+        named = {*index.listed, *(path for each in index.entries for path in mapped_notes(tree, tree.files[each]))}
+        loaded = (each for note in tree.instructions for each in tree.references(note))
         named.update(each.path for each in loaded if each.resolves and each.link.kind != "citation")
-        pending = [path for path in named if path in graph.files and path not in index.entries]
-        for note in map(graph.files.__getitem__, pending):
+        pending = [path for path in named if path in tree.files and path not in index.entries]
+        for note in map(tree.files.__getitem__, pending):
             more = self.named_by_hub(note) - named
             named |= more
             pending += more
@@ -47,23 +49,23 @@ class Listing:
         return {
             each.reference.path
             for each in entries
-            if each.reference.resolves and each.reference.path in self._graph.files
+            if each.reference.resolves and each.reference.path in self._tree.files
         }
 
     @cached_property
     def _covered(self) -> set[str]:
         """A pattern for the whole tree says nothing, and one for notes that have their own lines says where they go."""
-        graph, required = self._graph, self._index.required
+        tree, required = self._tree, self._index.required
         found: set[str] = set()
         for path in self._index.entries:
-            for group in covered_groups(graph, graph.files[path], required):
+            for group in covered_groups(tree, tree.files[path], required):
                 listings = self._before(group) or [Listed.BY_NAME * (note.path in self._named) for note in group]
                 if len(group) < len(required) and 2 * listings.count(Listed.BY_NAME) <= len(listings):
                     found.update(note.path for note in group)
         return found
 
     def _before(self, notes: Iterable[Note]) -> Sequence[int]:
-        return [listed for note in notes if (listed := self._graph.change.listing(note)) is not None]
+        return [listed for note in notes if (listed := self._tree.change.listing(note)) is not None]
 
     def pointed_at_by(self, note: Note) -> Note | None:
         """A listed note that has a line for this one, as an index would: an item with its link and a summary."""
@@ -72,10 +74,10 @@ class Listing:
     @cached_property
     def _pointers(self) -> dict[str, Note]:
         found = {}
-        for host in self._graph.live:
+        for host in self._tree.live:
             lines = f"\n{host.document.text}" if host.path in self._named else ""
             if ends := {each.end() - 1 for each in _POINTER.finditer(lines)}:
-                for each in self._graph.references(host):
+                for each in self._tree.references(host):
                     if each.resolves and each.link.span.end in ends:
                         found[each.path] = host
         return found
@@ -83,13 +85,13 @@ class Listing:
     def is_habit(self, note: Note) -> bool:
         """Whether most other notes of its folder, or with none, of its tree, are listed. A base's habit comes first."""
         for at_base in (True, False):
-            own = self._graph.change.listing(note) if at_base else self.of(note)
+            own = self._tree.change.listing(note) if at_base else self.of(note)
             for folder in (note.folder, None):
                 counts = self._tallies[at_base, folder]
                 total = counts.total() - (own is not None)
                 if total > 0:
                     listed = total - counts[Listed.NO] + (own is Listed.NO)
-                    return listed * 100 >= total * self._graph.limits.listing_habit_percent
+                    return listed * 100 >= total * self._tree.limits.listing_habit_percent
         return True
 
     @cached_property
@@ -97,7 +99,7 @@ class Listing:
         """At the base and now; by folder, and under None for the whole tree."""
         found: dict[tuple[bool, str | None], Counter[Listed]] = defaultdict(Counter)
         for note in self._index.required:
-            for at_base, listed in ((True, self._graph.change.listing(note)), (False, self.of(note))):
+            for at_base, listed in ((True, self._tree.change.listing(note)), (False, self.of(note))):
                 # A private note is rightly left out.
                 if listed or (listed is Listed.NO and not private_marker(note.document)):
                     for folder in (note.folder, None):
@@ -108,7 +110,7 @@ class Listing:
     def is_notebook(self) -> bool:
         """Whether the root index is prose of its own, rather than a list of notes."""
         index, root = self._index, self._index.root
-        if root is None or self._graph.profile.has_memex_manifest:
+        if root is None or self._tree.profile.has_memex_manifest:
             return False
         document, entries = root.document, index.entries[root.path]
         if "index" in document.title.lower() and any(each.reference.resolves for each in entries):

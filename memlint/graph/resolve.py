@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memlint import paths
-from memlint.graph.change import Change
 from memlint.graph.note import Note, Role
 from memlint.model import Span
 from memlint.parse.encoding import has_stray_bytes
 from memlint.parse.links import Link
 from memlint.settings.profiles import Profile
 from memlint.source.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memlint.graph.change import Change
 
 # No real path is deeper, and asking about each folder above one takes cubic time.
 _MOST_FOLDERS = 64
@@ -50,7 +52,7 @@ class Resolver:
         files: Mapping[str, Note],
         snapshot: Snapshot,
         profile: Profile,
-        change: Change,
+        change: "Change",
         outer_notes: Callable[[], Mapping[str, str]],
     ) -> None:
         self._change, self._outer_notes = change, outer_notes

@@ -1,24 +1,24 @@
-"""All that a rule is given: a tree's graph, its index, and the facts around it."""
+"""All that a rule is given: a tree's files, the references between them, its index, and the facts around it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeVar, TypeVarTuple
 
 from memlint import paths
+from memlint.caching import Cached
 from memlint.graph.facts import Facts
-from memlint.graph.graph import Graph
 from memlint.graph.index import Index
 from memlint.graph.listing import Listing
-from memlint.graph.note import Note
+from memlint.graph.note import Note, Role
+from memlint.graph.resolve import Reference, Resolver, Status
 from memlint.graph.surroundings import Surroundings
+from memlint.parse.links import Link
 from memlint.settings.effective import Settings
+from memlint.source.ignore import Ignores
 from memlint.source.snapshot import Snapshot
-
-T = TypeVar("T")
-Ts = TypeVarTuple("Ts")
+from memlint.systems.discovery import covers
 
 
-class Tree(Graph):
+class Tree(Cached):
     def __init__(
         self,
         root: str,
@@ -28,24 +28,68 @@ class Tree(Graph):
         facts: Facts,
         surroundings: Surroundings,
     ) -> None:
-        super().__init__(root, files, snapshot, settings, facts.change, surroundings)
-        self.facts = facts
-        self._derived: dict[object, Any] = {}
+        super().__init__()
+        self.root, self.snapshot, self.settings = root, snapshot, settings
+        self.facts, self.change = facts, facts.change
+        self.profile, self.limits = settings.profile, settings.limits
+        self.files = {note.path: note for note in files}
+        # The notes that every rule looks at.
+        self.live = [note for note in files if note.role is Role.LIVE and not note.unreadable]
+        # The files that the privacy rules look at.
+        self.scanned = [note for note in files if note.role not in (Role.EXCLUDED, Role.ALIAS)]
+        self.ignores = Ignores(snapshot)
+        self.resolver = Resolver(
+            root, self.files, snapshot, self.profile, self.change, lambda: surroundings.outer_notes
+        )
+        self.surroundings = surroundings
+        self._references: dict[str, list[Reference]] = {}
 
     @cached_property
     def index(self) -> Index:
-        return Index(self, never_required=(self.facts.habits, self.facts.habit_cases))
+        return Index(self)
 
     @cached_property
     def listing(self) -> Listing:
-        return Listing(self, self.index)
+        return Listing(self)
 
-    def derived(self, compute: Callable[["Tree", *Ts], T], *arguments: *Ts) -> T:
-        """`compute(self, *arguments)`, worked out once however many rules and fixes ask."""
-        if (key := (compute, arguments)) not in self._derived:
-            self._derived[key] = compute(self, *arguments)
-        result: T = self._derived[key]
-        return result
+    @property
+    def instructions(self) -> list[Note]:
+        """The instruction files that may point into the tree."""
+        return list(self.surroundings.instructions.values())
+
+    def holds(self, path: str) -> bool:
+        """Whether a note at this path would be in the tree, or in one within it."""
+        return covers(self.root, self.surroundings.location, path)
+
+    def file(self, path: str) -> Note | None:
+        """A file of the tree, or one of its instruction files."""
+        return self.files.get(path) or self.surroundings.instructions.get(path)
+
+    def resolve(self, note: Note, link: Link) -> Reference:
+        return self.resolver.resolve(note, link)
+
+    def references(self, note: Note) -> list[Reference]:
+        """The note's links, each with where it leads."""
+        if note.role is Role.INSTRUCTION and note.path not in self._references:
+            self._references[note.path] = self.surroundings.references_into(note, self.resolver)
+        if note.path not in self._references:
+            self._references[note.path] = [self.resolver.resolve(note, link) for link in note.document.links]
+        return self._references[note.path]
+
+    def inbound(self, path: str) -> list[tuple[Note, Reference]]:
+        """The links from other notes and instruction files that lead to this file alone."""
+        return self._inbound.get(path, [])
+
+    @cached_property
+    def _inbound(self) -> dict[str, list[tuple[Note, Reference]]]:
+        found: dict[str, list[tuple[Note, Reference]]] = {}
+        for note in (*self.resolver.targets, *self.instructions):
+            if note.role is Role.ALIAS:
+                continue
+            for reference in self.references(note):
+                if reference.status in (Status.FOUND, Status.INEXACT) and reference.path != note.path:
+                    found.setdefault(reference.path, []).append((note, reference))
+        return found
 
 
 def may_be_kept_from_git(tree: Tree, path: str) -> bool:

@@ -1,11 +1,10 @@
 """A file's content, parsed on demand. One Document serves every snapshot that holds the same bytes."""
 
 import re
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar
 
 from memlint import detect
+from memlint.caching import Cached
 from memlint.model import Span
 from memlint.parse.anchors import Anchors
 from memlint.parse.byte_view import ByteView, plain_runs
@@ -19,14 +18,13 @@ from memlint.parse.suppressions import Suppression, find_suppressions
 from memlint.paths import nfc
 from memlint.patterns import regex
 
-T = TypeVar("T")
 _TEXT_LINE = regex(r"^(?!#)[ \t]*+\S.*", re.MULTILINE)
 
 
-class Document:
+class Document(Cached):
     def __init__(self, data: bytes) -> None:
+        super().__init__()
         self.data = data
-        self._derived: dict[object, Any] = {}
         self._decoded = decode(data)
         self.is_binary = self._decoded is None
         self.encoding = self._decoded.encoding if self._decoded else Encoding()
@@ -44,13 +42,6 @@ class Document:
     @cached_property
     def frontmatter(self) -> Frontmatter:
         return read_frontmatter(self.text)
-
-    def derived(self, compute: Callable[["Document"], T]) -> T:
-        """`compute(self)`, worked out once for every draft and edit that leaves these bytes as they are."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
-        return result
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]

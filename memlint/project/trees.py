@@ -105,7 +105,8 @@ def _mirrored_root(project: Project, roots: Roots) -> str | None:
 def _harness(project: Project, documents: Documents) -> Harness | None:
     if project.harness is None:
         return None
-    settings, facts = combine(PROFILES["claude"], {}, [], CATALOG), Facts(project.request.today)
+    settings = combine(PROFILES["claude"], {}, [], CATALOG)
+    facts = Facts(project.request.today, None, Change([], project.harness.snapshot))
     private = build_tree("", {"": ANY_FOLDER}, project.harness.snapshot, settings, facts, documents)
     return read_harness(private, project.harness.shown)
 

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+from typing import NamedTuple
 
 from memlint import paths
+from memlint.caching import Cached
 from memlint.errors import MemlintError
 from memlint.parse.encoding import looks_binary
 from memlint.settings.limits import Limits, exceeds
@@ -14,8 +15,6 @@ from memlint.settings.limits import Limits, exceeds
 SYMLINK, SUBMODULE, REGULAR = "120000", "160000", "100644"
 HEAD_BYTES = 8192
 _MOST_LINK_HOPS = 40
-T = TypeVar("T")
-Ts = TypeVarTuple("Ts")
 
 
 class Unreadable(NamedTuple):
@@ -51,8 +50,9 @@ class Budget:
         return Unreadable(reason, "Split it, or raise `max-file-bytes` under [limits].", looks_binary(head))
 
 
-class Snapshot(ABC):
+class Snapshot(Cached, ABC):
     def __init__(self, modes: Mapping[str, str], untracked: Collection[str] = ()) -> None:
+        super().__init__()
         # Each file's git mode.
         self.modes = modes
         self.untracked = untracked
@@ -62,7 +62,6 @@ class Snapshot(ABC):
         self.is_base = False
         # What is worked out once for all of its trees.
         self.shared: dict[object, object] = {}
-        self._derived: dict[object, Any] = {}
 
     @abstractmethod
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]: ...
@@ -165,13 +164,6 @@ class Snapshot(ABC):
 
     def has_same_blob(self, other: "Snapshot", path: str) -> bool:
         return self.blob_id(path) is not None and self.blob_id(path) == other.blob_id(path)
-
-    def derived(self, compute: Callable[["Snapshot", *Ts], T], *arguments: *Ts) -> T:
-        """`compute(self, *arguments)`, worked out once for all of its trees."""
-        if (key := (compute, arguments)) not in self._derived:
-            self._derived[key] = compute(self, *arguments)
-        result: T = self._derived[key]
-        return result
 
     def differing_from(self, other: "Snapshot") -> list[str]:
         """The files that are not known to be the same in `other`."""
