@@ -90,7 +90,7 @@ def check(
 def _waits_for_merge(found: RawFinding) -> bool:
     """A base keeps these, so that resolving a conflict does not make the file's old findings new."""
     rule, tree, problem = found
-    is_exempt = rule.guards_privacy or rule.reads_conflicts or tree.snapshot.is_base
+    is_exempt = rule.reads_conflicts or tree.snapshot.is_base
     return not is_exempt and has_conflict(tree, problem.path)
 
 

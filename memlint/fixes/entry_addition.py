@@ -11,11 +11,11 @@ from memlint.fixes.room import with_index_line
 from memlint.graph import Entry, LikelyTargets, Note, Status, Tree, folded, is_private
 from memlint.graph.index_size import IndexSize
 from memlint.graph.neighbours import Neighbours
-from memlint.graph.note import is_stray_copy
 from memlint.graph.retired import is_deprecated, is_superseded
 from memlint.graph.tree import may_be_kept_from_git
 from memlint.model import Fix, NewFile, Offer, Withheld
 from memlint.parse.dates import dates_in
+from memlint.systems.known_names import is_stray_copy
 
 
 class Home(NamedTuple):

@@ -9,17 +9,16 @@ from memlint.graph import Note, Tree, folded
 from memlint.model import Edit, Span
 from memlint.parse.fields import as_scalar, quoted
 from memlint.parse.markdown import plain_text
-from memlint.patterns import regex
+from memlint.systems.known_names import TYPE_PREFIX
 
 _READS_AS_OTHER_TYPE = frozenset(("true", "false", "yes", "no", "on", "off", "null"))
-_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)[-_]")
 # The ways in which a `name:` follows a file name.
 _NAME_FORMS: tuple[Callable[[str], str], ...] = (
     str,
     str.lower,
     lambda stem: stem.replace("_", "-"),
     lambda stem: stem.replace("-", "_"),
-    lambda stem: _TYPE_PREFIX.sub("", stem),
+    lambda stem: TYPE_PREFIX.sub("", stem),
     folded,
 )
 

@@ -13,7 +13,7 @@ def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool, reads_conflicts:
     for path in fix.paths:
         if (note := tree.files.get(path)) and note.shared and path not in fix.removals:
             return Withheld(f"{path} is a symlink to {note.shared}, which other projects may share; change it there")
-        if not (guards_privacy or reads_conflicts) and has_conflict(tree, path):
+        if not reads_conflicts and has_conflict(tree, path):
             return Withheld(f"{path} has a merge conflict; resolve that first")
     if tree.profile.uses_groundwork_tiers and not guards_privacy:
         touched = [

@@ -4,8 +4,7 @@ from memlint import paths
 from memlint.fixes.entry_removal import remove_entry
 from memlint.graph import Note, Reference, Status, Tree, is_main_link_of_line
 from memlint.model import Edit, Fix, Move, Withheld
-
-ARCHIVE = "archived"
+from memlint.systems.known_names import ARCHIVE
 
 
 def entry_removals(tree: Tree, note: Note) -> list[Edit]:

@@ -3,22 +3,21 @@
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.graph.facts import Facts
-from memlint.graph.note import Note, Role, is_archived
+from memlint.graph.note import Note, Role
 from memlint.graph.surroundings import Surroundings
 from memlint.graph.tree import Tree
 from memlint.parse.document import Documents
-from memlint.patterns import regex
 from memlint.settings.effective import Settings
 from memlint.settings.limits import exceeds
 from memlint.source.blobs import MEDIA, MISSING, NOT_FETCHED
 from memlint.source.git import GitFailure
 from memlint.source.snapshot import Budget, Snapshot, Unreadable
 from memlint.systems.discovery import Roots, owner_of
+from memlint.systems.known_names import is_archived, is_in_backup
 from memlint.systems.members import Member, is_editor_file, members
 from memlint.systems.own_settings import serena_ignored_patterns
 
 _BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text, or give it its real extension.", is_binary=True)
-_BACKUP_FOLDER = regex(r"(?i)(?:[._]?archive[ds]?|(?:.*[-_.])?(?:backups?|bak))(?:[-_. ]?\d.*)?")
 
 
 def build_tree(
@@ -31,8 +30,7 @@ def build_tree(
             found += members(snapshot, extra, {}, False)
     invisible = serena_ignored_patterns(snapshot, root) if settings.profile.judges_mem_references else []
     own_paths = {member.path for member in found if member.source == member.path}
-
-    is_backup = any(_BACKUP_FOLDER.fullmatch(folder) for folder in root.split("/")[:-1])
+    is_backup = is_in_backup(root)
 
     def role_of(member: Member) -> Role:
         inner_path = paths.below(member.path, root)

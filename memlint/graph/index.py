@@ -11,6 +11,7 @@ from memlint.parse.document import Document
 from memlint.parse.mentions import Passage
 from memlint.patterns import regex
 from memlint.systems.instructions import STEMS
+from memlint.systems.known_names import AGENT_FILES, ARCHIVE_FOLDERS
 
 if TYPE_CHECKING:
     from memlint.graph.tree import Tree
@@ -23,8 +24,7 @@ _SCAFFOLDING = regex(r"(?i:[\d_-]*|_.*|.*\.)(?i:template)|.*[-_]TEMPLATE|QUICK_?
 _DATE = regex(r"\d{4}(?:([-_.]?)\d\d(?:\1\d\d)?)?")
 # What a line that names a note has in it.
 _NAMING_CUES = (".md", "[[", "mem:", "\n- **", "\n- `")
-_UNINDEXED_FOLDERS = frozenset(("archive", "archived", "templates", "logs", "sessions", "daily"))
-_WELL_KNOWN_FILES = frozenset(f"{stem}.md" for stem in (*STEMS, "SKILL", "MEMORY"))
+_UNINDEXED_FOLDERS = frozenset((*ARCHIVE_FOLDERS, "templates", "logs", "sessions", "daily"))
 
 
 class Entry(NamedTuple):
@@ -198,9 +198,7 @@ class Index:
             return is_known_folder and tree.holds(reference.path) and not elsewhere
         namesakes = tree.snapshot.by_name.get(target, ())
         return (
-            tree.holds(reference.path)
-            and target not in _WELL_KNOWN_FILES
-            and all(path in tree.files for path in namesakes)
+            tree.holds(reference.path) and target not in AGENT_FILES and all(path in tree.files for path in namesakes)
         )
 
     def _was_a_note(self, note: Note, reference: Reference) -> bool:

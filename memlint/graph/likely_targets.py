@@ -14,9 +14,9 @@ from memlint.parse.links import Link
 from memlint.patterns import regex
 from memlint.source.history import History
 from memlint.source.renames import Rename, likely_renames
+from memlint.systems.known_names import COMMON_STEMS, FOLDER_PAGES, TYPE_PREFIX
 
 _SEPARATORS = regex(r"[-_ ]+")
-_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)-(?=.)")
 _DIGITS = regex(r"\d+")
 _HINT_PERCENT = 65
 _CLOSE_PERCENT = 88
@@ -30,7 +30,7 @@ class LikelyTarget(NamedTuple):
 @lru_cache(maxsize=16_384)
 def folded(name: str) -> str:
     """A name with case, `-`, `_`, `.md` and a type prefix set aside."""
-    return _TYPE_PREFIX.sub("", _SEPARATORS.sub("-", paths.without_md(paths.nfc(name)).casefold()))
+    return TYPE_PREFIX.sub("", _SEPARATORS.sub("-", paths.without_md(paths.nfc(name)).casefold()))
 
 
 class LikelyTargets:
@@ -98,7 +98,7 @@ class LikelyTargets:
         )
         found = [meant.path] if meant else self.namesakes(note, reference)[0]
         name = _last_segment(reference.link.target)
-        if not found and "." in name and name.lower() not in ("readme.md", "index.md"):
+        if not found and "." in name and name.lower() not in FOLDER_PAGES:
             found = self._tree.snapshot.by_name.get(name, [])
         if not found and reference.link.target.startswith("../"):
             # The commonest slip: one `../` too few.
@@ -112,7 +112,7 @@ class LikelyTargets:
     def elsewhere(self, reference: Reference) -> list[str]:
         """Files outside the tree that the link would reach from another folder, unless they stood beside its target."""
         tree, name = self._tree, _last_segment(reference.link.target)
-        if name.lower() in ("readme.md", "index.md") or tree.change.had(reference.path):
+        if name.lower() in FOLDER_PAGES or tree.change.had(reference.path):
             return []
         return [
             path
@@ -144,7 +144,7 @@ class LikelyTargets:
         if paths.is_within(reference.path, self._tree.root):
             return False
         named_folders = set(link.target.split("/")[:-1]) - {"..", ".", ""}
-        is_common = paths.stem_of(link.target).lower() in ("readme", "index", "claude", "agents")
+        is_common = paths.stem_of(link.target).lower() in COMMON_STEMS
         return is_common or not named_folders <= self._folder_names
 
     def _attachments(self, name: str) -> list[str]:

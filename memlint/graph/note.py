@@ -4,15 +4,9 @@ from enum import Enum, auto
 
 from memlint import paths
 from memlint.parse.document import Document
-from memlint.patterns import regex
 from memlint.source.snapshot import Unreadable
+from memlint.systems.known_names import is_archived
 from memlint.systems.members import Member
-
-ARCHIVE_FOLDERS = frozenset(("archive", "archived"))
-_STRAY_COPY = regex(
-    r"(?i)sync-conflict|conflicted copy| copy(?: \d+)?$| \(\d+\)$|^copy of "
-    r"|\.(?:bak|backup|orig|old)(?:[-_.]?\d.*)?$"
-)
 
 
 class Role(Enum):
@@ -47,12 +41,3 @@ class Note:
     @property
     def is_archived(self) -> bool:
         return is_archived(self.inner_path)
-
-
-def is_archived(inner_path: str) -> bool:
-    return not ARCHIVE_FOLDERS.isdisjoint(inner_path.lower().split("/")[:-1])
-
-
-def is_stray_copy(path: str) -> bool:
-    """Whether a file is named as sync tools, file managers and people name a copy."""
-    return bool(_STRAY_COPY.search(paths.stem_of(path)))

@@ -28,6 +28,8 @@ _MESSAGE_CHARACTERS = 4096
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _PROBLEM_SEVERITIES = {"error": "error", "warning": "warning", "info": "recommendation"}
+# How bad a leak is, from 0 to 10.
+_SECURITY_BY_RULE = {"secret": "9.5", "password": "8.5", "personal-id": "8.0", "hidden-text": "7.5"}
 _SECURITY_BY_SEVERITY = {"error": "6.0", "warning": "3.5", "info": "2.0"}
 _BRACES = str.maketrans({"{": "{{", "}": "}}"})
 _LINK_SYNTAX = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]"})
@@ -96,7 +98,7 @@ def _descriptor(rule_id: str) -> om.ReportingDescriptor:
     properties = {"tags": [rule.family], "problem.severity": _PROBLEM_SEVERITIES[rule.severity]}
     if rule.guards_privacy:
         properties["tags"] = [rule.family, "security"]
-        properties["security-severity"] = str(rule.security_score or _SECURITY_BY_SEVERITY[rule.severity])
+        properties["security-severity"] = _SECURITY_BY_RULE.get(rule_id, _SECURITY_BY_SEVERITY[rule.severity])
     return om.ReportingDescriptor(
         id=rule_id,
         name=rule_id.title().replace("-", ""),

@@ -8,10 +8,10 @@ from memlint.graph import Note, Tree, is_private
 from memlint.model import WHOLE_FILE, Fix, Problem
 from memlint.patterns import regex
 from memlint.rules.registry import CONVENTIONS, Results
+from memlint.systems.known_names import SHARED_NOTE_TYPES
 from memlint.wording import listing
 
-_TYPES = ("feedback", "project", "reference")
-_FILE_STEM = regex(rf"({'|'.join(_TYPES)})_[^\W_](?:[\w.-]*[^\W_])?")
+_FILE_STEM = regex(rf"({'|'.join(SHARED_NOTE_TYPES)})_[^\W_](?:[\w.-]*[^\W_])?")
 _SECTIONS = {
     name: regex(
         rf"^[ \t>-]*+(?:#{{1,6}}[ \t]+[*_]*{name}\b|[*_]{{2}}{name}\b|{name}[:：])|\*\*{name}(?:[:：]\*\*|\*\*[:：])",
@@ -70,19 +70,19 @@ def missing_field(tree: Tree, note: Note) -> Results:
         step = f"Add {'it' if len(missing) == 1 else 'them'} to the frontmatter."
         fix = None if document.name or document.frontmatter.displaced else partial(_add_name, tree, note)
         yield Problem(note.path, WHOLE_FILE, "missing", what, step, fix)
-    if kind and field and kind.lower() not in _TYPES:
+    if kind and field and kind.lower() not in SHARED_NOTE_TYPES:
         yield Problem(
             note.path,
             field.value_span,
             "type",
             f"`{kind}` is not a type of note.",
-            f"Write {listing(_TYPES, joiner='or')}.",
+            f"Write {listing(SHARED_NOTE_TYPES, joiner='or')}.",
         )
 
 
 def _slug(note: Note) -> str:
     """Its stem in kebab case, without the type."""
-    return re.sub(r"[\W_]+", "-", re.sub(rf"^(?:{'|'.join(_TYPES)})[-_]", "", note.stem.lower())).strip("-")
+    return re.sub(r"[\W_]+", "-", re.sub(rf"^(?:{'|'.join(SHARED_NOTE_TYPES)})[-_]", "", note.stem.lower())).strip("-")
 
 
 def _add_name(tree: Tree, note: Note) -> Fix:
@@ -134,8 +134,8 @@ def file_name(tree: Tree, note: Note) -> Results:
         Five tries.
     """
     kind, match = note.document.frontmatter.value("type").lower(), _FILE_STEM.fullmatch(note.stem)
-    if not match or note.stem != note.stem.lower() or (kind in _TYPES and match[1] != kind):
-        wanted = f"{kind if kind in _TYPES else 'project'}_{_slug(note)}.md"
+    if not match or note.stem != note.stem.lower() or (kind in SHARED_NOTE_TYPES and match[1] != kind):
+        wanted = f"{kind if kind in SHARED_NOTE_TYPES else 'project'}_{_slug(note)}.md"
         step = f"Rename it to `{wanted}`; `memlint --propose --rename` keeps the links working."
         yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
 

@@ -15,6 +15,7 @@ from memlint.graph.resolve import Status
 from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
 from memlint.parse.document import Document
 from memlint.patterns import regex
+from memlint.systems.known_names import COMMON_STEMS
 from memlint.wording import listing, shell_word
 
 if TYPE_CHECKING:
@@ -122,7 +123,7 @@ def _suggestions(tree: Tree, note: Note, reference: Reference, otherwise: str) -
 def _relink_name(reference: Reference) -> str:
     """The file name, unless many files have it."""
     name = paths.stem_of(reference.link.target)
-    return reference.path if name.lower() in ("", "readme", "index", "skill", "claude", "agents") else name
+    return reference.path if name.lower() in (*COMMON_STEMS, "skill", "") else name
 
 
 def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]:

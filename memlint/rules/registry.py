@@ -45,7 +45,7 @@ class Rule(NamedTuple):
     on_with_base: bool = False
     # Its subjects are private values, and its fixes come before all others.
     guards_privacy: bool = False
-    # It also reports on a file that has a merge conflict, as the privacy rules do.
+    # It also reports on a file that has a merge conflict.
     reads_conflicts: bool = False
     # It has nothing to check unless `--harness` is given.
     needs_harness: bool = False
@@ -59,8 +59,6 @@ class Rule(NamedTuple):
     judges_whole_note: bool = False
     # An agent's next write is expected to settle it.
     is_reminder: bool = False
-    # How bad a leak of this kind is, from 0 to 10, where its severity does not say.
-    security_score: float = 0
     # Problems of rules that share this are the same problem to `--since`.
     same_as: str = ""
     # For a rule that compares the notes in focus with each other: whether edits from these contents may make a pair.
@@ -157,7 +155,7 @@ class Family:
 
 
 LINKS, INDEX, SIZE = Family("links"), Family("index"), Family("size")
-PRIVACY = Family("privacy", guards_privacy=True)
+PRIVACY = Family("privacy", guards_privacy=True, reads_conflicts=True)
 NOTES, DUPLICATES, FRESHNESS, HABITS = Family("notes"), Family("duplicates"), Family("freshness"), Family("habits")
 MEMEX, CONVENTIONS = Family("memex", on_by_default=False), Family("conventions", on_by_default=False)
 FAMILIES = tuple(

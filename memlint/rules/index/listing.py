@@ -6,11 +6,11 @@ from functools import partial
 from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
-from memlint.graph.note import is_stray_copy
 from memlint.graph.retired import is_superseded
 from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related, Severity
 from memlint.rules.dead_links import repointing
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
+from memlint.systems.known_names import NOTE_TYPES, is_stray_copy
 from memlint.wording import counted, shell_word
 
 
@@ -209,7 +209,7 @@ def _listed_by_own_indexes(tree: Tree) -> set[str]:
 
 def _is_claude_style(note: Note) -> bool:
     document = note.document
-    is_typed = document.frontmatter.value("type").lower() in ("user", "feedback", "project", "reference")
+    is_typed = document.frontmatter.value("type").lower() in NOTE_TYPES
     return bool(document.name) + bool(document.description) + is_typed >= 2
 
 

@@ -103,7 +103,7 @@ def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
     )
 
 
-@PRIVACY.note_rule("error", "note", among=scanned, security_score=9.5)
+@PRIVACY.note_rule("error", "note", among=scanned)
 def secret(tree: Tree, note: Note) -> Results:
     """A token, private key, JWT, webhook or credential in a URL.
 
@@ -125,7 +125,7 @@ def secret(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "secret", "This is {}.", step, partial(_redaction, True))
 
 
-@PRIVACY.note_rule("error", "note", among=scanned, security_score=8.5)
+@PRIVACY.note_rule("error", "note", among=scanned)
 def password(tree: Tree, note: Note) -> Results:
     """A literal password or key in an assignment, a table, a command or a sentence.
 
@@ -190,7 +190,7 @@ def phone_number(tree: Tree, note: Note) -> Results:
     return _reported(tree, note, "phone-number", "This is a phone number.", step, partial(_redaction, False))
 
 
-@PRIVACY.note_rule("error", "note", published_only=True, among=scanned, security_score=8.0)
+@PRIVACY.note_rule("error", "note", published_only=True, among=scanned)
 def personal_id(tree: Tree, note: Note) -> Results:
     """A card number, IBAN or national id that passes its checksum.
 
@@ -313,7 +313,7 @@ def denied_term(tree: Tree, focus: Focus) -> Results:
         )
 
 
-@PRIVACY.note_rule("error", "note", among=scanned, security_score=7.5)
+@PRIVACY.note_rule("error", "note", among=scanned)
 def hidden_text(tree: Tree, note: Note) -> Results:
     """Characters that an agent reads and a reviewer cannot see.
 
