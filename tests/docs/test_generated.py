@@ -13,7 +13,7 @@ from memlint.settings.limits import Limits
 from support import PROJECT, Repo
 from support.expected import assert_matches_file
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
 OPENING = """\
 # Rules
 
