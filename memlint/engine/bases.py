@@ -83,7 +83,7 @@ class Base:
         return self._notes.get(self.old_path(path))
 
     def instruction_before(self, note: Note) -> list[tuple[Tree, Note]]:
-        """An instruction file as it was, for each tree that it pointed into; else those whose text it took over."""
+        """An instruction file at this base, once for each tree. For a new file, those that its lines came from."""
         if note not in self._instructions_before:
             self._instructions_before[note] = self._find_instruction(note)
         return self._instructions_before[note]

@@ -18,7 +18,7 @@ from memlint.rules.registry import Focus
 
 
 class CachedFinding(NamedTuple):
-    """A masked finding, without its fix, and its real places. It refers to no tree, so it can outlast its own."""
+    """A masked finding with no fix, and its unmasked places. It refers to no tree, so it can be kept across edits."""
 
     root: str
     path: str
@@ -60,7 +60,7 @@ def _cached(found: RawFinding, finding: Finding) -> CachedFinding:
 
 
 def _is_comparable(now: Analysis, before: Analysis) -> bool:
-    """A value that an edit shows to be secret may stand in any kept message."""
+    """Whether earlier findings can be kept: the files are the same, and so are the values to mask."""
     layouts = [[(tree.root, tree.files.keys()) for tree in each.trees] for each in (now, before)]
     return layouts[0] == layouts[1] and now.masker.hides_the_same_as(before.masker)
 
@@ -120,7 +120,7 @@ def _linked_after(tree: Tree, path: str, offset: int) -> set[str]:
 
 
 def _affects_duplicate_choice(tree: Tree, reach: Reach, pairs: list[CachedFinding]) -> bool:
-    """Which of two alike notes to keep depends on their text, and on the links to them."""
+    """Whether an edit touches a duplicate note or a link to one. Either can change which note to keep."""
     linked = (each.path for path in reach.relinked or () if (note := tree.file(path)) for each in tree.references(note))
     paired = {path for each in pairs for path in (*each.parties, *each.related)}
     return not paired.isdisjoint((*(reach.edited or ()), *linked))

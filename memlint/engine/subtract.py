@@ -14,8 +14,10 @@ OldPath = Callable[[str], str]
 
 def without_old(found: Sequence[RawFinding], bases: Sequence[Base]) -> list[RawFinding]:
     """The findings that none of the bases had."""
+    if not found:
+        return []
     old: set[int] = set()
-    for base in bases if found else ():
+    for base in bases:
         old |= matched(found, earlier_findings(base, _needed(found, base)), base.old_path)
     return [each for at, each in enumerate(found) if at not in old]
 
@@ -79,7 +81,7 @@ def _by_place(found: RawFinding, old_path: OldPath) -> Hashable:
 
 
 def _by_target(found: RawFinding, old_path: OldPath) -> Hashable:
-    """The rule and what is pointed at, from whichever instruction file: text moves between them, leaving a stub."""
+    """The rule and the link's target, without the file, since text moves between instruction files."""
     path, anchor = found.problem.place or (found.problem.subject, "")
     return found.rule.identity, old_path(path), anchor
 

@@ -58,7 +58,9 @@ def unread_instructions(project: Project, trees: Sequence[Tree], only_changed: b
             or project.request.source != "staged"
             or any(_differs(project, each) for each in (path, *names) if each in project.snapshot.modes)
         }
-        for path, why in around.unread_instructions().items() if wanted else ():
+        if not wanted:
+            continue
+        for path, why in around.unread_instructions().items():
             if path in wanted:
                 lines[path] = f"{path} {why.reason}, so its references into memory were not checked. {why.advice}"
     return list(lines.values())
@@ -67,9 +69,10 @@ def unread_instructions(project: Project, trees: Sequence[Tree], only_changed: b
 def unfollowed(project: Project, trees: Sequence[Tree]) -> Iterator[str]:
     """The changed submodules and symlinks that stand for a tree, or for a part of one."""
     snapshot = project.snapshot
-    for path in snapshot.modes if project.notices else ():
-        if snapshot.modes[path] in (SUBMODULE, SYMLINK) and _differs(project, path):
-            yield from (notice for notice in project.notices if notice.startswith(f"{path} "))
+    if project.notices:
+        for path in snapshot.modes:
+            if snapshot.modes[path] in (SUBMODULE, SYMLINK) and _differs(project, path):
+                yield from (notice for notice in project.notices if notice.startswith(f"{path} "))
     for tree in trees:
         for path in files_of(snapshot, tree.root, project.roots[tree.root]):
             if snapshot.modes[path] == SUBMODULE and not tree.settings.excludes(path) and _differs(project, path):

@@ -41,7 +41,7 @@ def _listed_on(tree: Tree, note: Note, side: Span) -> set[str]:
 
 
 def _first_entries(tree: Tree, note: Note) -> dict[int, Reference]:
-    """By line number."""
+    """The first entry of each line, by line number."""
     firsts: dict[int, Reference] = {}
     for entry in tree.index.entries[note.path]:
         firsts.setdefault(note.document.lines.number(entry.reference.link.span.start), entry.reference)

@@ -84,7 +84,7 @@ class NewLines:
 
 
 def _likenesses(note: Note) -> list[Likeness]:
-    """From the closest kind of neighbour to the loosest."""
+    """The ways in which another note can be like this one, the closest first."""
     kind = note.document.frontmatter.value("type")
     prefix = note.stem.replace("_", "-").partition("-")[0].lower()
     return [("both", note.folder, kind, prefix), ("type", note.folder, kind), ("folder", note.folder)]

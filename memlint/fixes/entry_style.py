@@ -99,7 +99,7 @@ def _link_like(tree: Tree, model: Entry, note: Note) -> str:
 
 
 def _label_like(model: Entry, note: Note) -> str:
-    """A label that repeats the file's name in some form goes on doing so."""
+    """The new link's label. If the model's label is a form of its file name, so is this one."""
     host, link = model.index_note, model.reference.link
     label = host.document[link.label_span]
     words = label.strip("`*")
@@ -153,7 +153,7 @@ def _row_like(model: Entry, link: str, summary: str) -> str:
 
 
 def _summary_column(document: Document, row: Passage, own: int) -> int | None:
-    """The one headed like a summary, else the one with the most letters."""
+    """The column whose header suggests a summary, or else the one with the most letters."""
     layout, headers = document.layout, document.outline.header_rows
     columns = [at for at in range(len(layout.cells(row))) if at != own]
     if len(columns) < 2:

@@ -35,14 +35,14 @@ def links_left(tree: Tree, target: str, removed: list[Edit]) -> list[tuple[Note,
 
 
 def archive_path(tree: Tree, note: Note) -> str:
-    """Where the tree is only a part of its folder, the archive goes inside that part."""
+    """Where an archived note goes. If the tree is only a part of its folder, that is inside the part."""
     top, _, rest = note.inner_path.partition("/")
     at_root = f"{_archive_in(tree, tree.root)}/{note.inner_path}"
     return at_root if tree.holds(at_root) else f"{_archive_in(tree, paths.join(tree.root, top))}/{rest}"
 
 
 def _archive_in(tree: Tree, folder: str) -> str:
-    """In the case that it has already, if it exists."""
+    """The archive folder in `folder`. One that exists keeps its letter case."""
     usual = paths.join(folder, ARCHIVE)
     existing = (each for each in tree.snapshot.folders if each.startswith(folder) and each.lower() == usual.lower())
     return max(existing, default=usual)

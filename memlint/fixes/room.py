@@ -52,7 +52,7 @@ def shared_out(offers: Iterable[tuple[Tree, Offer]]) -> list[Offer]:
 
 
 def _grown(tree: Tree, size: IndexSize | None, edit: Edit) -> IndexSize | None:
-    """None for an edit of a sub-index, which has no limit."""
+    """The root index's size after an edit. None for an edit of a sub-index, which has no limit."""
     return size.plus(edit.text) if size and tree.files[edit.path] is tree.index.root else None
 
 

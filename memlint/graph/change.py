@@ -97,7 +97,7 @@ class Change:
         return any(not tree.listing.of(old) and tree.listing.is_notebook for tree, old in self._earlier_notes(note))
 
     def listing(self, note: Note) -> Listed | None:
-        """How the note was listed before, in the base that did least for it. None for a new note."""
+        """How the note was listed before; of several bases, the weakest way. None for a new note."""
         return min(
             (tree.listing.of(old) if tree.index.root else Listed.NO for tree, old in self._earlier_notes(note)),
             default=None,

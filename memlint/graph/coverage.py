@@ -1,4 +1,4 @@
-"""What an index names in ways that excuse a note and accuse none: globs, templates, folders and directory maps."""
+"""Globs, templates, folders and directory maps in an index. They count as listing a note, and are never dead."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ def covered_groups(tree: "Tree", index_note: Note, notes: Sequence[Note]) -> Ite
 
 
 def fits(parts: list[str], path: str) -> bool:
-    """`parts` are plain text and wildcards by turns. It tries all ways at once, where one regex would backtrack."""
+    """Whether a path fits a pattern, given as text and wildcards in turn. Unlike a regex, it never backtracks."""
     ends: Sequence[int] = range(len(path))
     for at, part in enumerate(parts):
         if at % 2:

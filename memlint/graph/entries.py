@@ -91,7 +91,7 @@ def line_of(tree: Tree, entry: Entry) -> EntryLine:
 
 
 def is_listing(tree: Tree, entry: Entry) -> bool:
-    """An entry proper in a linted index, rather than a cross-reference or a word that happens to be a stem."""
+    """Whether an entry is there to list its note, and is no cross-reference or word that happens to be a stem."""
     note, reference, passage = entry
     if reference.status is Status.AMBIGUOUS or note.role is not Role.LIVE or not is_main_link_of_line(entry):
         return False

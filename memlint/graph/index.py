@@ -148,7 +148,7 @@ class Index:
         return [Entry(note, reference, layout.passage_at(reference.link.span.start)) for reference in kept]
 
     def _mentions(self, note: Note) -> list[Reference]:
-        """Where two readings overlap, as `my note.md` and `note.md` do, the longest that resolves stands."""
+        """Names with no link. Where `my note.md` and `note.md` overlap, the longest that resolves is kept."""
         resolved = [self._tree.resolve(note, link) for link in note.document.layout.mentions]
         kept: list[Reference] = []
         for reference in sorted(resolved, key=lambda each: (each.link.span.start, -each.link.span.end)):
@@ -185,7 +185,7 @@ class Index:
         return reference.link.target.startswith(("/", "~/")) or not self._tree.holds(reference.path)
 
     def _would_be_in_tree(self, note: Note, reference: Reference) -> bool:
-        """A bare name that is no note may be some other file of the repository."""
+        """Whether a bare file name that leads nowhere means a note, rather than another file of the repository."""
         tree, target = self._tree, paths.nfc(reference.link.target)
         if self._was_a_note(note, reference):
             return True

@@ -102,7 +102,7 @@ def _fitting(lines: Iterable[Line], size: IndexSize) -> int:
 
 
 def excess_lines(tree: Tree, root: Note, drops_middle: bool = False) -> Sequence[Line]:
-    """Those of the root index that its limits leave no room for."""
+    """The lines of the root index that its limits leave no room for."""
     return past_limits(loaded_lines(root), IndexSize.of("", root.file_name, tree.limits), drops_middle)
 
 

@@ -184,9 +184,11 @@ class LikelyTargets:
         """The notes that moved to a file which git does not track yet."""
         tree = self._tree
         added = {path: note.document for path, note in tree.files.items() if path in tree.snapshot.untracked}
+        if not added:
+            return {}
         gone = {
             path: Document(history.versions.text(blob).encode(errors="replace"))
-            for path, blob in (history.deleted_from_disk.items() if added else ())
+            for path, blob in history.deleted_from_disk.items()
             if tree.holds(path) and paths.is_markdown(path) and path not in tree.snapshot.modes
         }
         return likely_renames(gone, added) if gone else {}

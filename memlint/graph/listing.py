@@ -54,7 +54,7 @@ class Listing:
 
     @cached_property
     def _covered(self) -> set[str]:
-        """A pattern for the whole tree says nothing, and one for notes that have their own lines says where they go."""
+        """The notes that a pattern lists. It does not count if it fits all notes, or most of its own are named."""
         tree, required = self._tree, self._index.required
         found: set[str] = set()
         for path in self._index.entries:
@@ -96,7 +96,7 @@ class Listing:
 
     @cached_property
     def _tallies(self) -> dict[tuple[bool, str | None], Counter[Listed]]:
-        """At the base and now; by folder, and under None for the whole tree."""
+        """How many notes are listed in each way. The key is whether at the base, and the folder or None for all."""
         found: dict[tuple[bool, str | None], Counter[Listed]] = defaultdict(Counter)
         for note in self._index.required:
             for at_base, listed in ((True, self._tree.change.listing(note)), (False, self.of(note))):

@@ -27,7 +27,7 @@ class Names:
         return {name for versions in self._losses.values() for names in versions.values() for name in names}
 
     def lost_since(self, base: Snapshot) -> set[str]:
-        """Those that a base defined, and that no file holds now."""
+        """The names that a base defined, and that no file holds now."""
         if base not in self._lost_since:
             changed = texts_of(base, list(filter(self._kind.is_source, base.differing_from(self._snapshot))))
             names = {name for path, text in changed for name in self._kind.defined(path, text)}
@@ -35,7 +35,7 @@ class Names:
         return self._lost_since[base]
 
     def lost_after(self, commit: Commit) -> set[str]:
-        """Those that a commit defined, and that no file holds now."""
+        """The names that a commit defined, and that no file holds now."""
         if commit not in self._lost_after:
             version = self._history.version
             lost = (versions.get(version(path, commit), ()) for path, versions in self._losses.items())
@@ -56,5 +56,7 @@ class Names:
 
 def texts_of(snapshot: Snapshot, files: Collection[str]) -> Iterator[tuple[str, str]]:
     plain = [path for path in files if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
-    for path, content in snapshot.load(plain, Budget(Limits(max_total_bytes=0))).items() if plain else ():
+    if not plain:
+        return
+    for path, content in snapshot.load(plain, Budget(Limits(max_total_bytes=0))).items():
         yield path, text_of(content)

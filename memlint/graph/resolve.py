@@ -73,7 +73,7 @@ class Resolver:
 
     @staticmethod
     def _grouped(keyed: list[tuple[str, Note]]) -> dict[str, list[str]]:
-        """A live note wins over an archived one."""
+        """The paths for each key. Archived notes count only where no live note has the key."""
         live: dict[str, list[str]] = {}
         archived: dict[str, list[str]] = {}
         for key, note in keyed:
@@ -151,7 +151,7 @@ class Resolver:
         return self.by_stem.get(self._cased(stem), [])
 
     def _likeliest(self, note: Note, bare: str, namesakes: list[str]) -> list[str]:
-        """A Memex hub means the note of its own folder. Elsewhere the stem is also the path of a note at the root."""
+        """Picks among notes of one stem: from a Memex hub, the one in its folder; elsewhere, the one at the root."""
         is_hub = self._profile.has_memex_manifest and note.stem.lower().endswith(_HUB_ENDINGS)
         if is_hub and (own := [path for path in namesakes if paths.is_within(path, note.folder)]):
             return own

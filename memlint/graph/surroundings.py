@@ -31,7 +31,7 @@ class Surroundings:
 
     @property
     def instruction_files(self) -> dict[str, list[str]]:
-        """Those outside every tree, each with the paths by which an agent opens it."""
+        """The instruction files outside every tree, each with the paths by which an agent opens it."""
         return self._snapshot.derived(_outside_trees, *self._which)
 
     @property
@@ -91,7 +91,7 @@ class Surroundings:
         return note
 
     def unread_instructions(self) -> dict[str, Unreadable]:
-        """The instruction files of which nobody can tell whether they point into the tree."""
+        """The instruction files that could not be read, so may or may not point into the tree."""
         found = {}
         for path, content in self._contents.items():
             if isinstance(content, Unreadable):
@@ -101,7 +101,7 @@ class Surroundings:
         return {path: why for path, why in found.items() if not self._settings.excludes(path)}
 
     def references_into(self, note: Note, resolver: Resolver) -> list[Reference]:
-        """Those of an instruction file that lead into the tree, or would if their target were there."""
+        """The references of an instruction file that lead into the tree, or would if their target were there."""
         document, root = note.document, self._root
         links = [link for link in document.links if link.is_path] + list(find_imports(document))
         found = [
@@ -112,10 +112,11 @@ class Surroundings:
             found += [resolver.resolve(note, link) for link in {link.target_span: link for link in names}.values()]
         taken = SpanSet(link.span for link in links)
         homes = dict.fromkeys(("", self._project) if paths.is_within(note.path, self._project) else ("",))
-        for home in homes if root else ():
-            for link in find_cited_paths(document, paths.below(root, home)):
-                if link.span.start not in taken:
-                    found.append(resolver.resolve(note, link._replace(key=home)))
+        if root:
+            for home in homes:
+                for link in find_cited_paths(document, paths.below(root, home)):
+                    if link.span.start not in taken:
+                        found.append(resolver.resolve(note, link._replace(key=home)))
         return sorted(found, key=lambda each: each.link.span)
 
     def _into_tree(self, note: Note, reference: Reference) -> Reference | None:

@@ -14,7 +14,7 @@ from memlint.systems.members import Member, is_editor_file
 
 
 class Unadded:
-    """It knows those files by their paths alone."""
+    """The files on disk that git has not been given. Only their paths are known, not their text."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree, (files, self._ignored) = tree, tree.facts.left_out()
@@ -41,7 +41,7 @@ class Unadded:
         return path if path and self._tree.snapshot.find(path) is None and self._may_add(note, path) else None
 
     def possible_targets(self, note: Note, reference: Reference) -> list[str]:
-        """The notes that only their text could rule out: one may have the link's `name:`, or be its target, moved."""
+        """Unadded notes that may be the target: one may have the link's `name:`, or be the old target, moved."""
         tree, link = self._tree, reference.link
         if not self._notes or reference.status is not Status.DEAD:
             return []
@@ -57,5 +57,5 @@ class Unadded:
         return list(filter(self._tree.derived(Privacy).may_name, notes))
 
     def _may_add(self, note: Note, path: str) -> bool:
-        """A `.gitignore` that covers a file, and not the note that links to it, keeps it out on purpose."""
+        """Whether `git add` is fair advice. It is not if git ignores the file, but not the note that links to it."""
         return not self._tree.ignores.covers(path) or self._tree.ignores.covers(note.path)

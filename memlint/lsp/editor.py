@@ -67,8 +67,9 @@ class Editor:
         self._buffers.pop(file_of(uri) or "", None)
 
     def notice_change(self, file: str | None) -> None:
-        for session in self._sessions.values() if file else ():
-            session.notice_change(file or "", is_open=file in self._buffers)
+        if file:
+            for session in self._sessions.values():
+                session.notice_change(file, is_open=file in self._buffers)
 
     def look_at_disk(self) -> bool:
         """Whether anything has changed there."""

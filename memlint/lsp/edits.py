@@ -32,8 +32,9 @@ def code_actions(view: View, path: str, where: types.Range, abilities: Abilities
     actions: dict[object, types.CodeAction] = {}
     for found in narrowed.found:
         cached = wanted.get((found.tree.root, found.rule.id, found.problem.span))
-        for fix, is_preferred in _offers(found) if cached else ():
-            assert cached
+        if not cached:
+            continue
+        for fix, is_preferred in _offers(found):
             with suppress(MemlintError, Unencodable):
                 action = types.CodeAction(
                     printable(view.masked(fix.title)) + ("" if fix.safe else " (unsafe)"),

@@ -88,7 +88,7 @@ class Layout:
         return Passage("heading" if line.start in self._heading_starts else "line", line, line.end)
 
     def opening(self, passage: Passage) -> int:
-        """Where the passage's words begin."""
+        """Where the passage's words begin, after any bullet."""
         if passage.span not in self._openings:
             lead_in = _LEAD_IN.match(self._text, *passage.span)
             self._openings[passage.span] = lead_in.end() if lead_in else passage.span.start

@@ -81,7 +81,7 @@ def unlisted_trees(config: Config, snapshots: Sequence[Snapshot], top: str) -> I
 
 
 def missing_trees(config: Config, snapshot: Snapshot) -> Iterator[str]:
-    """For a commit, which a tree that has moved must not stop."""
+    """Used for a commit, which must not fail because a configured tree has moved."""
     for path in config.trees:
         if listed_folder(snapshot, path) is None:
             yield (

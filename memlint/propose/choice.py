@@ -25,7 +25,7 @@ class FixIds:
         self.reported = set(self._known.values())
 
     def of(self, draft: Draft, found: Sequence[RawFinding]) -> dict[int, str]:
-        """By each finding's `id()`. One that only an earlier fix brings to light is named by its rule and place."""
+        """The fix ids, keyed by each finding's `id()`. A finding that an earlier fix caused goes by rule and place."""
         return {
             id(each): self._known.get(key) or sha256(repr(key[:3]).encode()).hexdigest()
             for each, key in _keyed(draft, found)

@@ -54,7 +54,7 @@ def _header(section: Section) -> bytes:
 
 
 def split_lines(data: bytes) -> list[bytes]:
-    """At LF alone, as git does."""
+    """Splits at LF alone, as git does."""
     *lines, last = data.split(b"\n")
     return [line + b"\n" for line in lines] + ([last] if last else [])
 
@@ -123,7 +123,7 @@ def binary_section(section: Section, hash_name: str) -> bytes:
 
 
 def _rows(packed: bytes) -> Iterator[bytes]:
-    """Each opens with its length, as a letter from A to z."""
+    """The lines of a binary patch. Each opens with its length, as a letter from A to z."""
     for at in range(0, len(packed), len(_ROW_LENGTHS)):
         row = packed[at : at + len(_ROW_LENGTHS)]
         yield _ROW_LENGTHS[len(row) - 1].encode() + b85encode(row, pad=True) + b"\n"

@@ -7,7 +7,7 @@ from memlint.systems.instructions import ENDINGS, is_instruction_file, may_hold_
 
 
 def instruction_files(snapshot: Snapshot, patterns: tuple[str, ...]) -> dict[str, list[str]]:
-    """Each file, with the paths by which an agent opens it. A symlink is one only if it leads to nothing listed."""
+    """Each file, with the paths by which an agent opens it. A symlink stands for its target, if that is listed."""
     is_configured = path_matcher(patterns) if patterns else lambda path: False
     modes, untracked = snapshot.modes, snapshot.untracked
     pending = [

@@ -1,7 +1,5 @@
 """Names that mean the same in every memory system: note types, well-known files, archives and copies."""
 
-import re
-
 from memlint import paths
 from memlint.patterns import regex
 from memlint.systems.instructions import STEMS
@@ -21,12 +19,9 @@ AGENT_FILES = frozenset(f"{stem}.md" for stem in (*STEMS, "SKILL", "MEMORY"))
 ARCHIVE = "archived"
 ARCHIVE_FOLDERS = frozenset(("archive", ARCHIVE))
 _BACKUP_FOLDER = regex(r"(?i)(?:[._]?archive[ds]?|(?:.*[-_.])?(?:backups?|bak))(?:[-_. ]?\d.*)?")
-_BACKUP_MARKS = "bak|backup|orig|old"
 _STRAY_COPY = regex(
-    rf"(?i)sync-conflict|conflicted copy| copy(?: \d+)?$| \(\d+\)$|^copy of |\.(?:{_BACKUP_MARKS})(?:[-_.]?\d.*)?$"
+    r"(?i)sync-conflict|conflicted copy| copy(?: \d+)?$| \(\d+\)$|^copy of |\.(?:bak|backup|orig|old)(?:[-_.]?\d.*)?$"
 )
-# What a copy's name has that its original's lacks.
-COPY_MARK = regex(rf"[\W_]*+(?:(?:copy(?: of)?|{_BACKUP_MARKS}|backups|conflict)[\W\d_]*+|\d\))| \d", re.IGNORECASE)
 
 
 def is_archived(inner_path: str) -> bool:
