@@ -12,7 +12,7 @@ from memlint.systems.instructions import is_instruction_file, may_hold_instructi
 from memlint.systems.locations import (
     CLAUDE_INDEXES,
     CONFIG_FILES,
-    CUE,
+    CUES,
     GROUNDWORK_FILE,
     MARKERS,
     OPENCLAW_NOTES,
@@ -102,7 +102,7 @@ def _mentions_memory(git: Git, files: list[str], roots: list[str]) -> bool:
     """Whether any of these files may point into a tree, as it is staged or as it was."""
     if not files:
         return False
-    cues = [CUE, "mem:", *OPENCLAW_NOTES, *(os.path.basename(root[:-1]) + "/" for root in roots)]
+    cues = [*CUES, "mem:", *OPENCLAW_NOTES, *(os.path.basename(root[:-1]) + "/" for root in roots)]
     cues += (root[:-1] for root in roots if "/" in root[:-1] or root.startswith("."))
     # Without its NULs, UTF-16 spells the cues as UTF-8 does.
     text = _texts(git, [f"{side}:{path}" for side in (":0", "HEAD") for path in files]).replace("\0", "").lower()
@@ -160,14 +160,11 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
         settings = git.text("cat-file", "blob", f":0:{path}")
         if "Path" in settings or "Dirs" in settings or "\0" in settings:
             return True
-    # The other marked trees have a cue in their paths.
     roots = [
         folder
         for name in MARKERS
         for folder in (path.removesuffix(name) for path in _files_named(index, name))
-        if any(
-            each.marker_text or each.owns_only_listed for each in locations_at(f"/{folder}".rstrip("/"), name.__eq__)
-        )
+        if any(locations_at(f"/{folder}".rstrip("/"), name.__eq__))
     ]
     config = _config(git, index, config_file)
     if _may_select_symbols(config):

@@ -7,13 +7,13 @@ from memlint.parse.encoding import decode
 from memlint.patterns import compiled
 from memlint.source.snapshot import SUBMODULE, Snapshot
 from memlint.systems.instructions import is_instruction_file
-from memlint.systems.locations import CUE, MARKERS, PARENTS_OF_TREES, Location, locations_at, project_of
+from memlint.systems.locations import CUES, MARKERS, PARENTS_OF_TREES, Location, locations_at, project_of
 from memlint.systems.own_settings import groundwork_projects, read_groundwork
 
 # Each tree's root, and the row of the table that it fits.
 Roots = dict[str, Location]
 
-_TELLING_ENDS = ("memory", "memories", *PARENTS_OF_TREES, *MARKERS)
+_TELLING_ENDS = ("memory", "memories", *CUES, *PARENTS_OF_TREES, *MARKERS)
 
 
 def find_trees(snapshot: Snapshot, reached_as: str, notices: list[str]) -> Roots:
@@ -64,7 +64,8 @@ def _location_of(snapshot: Snapshot, absolute: str, folder: str, found: Roots) -
 
 def _candidates(snapshot: Snapshot, reached_as: str) -> Iterator[tuple[str, str]]:
     """Each possible root: the path by which an agent reaches it, and the one that is listed."""
-    yield from ((folder, folder) for folder in snapshot.folders if CUE in folder or CUE in reached_as)
+    for cue in CUES:
+        yield from ((folder, folder) for folder in snapshot.folders if cue in folder or cue in reached_as)
     for path in [path for path in snapshot.modes if path.endswith(_TELLING_ENDS) or "agent-memory" in path]:
         if path.endswith(MARKERS):
             yield paths.folder_of(path), paths.folder_of(path)

@@ -1,7 +1,7 @@
 """The one table of where trees live. The hook's shortcut reads it too, so it imports next to nothing."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from memlint.patterns import compiled
@@ -34,8 +34,10 @@ class Location(NamedTuple):
     absorbs: str = ""
     # A pattern for the start of the paths in the folder that are the tree's; empty for all.
     owns: str = ""
-    # Of those, only the index and what it lists.
+    # Of those paths, only the index and the notes that it lists.
     owns_only_listed: bool = False
+    # Text that every match of `folder` has. Only paths with it are looked at, unless a marker's name shows the tree.
+    cue: str = "memor"
 
     def covers(self, inner_path: str) -> bool:
         return not self.owns or not inner_path or compiled(self.owns).match(inner_path) is not None
@@ -82,16 +84,26 @@ LOCATIONS = (
     OPENCLAW,
     Location("openclaw", "MEMORY.md at the root", markers=CLAUDE_INDEXES, is_only_at_top=True, owns=_OPENCLAW_FILES),
 )
-# Every tree's folder has this in its path, unless one of `MARKERS` shows the tree.
-CUE = "memor"
-# The folders on the way to a tree that lack the cue or hold several trees.
+
+
+def cues_of(locations: Iterable[Location]) -> tuple[str, ...]:
+    """The cues of the rows that no marker's name shows. Raises for a row that could never be found."""
+    by_path = [each for each in locations if all("*" in name for name in each.markers)]
+    for each in by_path:
+        if not each.cue or each.cue not in each.folder:
+            raise ValueError(f"the location {each.shown} needs a marker file, or a `cue` that its `folder` spells out")
+    return tuple(dict.fromkeys(each.cue for each in by_path))
+
+
+CUES = cues_of(LOCATIONS)
+# The folders on the way to a tree that lack a cue or hold several trees.
 PARENTS_OF_TREES = (".claude", ".serena", "agent-memory", "agent-memory-local")
 MARKERS = tuple(dict.fromkeys(name for location in LOCATIONS for name in location.markers if "*" not in name))
 LOOKED_FOR = f"{', '.join(location.shown for location in LOCATIONS[:-1])} and {LOCATIONS[-1].shown}"
 
 
 def locations_at(folder: str, holds: Callable[[str], bool], is_top: bool = False) -> Iterator[Location]:
-    """The rows that a folder fits, by its path, with `/`, and by which files it `holds`."""
+    """The rows that fit a folder. Its path uses `/`, and `holds` says whether it has a file of some name."""
     for each in LOCATIONS:
         is_placed = (not each.folder or _match(each, folder)) and (is_top or not each.is_only_at_top)
         is_marked = is_placed and (not each.markers or any(map(holds, each.markers)))
@@ -118,7 +130,7 @@ def task_runner_of(name: str) -> str:
 def may_be_memory(path: str) -> bool:
     """Whether a folder of this path may be a tree by its name. It errs towards yes, since a symlink can rename one."""
     folder, _, name = path.rpartition("/")
-    return CUE in folder or name in MARKERS or name in OPENCLAW_NOTES
+    return any(cue in folder for cue in CUES) or name in MARKERS or name in OPENCLAW_NOTES
 
 
 def _match(location: Location, folder: str) -> re.Match[str] | None:

@@ -1,6 +1,10 @@
 """Each place where agents keep memory is found, with nothing around it, by a plain run and by the hook."""
 
+import fnmatch
+
 import pytest
+
+from memlint.systems.locations import LOCATIONS, Location, cues_of, locations_at
 
 from support import Repo, github_token, index_of, note, run_memlint, tree
 
@@ -14,36 +18,62 @@ def trees(repo, *arguments):
     return [(each["root"], each["profile"], each["notes"]) for each in repo.report(*arguments)["trees"]]
 
 
-@pytest.mark.parametrize(
-    ("others", "path", "expected"),
-    [
-        ({}, "memory-bank/progress.md", ("memory-bank", "memory-bank", 1)),
-        ({}, ".kilocode/rules/memory-bank/brief.md", (".kilocode/rules/memory-bank", "memory-bank", 1)),
-        ({}, f"{LOVABLE}/design/colours.md", (LOVABLE, "lovable", 1)),
-        ({}, "web/.codex/memories/build.md", ("web/.codex/memories", "claude", 1)),
-        ({}, ".gemini/memory/build.md", (".gemini/memory", "claude", 1)),
-        ({}, "MEMORY.md", (".", "openclaw", 1)),
-        ({"MEMORY.md": "Facts.\n"}, "memory/people.md", (".", "openclaw", 2)),
-        ({"bot/SOUL.md": DEAD}, "bot/memory/2026-01-05.md", ("bot", "openclaw", 1)),
-        ({}, ".claude/agent-memory/MEMORY.md", (".claude/agent-memory", "claude", 1)),
-        (
-            {".claude/MEMORY.md": index_of("vans"), ".claude/plan.md": "[[x]]\n"},
-            ".claude/vans.md",
-            (".claude", "claude", 2),
-        ),
-        (
-            {".agents/MEMORY.md": index_of("skills/x/SKILL", "a"), ".agents/skills/x/SKILL.md": "[[x]]\n"},
-            ".agents/a.md",
-            (".agents", "claude", 2),
-        ),
-    ],
-)
+# Other files, a note, and the tree's root, profile and number of notes.
+LAYOUTS = [
+    ({}, ".memory/a.md", (".memory", "dotmemory", 1)),
+    ({}, ".serena/memories/a.md", (".serena/memories", "serena", 1)),
+    ({}, ".claude/memory/a.md", (".claude/memory", "claude", 1)),
+    ({}, ".claude/agent-memory/reviewer/a.md", (".claude/agent-memory/reviewer", "claude", 1)),
+    ({"memory/MEMORY.md": index_of("a")}, "memory/a.md", ("memory", "claude", 2)),
+    ({"w/_MANIFEST.md": "# Map\n\n## Hub Map\n"}, "w/a.md", ("w", "memex", 2)),
+    ({}, "memory-bank/progress.md", ("memory-bank", "memory-bank", 1)),
+    ({}, ".kilocode/rules/memory-bank/brief.md", (".kilocode/rules/memory-bank", "memory-bank", 1)),
+    ({}, f"{LOVABLE}/design/colours.md", (LOVABLE, "lovable", 1)),
+    ({}, "web/.codex/memories/build.md", ("web/.codex/memories", "claude", 1)),
+    ({}, ".gemini/memory/build.md", (".gemini/memory", "claude", 1)),
+    ({}, "MEMORY.md", (".", "openclaw", 1)),
+    ({"MEMORY.md": "Facts.\n"}, "memory/people.md", (".", "openclaw", 2)),
+    ({"bot/SOUL.md": DEAD}, "bot/memory/2026-01-05.md", ("bot", "openclaw", 1)),
+    ({}, ".claude/agent-memory/MEMORY.md", (".claude/agent-memory", "claude", 1)),
+    (
+        {".claude/MEMORY.md": index_of("vans"), ".claude/plan.md": "[[x]]\n"},
+        ".claude/vans.md",
+        (".claude", "claude", 2),
+    ),
+    (
+        {".agents/MEMORY.md": index_of("skills/x/SKILL", "a"), ".agents/skills/x/SKILL.md": "[[x]]\n"},
+        ".agents/a.md",
+        (".agents", "claude", 2),
+    ),
+]
+
+
+@pytest.mark.parametrize(("others", "path", "expected"), LAYOUTS)
 def test_a_layout(repo, others, path, expected):
     repo.commit(PROJECT | others | {path: "Plain words.\n"})
     assert (trees(repo), repo.findings()) == ([expected], [])
     assert trees(repo, path) == [expected]
     repo.stage({path: f"{github_token()}\n"})
     assert "secret" in repo.run("--pre-commit", env=COMMIT).text
+
+
+def row_of(files, root):
+    def holds(name):
+        return bool(fnmatch.filter(files, name if root == "." else f"{root}/{name}"))
+
+    return next(locations_at("/project" if root == "." else f"/project/{root}", holds, is_top=root == "."))
+
+
+def test_every_location_has_a_layout():
+    tested = {row_of([*others, path], root) for others, path, (root, _, _) in LAYOUTS}
+    assert [each.shown for each in LOCATIONS if each not in tested] == [], "add a case for each to LAYOUTS"
+
+
+def test_a_location_that_could_never_be_found_is_refused():
+    row = Location("claude", ".acme/notes/", r"/\.acme/notes")
+    with pytest.raises(ValueError, match=r"\.acme/notes/ needs a marker file, or a `cue`"):
+        cues_of([row])
+    assert cues_of([row._replace(cue="acme/notes"), row._replace(markers=("NOTES.md",))]) == ("acme/notes",)
 
 
 @pytest.mark.parametrize(
