@@ -29,6 +29,9 @@ class Reach(NamedTuple):
             return None
         if rule.scope == "graph":
             return None if self.relinked else ()
+        if rule.scope == "listing":
+            edits = self.old_documents.items()
+            return {path for path, old in edits if _listing_inputs(old) != _listing_inputs(tree.files[path].document)}
         if rule.may_pair:
             was_silenced = any(map(rule.is_named_in, self.old_documents.values()))
             return None if was_silenced or rule.may_pair(tree, self.old_documents) else ()
@@ -92,13 +95,18 @@ def _content_and_role(note: Note) -> tuple[object, ...]:
     return note.document, note.role, note.unreadable, note.source, note.shared
 
 
+def _listing_inputs(document: Document) -> object:
+    """All that the rules of listing scope read of a note that is no index."""
+    return document.text[: document.frontmatter.end], bool(document.suppressions) and document
+
+
 def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
     links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
     # The words beside a dead link can lower it.
     lines = [document[line] for line in dict.fromkeys(document.lines.around(link.span.end) for link in document.links)]
     imports = [(link.target, is_expanded(document, link)) for link in find_imports(document)]
-    return document.text[: document.frontmatter.end], links, lines, imports, bool(document.suppressions) and document
+    return _listing_inputs(document), links, lines, imports
 
 
 def _names(document: Document) -> object:

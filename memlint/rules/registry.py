@@ -15,12 +15,13 @@ TreeCheck = Callable[[Tree, Focus], Iterable[Problem | Skipped]]
 NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skipped]]
 # What a problem on a note depends on, and so which changes can bring it about:
 #   note       that note's bytes
-#   reference  its frontmatter and links, where those lead, and which indexes list it
-#   place      both of those
+#   listing    its frontmatter, and what the indexes say
+#   reference  those, its links, and where they lead
+#   place      all of those
 #   graph      the frontmatter and links of any note
 #   tree       any file of the tree
 #   change     what the change did, anywhere in the repository
-Scope = Literal["note", "reference", "place", "graph", "tree", "change"]
+Scope = Literal["note", "listing", "reference", "place", "graph", "tree", "change"]
 
 
 class Usage(NamedTuple):

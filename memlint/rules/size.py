@@ -30,7 +30,7 @@ def _cost(importer: Note) -> str:
     return f"`{importer.path}` imports it whole, so every session pays for all of it."
 
 
-@SIZE.tree_rule("error", "reference", same_as=_INDEX_SIZE, judges_whole_note=True)
+@SIZE.tree_rule("error", "listing", same_as=_INDEX_SIZE, judges_whole_note=True)
 def index_too_large(tree: Tree, focus: Focus) -> Results:
     """The index is larger than the agent loads.
 
@@ -97,7 +97,7 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     )
 
 
-@SIZE.tree_rule("warning", "reference", same_as=_INDEX_SIZE)
+@SIZE.tree_rule("warning", "listing", same_as=_INDEX_SIZE)
 def index_over_budget(tree: Tree, focus: Focus) -> Results:
     """The index is close to its limit, or past its profile's budget.
 

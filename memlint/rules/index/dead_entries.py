@@ -21,12 +21,12 @@ from memlint.rules.dead_links import (
     unless_link_is_right,
     verdict,
 )
-from memlint.rules.registry import INDEX, Focus, Results
+from memlint.rules.registry import INDEX, Focus, Results, in_focus
 
 _HAS_SUMMARY = regex(r"[*_]{0,2}(?:[:：]| [—–-] )")
 
 
-@INDEX.tree_rule("error", "reference", same_as=DEAD_LINK)
+@INDEX.tree_rule("error", "listing", same_as=DEAD_LINK)
 def dead_index_entry(tree: Tree, focus: Focus) -> Results:
     """An index entry names no note.
 
@@ -51,6 +51,8 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
         ==> .memory/queue.md <==
         Five tries.
     """
+    if not any(map(tree.index.may_be_index, in_focus(tree.live, focus))):
+        return
     for entry in tree.index.all_entries():
         note, reference, link = entry.index_note, entry.reference, entry.reference.link
         strays = tree.profile.entries_stay_in_tree and link.is_path and tree.index.strays(reference)

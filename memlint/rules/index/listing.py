@@ -26,7 +26,7 @@ def _unlisted(tree: Tree, focus: Focus) -> list[Note]:
     return unlisted
 
 
-@INDEX.tree_rule("error", "reference", is_reminder=True)
+@INDEX.tree_rule("error", "listing", is_reminder=True)
 def unindexed_note(tree: Tree, focus: Focus) -> Results:
     """No index lists this note.
 
@@ -97,7 +97,7 @@ def _addition(tree: Tree, note: Note) -> Offer:
     return additions.fix_for(note)
 
 
-@INDEX.tree_rule("warning", "reference")
+@INDEX.tree_rule("warning", "listing")
 def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
     """One line, list or table of an index has two entries for a note, or two of its lines are the same.
 
@@ -213,7 +213,7 @@ def _is_claude_style(note: Note) -> bool:
     return bool(document.name) + bool(document.description) + is_typed >= 2
 
 
-@INDEX.tree_rule("info", "reference")
+@INDEX.tree_rule("info", "listing")
 def partial_index(tree: Tree, focus: Focus) -> Results:
     """The index is a prose notebook, so `unindexed-note` did not run.
 

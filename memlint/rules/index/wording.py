@@ -25,7 +25,7 @@ def _entry_lines(tree: Tree) -> list[Entry]:
     ]
 
 
-@INDEX.tree_rule("info", "reference", on_by_default=False)
+@INDEX.tree_rule("info", "listing", on_by_default=False)
 def index_entry_too_long(tree: Tree, focus: Focus) -> Results:
     """An index entry is over 150 characters.
 
@@ -59,7 +59,7 @@ def index_entry_too_long(tree: Tree, focus: Focus) -> Results:
             )
 
 
-@INDEX.tree_rule("info", "reference", on_by_default=False)
+@INDEX.tree_rule("info", "listing", on_by_default=False)
 def index_entry_timeline(tree: Tree, focus: Focus) -> Results:
     """An index entry holds a version number or a date range.
 

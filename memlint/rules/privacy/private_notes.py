@@ -70,7 +70,7 @@ def _removal(tree: Tree, note: Note) -> Fix:
     return Fix(title, evidence, is_kept and not links, tuple(edits), removals=(note.path,))
 
 
-@PRIVACY.tree_rule("error", "reference", published_only=True)
+@PRIVACY.tree_rule("error", "listing", published_only=True)
 def private_index_line(tree: Tree, focus: Focus) -> Results:
     """A published index has a line that is marked `(harness only)`.
 
