@@ -56,7 +56,7 @@ def _lint(request: Request, options: "Namespace | None") -> int:
 
 
 def _always_reports(options: "Namespace") -> bool:
-    """False for a hook that says nothing of a clean change, and so need not count the old findings."""
+    """False for a hook that says nothing of a clean change."""
     asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
     return bool(not options.pre_commit or asks_for_more or options.summary or options.format not in (None, "text"))
 

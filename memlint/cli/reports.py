@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
 from memlint.cli.streams import deliver, say, show, wants_colour
 from memlint.engine.analysis import Analysis
@@ -17,9 +18,10 @@ _ONLY_NAMED_FILES = "this commit holds only the files that you named. If a fix i
 
 def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Callable[[], int]:
     """Does the work, and returns what writes its result and gives the exit status. `said` needs no repeating."""
-    report = _report(analyses, options)
-    style = text.Style(False, options.verbose, options.quiet, _patch_command(analyses[0].project, options, report))
-    style = style._replace(narrowed_to=_narrowed_to(analyses))
+    style = text.Style(verbose=options.verbose, quiet=options.quiet, counts_old=not options.pre_commit)
+    report = _report(analyses, options, style)
+    command = _patch_command(analyses[0].project, options, report)
+    style = style._replace(propose=command, narrowed_to=_narrowed_to(analyses))
     unsaid = report._replace(notices=tuple(each for each in report.notices if each not in said))
     if options.propose:
         from memlint.cli.proposing import make_proposal
@@ -59,10 +61,12 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
     return write
 
 
-def _report(analyses: list[Analysis], options: Namespace) -> Report:
+def _report(analyses: list[Analysis], options: Namespace, style: text.Style) -> Report:
     formats = {name for name, _ in options.report} - {"summary"}
     if not (options.propose or options.graph or options.summary):
         formats.add(options.format or "text")
+    if formats == {"text"}:
+        return report_of(analyses, printed=partial(text.printed, style=style), counts_old=style.counts_old)
     # These two close or call fixed whatever is missing, so they hold old findings too.
     return report_of(analyses, keep_unchanged=not formats.isdisjoint(("sarif", "gitlab"))) if formats else Report()
 

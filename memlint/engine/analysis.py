@@ -54,10 +54,11 @@ class Analysis:
     @cached_property
     def new(self) -> list[RawFinding]:
         """The findings that no base has. The cost follows the change: rules run only where it reaches."""
-        return self.new_among(self._reached.found) if self.bases else self.everything.found
+        return self.new_among(self.reached.found) if self.bases else self.everything.found
 
     @cached_property
-    def _reached(self) -> Checked:
+    def reached(self) -> Checked:
+        """What the rules find where the change reaches, old or new."""
         if not self.bases:
             return self.everything
         return check(self.trees, reach_of(self.trees, self.bases[0].trees), self.project.request.on_progress)
@@ -67,7 +68,7 @@ class Analysis:
         """A masked line for each part of the change that was not checked."""
         lines = [*self.project.missing_trees, *unfollowed(self.project, self.trees)]
         lines += unread_instructions(self.project, self.trees, only_changed=True)
-        lines += skipped_rules(self.trees, self.bases) if self._reached.skipped else ()
+        lines += skipped_rules(self.trees, self.bases) if self.reached.skipped else ()
         return [self.masker.text(line) for line in dict.fromkeys(lines)]
 
     def new_among(self, found: Iterable[RawFinding]) -> list[RawFinding]:

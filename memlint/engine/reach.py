@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from memlint.engine.check import Narrowing
+from memlint.graph.markers import private_marker
 from memlint.graph.note import Note
 from memlint.graph.tree import Tree
 from memlint.parse.document import Document
@@ -78,6 +79,9 @@ def _reach_in(tree: Tree, earlier: Sequence[Tree], differing: list[str]) -> Reac
         if old.index.may_be_index(before) or tree.index.may_be_index(now):
             return Reach(edited)
         if old.listing.named_by_hub(before) != tree.listing.named_by_hub(now):
+            return Reach(edited)
+        # Whether listing notes is the tree's habit is judged without the private ones.
+        if bool(private_marker(before.document)) != bool(private_marker(now.document)):
             return Reach(edited)
         if _link_inputs(before.document) != _link_inputs(now.document):
             relinked.add(path)

@@ -1,42 +1,55 @@
 """Gathers the analyses of a run into one report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from memlint.engine.analysis import Analysis
+from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
 from memlint.engine.private_folder import own_findings
+from memlint.fixes.room import shared_out
 from memlint.graph import Role, Tree
-from memlint.model import Skipped
+from memlint.model import SEVERITIES, Fix, Skipped
 from memlint.project.project import Project
 from memlint.report import Finding, Report, TreeSummary
 from memlint.systems.locations import LOOKED_FOR
 
+# Given a report of stubs, the places in its findings of those that will be printed.
+Printed = Callable[[Report], Collection[int]]
 
-def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Report:
-    """One masked report. `keep_unchanged` adds what code scanning wants: old findings, and each fix's replacements."""
+
+def report_of(
+    analyses: Sequence[Analysis], keep_unchanged: bool = False, printed: Printed | None = None, counts_old: bool = True
+) -> Report:
+    """One masked report. `keep_unchanged` adds what code scanning wants: old findings, and each fix's replacements.
+
+    The other two are for text alone. With `printed`, the findings that it leaves out stay stubs. Without `counts_old`,
+    rules run only where the change reaches, so neither `existing` nor the fingerprints are fit to print.
+    """
     trees: list[TreeSummary] = []
-    findings: list[Finding] = []
+    rows: list[tuple[Finding, RawFinding, Presenter]] = []
     unchanged: list[Finding] = []
     skipped: set[Skipped] = set()
     notices: list[str] = []
     existing = 0
     for analysis in analyses:
-        masker, (found, not_run) = analysis.masker, analysis.everything
-        new = analysis.new_among(found)
+        masker, (found, not_run) = analysis.masker, analysis.everything if counts_old else analysis.reached
+        new = analysis.new_among(found) if counts_old else analysis.new
         new_ids = set(map(id, new))
         old = [each for each in found if id(each) not in new_ids]
         analysis.project.request.on_progress("working out fixes")
         presenter = Presenter(analysis.project.workspace, masker, found, keep_unchanged)
-        findings += presenter.findings(new)
+        findings = map(presenter.stub, new) if printed else presenter.findings(new)
+        rows += ((finding, raw, presenter) for finding, raw in zip(findings, new, strict=True))
         unchanged += presenter.findings(old if keep_unchanged else [])
         existing += len(old)
         trees += (_summary(tree, presenter) for tree in analysis.trees)
         skipped.update(Skipped(rule, masker.text(reason)) for rule, reason in not_run)
         notices += map(masker.text, [*analysis.notices, *own_findings(analysis.project)])
     notices = list(dict.fromkeys(notices))
-    return Report(
+    rows.sort(key=lambda row: row[0].path)
+    report = Report(
         tuple(trees),
-        tuple(sorted(findings, key=lambda finding: finding.path)),
+        tuple(finding for finding, _, _ in rows),
         existing,
         tuple(sorted(unchanged, key=lambda finding: finding.path)),
         tuple(sorted(skipped)),
@@ -44,6 +57,29 @@ def report_of(analyses: Sequence[Analysis], keep_unchanged: bool = False) -> Rep
         tuple(notices if trees else [*notices, no_tree_notice(analyses[0].project)]),
         analyses[0].fail_on,
     )
+    return report._replace(findings=_filled_in(rows, printed(report))) if printed else report
+
+
+def _filled_in(rows: Sequence[tuple[Finding, RawFinding, Presenter]], printed: Collection[int]) -> tuple[Finding, ...]:
+    """The printed findings in full, and one more if only that shows which patch is worth asking for."""
+    found = [raw for _, raw, _ in rows]
+    fixes = dict(zip(printed, shared_out((found[at].tree, found[at].fix) for at in printed), strict=True))
+    if not any(isinstance(fix, Fix) and fix.safe for fix in fixes.values()):
+        fixes |= _best_fix((at, raw) for at, raw in enumerate(found) if at not in fixes)
+    return tuple(
+        presenter.finding(raw, fixes[at]) if at in fixes else stub for at, (stub, raw, presenter) in enumerate(rows)
+    )
+
+
+def _best_fix(found: Iterable[tuple[int, RawFinding]]) -> dict[int, Fix]:
+    """The first safe fix, or else that of the most severe finding which has one."""
+    best: dict[int, Fix] = {}
+    for at, raw in sorted(found, key=lambda pair: SEVERITIES.index(pair[1].severity)):
+        if isinstance(fix := raw.fix, Fix):
+            if fix.safe:
+                return {at: fix}
+            best = best or {at: fix}
+    return best
 
 
 def no_tree_notice(project: Project) -> str:

@@ -78,7 +78,7 @@ class Privacy:
         return {note.path: spans for note, spans in marked.items() if spans and tree.index.may_be_index(note)}
 
     def is_on_private_line(self, note: Note, offset: int) -> bool:
-        return note.path in self._private_passages and offset in self._private_passages[note.path]
+        return self._tree.index.may_be_index(note) and offset in self._private_passages.get(note.path, ())
 
     @cached_property
     def _private_passages(self) -> dict[str, SpanSet]:

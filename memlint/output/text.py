@@ -35,21 +35,37 @@ class Style(NamedTuple):
     propose: str = "memlint --propose"
     # The PATHs, if findings in other parts of their trees are left out.
     narrowed_to: tuple[str, ...] = ()
+    # False for the hook, whose cost must follow the change.
+    counts_old: bool = True
 
     def paint(self, role: str, text: str) -> str:
         return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if self.colour else text
 
 
 def render(report: Report, style: Style) -> str:
+    """Of a finding that `printed` leaves out, this reads only the rule, severity, place, cause and any fix."""
     findings = _visible(report, style)
     if style.quiet:
         return "".join(f"{brief(finding, style)}\n" for finding in findings)
-    groups = [[finding] for finding in findings] if style.verbose else by_cause(findings)
-    is_sample = len(groups) > _TOO_MANY and not style.verbose
-    blocks = [_block(group, style) for group in ([groups[at] for at in _sample(groups)] if is_sample else groups)]
+    groups, is_sample = _shown(findings, style)
+    blocks = [_block(group, style) for group in groups]
     if is_sample:
         blocks.append(_table(findings, style))
     return "\n\n".join([*blocks, "\n".join(_summary(report, style))]) + "\n" if report.trees else ""
+
+
+def printed(report: Report, style: Style) -> list[int]:
+    """The places in the report's findings of those whose message is printed."""
+    firsts = {id(group[0]) for group in _shown(_visible(report, style), style)[0]}
+    return [at for at, finding in enumerate(report.findings) if id(finding) in firsts]
+
+
+def _shown(findings: list[Finding], style: Style) -> tuple[list[Group], bool]:
+    """The groups to print, and whether they are only a sample."""
+    if style.verbose or style.quiet:
+        return [[finding] for finding in findings], False
+    groups = by_cause(findings)
+    return ([groups[at] for at in _sample(groups)], True) if len(groups) > _TOO_MANY else (groups, False)
 
 
 def _shows_info(report: Report, style: Style) -> bool:
@@ -116,12 +132,9 @@ def _width(text: str) -> int:
 
 
 def _table(findings: Sequence[Finding], style: Style) -> str:
-    counts = rule_counts(findings)
-    width = max(len(rule) for _, rule, _, _ in counts)
     lines = ["That is a sample. All findings, by rule:"]
-    for severity, rule, count, fixable in counts:
-        fixes = f"  {fixable:,} fixable" if fixable else ""
-        lines.append(f"{count:>7,}  {style.paint(severity, f'{severity:<7}')}  {rule:<{width}}{fixes}".rstrip())
+    for severity, rule, count, _ in rule_counts(findings):
+        lines.append(f"{count:>7,}  {style.paint(severity, f'{severity:<7}')}  {rule}")
     return "\n".join(
         [*lines, "Show them with --verbose, or one a line with --quiet. Narrow them with --select RULE or a PATH."]
     )
@@ -143,7 +156,7 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
         yield style.paint("faint", f"Skipped {which}: {printable(reason)}.")
     if len(reasons) > 3 and not style.verbose:
         yield style.paint("faint", f"Skipped {counted(len(reasons) - 3, 'more check')}; see --verbose.")
-    if report.existing:
+    if report.existing and style.counts_old:
         yield f"{counted(report.existing, 'older finding')} not shown; `memlint` lists all errors and warnings."
     if style.narrowed_to:
         yield f"Findings are shown only for {printable(listing(style.narrowed_to))}."
@@ -161,14 +174,7 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     if info := report.total("info"):
         totals.append(f"{info:,} info" + ("" if shows_info else " (see --verbose)"))
     yield f"Checked {notes} in {where}: {', '.join(totals)}."
-    safe = sum(finding.fix.safe for finding in report.findings if finding.fix)
-    unsafe = sum(
-        not finding.fix.safe
-        for finding in report.findings
-        if finding.fix and (shows_info or finding.severity != "info")
-    )
-    if safe:
-        more = f", and {unsafe:,} more with --unsafe-fixes" if unsafe else ""
-        yield f"`{style.propose} {saved_as('fix.patch')}` can fix {safe:,}{more}."
-    elif unsafe:
-        yield f"`{style.propose} --unsafe-fixes {saved_as('fix.patch')}` can fix {unsafe:,}."
+    if any(finding.fix and finding.fix.safe for finding in report.findings):
+        yield f"`{style.propose} {saved_as('fix.patch')}` writes the safe fixes as a patch."
+    elif any(finding.fix for finding in _visible(report, style)):
+        yield f"`{style.propose} --unsafe-fixes {saved_as('fix.patch')}` writes the unsafe fixes as a patch."

@@ -9,7 +9,7 @@ from memlint.model import Span
 from memlint.parse.anchors import Anchors
 from memlint.parse.byte_view import ByteView, plain_runs
 from memlint.parse.encoding import Encoding, decode, with_lf
-from memlint.parse.frontmatter import Frontmatter, read_frontmatter
+from memlint.parse.frontmatter import Frontmatter, body_start, read_frontmatter
 from memlint.parse.links import Link, find_links, may_hold_links
 from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
 from memlint.parse.mentions import Layout
@@ -48,7 +48,8 @@ class Document(Cached):
 
     @property
     def body(self) -> str:
-        return self.text[self.frontmatter.end :]
+        """The hook searches every note's, and must not load YAML for that."""
+        return self.text[body_start(self.text) :]
 
     @cached_property
     def size(self) -> int:

@@ -96,6 +96,17 @@ def read_frontmatter(text: str) -> Frontmatter:
     return Frontmatter(inner, closer.end(), fields, faults + _doubled(text, closer.end()))
 
 
+def body_start(text: str) -> int:
+    """Where the frontmatter ends. That of most notes ends at the same place whether or not its YAML is valid."""
+    opener = _OPENER.match(text)
+    if not opener:
+        return 0
+    closer = _CLOSER.search(text, opener.end())
+    if closer and _starts_with_key(block := text[opener.end() : closer.start()]) and _is_all_keys(block):
+        return closer.end()
+    return read_frontmatter(text).end
+
+
 def _escaped(text: str) -> Frontmatter:
     """A tool call that was escaped twice leaves `\\n` where the line ends should be."""
     if not _ESCAPED_OPENER.match(text):

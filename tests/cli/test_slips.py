@@ -121,9 +121,9 @@ def test_a_patch_from_a_subfolder_warns_of_plain_git_apply(repo):
     assert ["plain `git apply`" in repo.run("--propose", cwd=cwd).error for cwd in ("site", ".")] == [True, False]
 
 
-def test_both_ends_of_a_moved_note_count_as_fixable(repo):
+def test_one_fix_settles_both_ends_of_a_moved_note(repo):
     repo.commit(tree(a=note("a"), b=note("b"))).git("mv", ".memory/a.md", ".memory/c.md")
     shown = repo.run("--pre-commit", env=HOOK).text
-    assert ("2 new errors" in shown, "can fix 2." in shown) == (True, True)
+    assert ("2 new errors" in shown, "writes the safe fixes" in shown) == (True, True)
     assert b"1 fix to 1 file" in repo.fix("--staged", "--since", "HEAD")
     assert repo.read(".memory/MEMORY.md") == index_of("a", "b").replace("(a.md)", "(c.md)")

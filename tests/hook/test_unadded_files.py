@@ -147,7 +147,7 @@ def blocked(repo, *how):
 @pytest.mark.parametrize("how", [[], ["-a"], [A], ["--include", A]])
 def test_the_suggested_commands_get_the_commit_through(hooked, how):
     (hooked.write if how else hooked.stage)({A: note("a", "See [[Kiln]].")}).write({NEW: note("scratch")})
-    command = re.search(r"`memlint (.* > fix\.patch)` can fix 1", blocked(hooked, *how))[1]
+    command = re.search(r"`memlint (.* > fix\.patch)` writes the safe fixes", blocked(hooked, *how))[1]
     options = {"shell": True, "cwd": hooked.root, "check": True, "capture_output": True, "text": True}
     said = subprocess.run(f"{shlex.quote(sys.executable)} -m memlint {command}", **options).stderr
     subprocess.run(re.search(r"then: (.*)", said)[1], **options)
