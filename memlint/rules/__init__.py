@@ -5,7 +5,7 @@ from importlib import import_module
 from memlint.rules.registry import FAMILIES, RULES, Rule
 from memlint.settings.effective import Catalog
 
-# Loading a module registers its rules. This is the order in which they are listed.
+# Loading a module registers its rules. This is the order in which they are listed. A test finds any left out.
 _MODULES = """
     links.dangling links.anchors links.targets
     index.dead_entries index.listing index.stale_entries index.wording

@@ -83,6 +83,7 @@ class Rule(NamedTuple):
 
 
 RULES: dict[str, Rule] = {}
+FAMILIES: list[str] = []
 
 
 def live(tree: Tree) -> list[Note]:
@@ -105,10 +106,11 @@ def instructions_in(tree: Tree, focus: Focus) -> list[Note]:
 
 
 class Family:
-    """Its methods are decorators. Their keywords, and the family's own, are fields of `Rule`."""
+    """Its methods are the decorators that register a rule. Extra keywords, here or there, set fields of `Rule`."""
 
     def __init__(self, name: str, **traits: Any) -> None:
         self.name, self._traits = name, traits
+        FAMILIES.append(name)
 
     def tree_rule(self, severity: Severity, scope: Scope, **traits: Any) -> Callable[[TreeCheck], None]:
         """A rule that is called once for a tree."""
@@ -150,6 +152,8 @@ class Family:
         traits: dict[str, Any],
     ) -> None:
         rule_id = function.__name__.replace("_", "-")
+        if rule_id in RULES:
+            raise ValueError(f"two rules are named {rule_id}")
         RULES[rule_id] = Rule(
             rule_id, self.name, severity, scope, function.__doc__ or "", check, **self._traits | traits
         )
@@ -159,6 +163,3 @@ LINKS, INDEX, SIZE = Family("links"), Family("index"), Family("size")
 PRIVACY = Family("privacy", guards_privacy=True, reads_conflicts=True)
 NOTES, DUPLICATES, FRESHNESS, HABITS = Family("notes"), Family("duplicates"), Family("freshness"), Family("habits")
 MEMEX, CONVENTIONS = Family("memex", on_by_default=False), Family("conventions", on_by_default=False)
-FAMILIES = tuple(
-    each.name for each in (LINKS, INDEX, SIZE, PRIVACY, NOTES, DUPLICATES, FRESHNESS, HABITS, MEMEX, CONVENTIONS)
-)
