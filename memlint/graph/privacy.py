@@ -107,9 +107,11 @@ class Privacy:
 
     @cached_property
     def _marked_by_index(self) -> dict[str, Marker]:
+        if not self.private_lines:
+            return {}
         return {
             entry.reference.path: Marker(f"is marked harness-only in {entry.index_note.inner_path}", WHOLE_FILE)
-            for entry in (self._tree.index.all_entries() if self.private_lines else ())
+            for entry in self._tree.index.all_entries()
             if entries_in_line(self._tree, entry)[0] == entry
             and entry.reference.resolves
             and self.is_on_private_line(entry.index_note, entry.reference.link.span.start)

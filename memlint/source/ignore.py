@@ -23,7 +23,9 @@ class Ignores:
         return self._targets[path]
 
     def _covers_folder(self, folder: str) -> bool:
-        for each in reversed([folder, *paths.ancestors(folder)] if folder not in self._folders else []):
+        if folder in self._folders:
+            return self._folders[folder]
+        for each in reversed([folder, *paths.ancestors(folder)]):
             if each not in self._folders:
                 self._folders[each] = self._folders[paths.folder_of(each)] or self._matches(each, "/")
         return self._folders[folder]

@@ -96,9 +96,9 @@ def alike_descriptions(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]
     neighbours = Neighbours(notes_with)
     for description, (first, *rest) in notes_with.items():
         yield from (Likeness(note, first, 100, "description") for note in rest if not _is_series(note.stem, first.stem))
-        for other, percent in (
-            neighbours.closest(description, tree.limits.similar_percent) if len(notes_with) > 1 else ()
-        ):
+        if len(notes_with) <= 1:
+            continue
+        for other, percent in neighbours.closest(description, tree.limits.similar_percent):
             if other != description and not _is_series(description, other):
                 pair = (first, notes_with[other][0])
                 poorer, richer = pair if rank[other] < rank[description] else pair[::-1]
@@ -171,20 +171,23 @@ def alike_stems(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
     neighbours = Neighbours((note.stem.lower() for note in ranked), letter_tokens)
     for note in ranked:
         stem = note.stem.lower()
-        for other in neighbours.candidates(stem) if len(stem) >= _SHORTEST_STEM else ():
-            is_near = (
-                other in first_of
-                and Levenshtein.distance(stem, other, score_cutoff=tree.limits.stem_edits) <= tree.limits.stem_edits
-            )
-            if is_near and not _is_series(stem, other):
-                yield Likeness(note, first_of[other], 0, "stem")
+        if len(stem) >= _SHORTEST_STEM:
+            for other in neighbours.candidates(stem):
+                is_near = (
+                    other in first_of
+                    and Levenshtein.distance(stem, other, score_cutoff=tree.limits.stem_edits) <= tree.limits.stem_edits
+                )
+                if is_near and not _is_series(stem, other):
+                    yield Likeness(note, first_of[other], 0, "stem")
         first_of.setdefault(stem, note)
 
 
 def shared_links(tree: Tree, ranked: Sequence[Note]) -> Iterator[Likeness]:
     top, percent = min(tree.limits.top_links, 12), tree.limits.shared_links_percent
     first_of: dict[tuple[str, ...], Note] = {}
-    for note in ranked if top and percent else ():
+    if not (top and percent):
+        return
+    for note in ranked:
         cited = Counter(
             each.path for each in tree.references(note) if each.link.kind == "wiki" and each.path != note.path
         )
@@ -209,11 +212,12 @@ def _shares_its_body(tree: Tree, note: Note) -> bool:
     words = words_of(Bodies()[note])
     shingles, cutoff = set(_shingles(words)), min(tree.limits.similar_percent, tree.limits.containment_percent)
     letters = note.document.derived(_letters)
-    for other in tree.live if shingles else ():
-        if other is not note and _overlap(letters, other.document.derived(_letters), len(letters) / len(words)):
-            others = set(_shingles(words_of(Bodies()[other])))
-            if 100 * len(shingles & others) >= cutoff * min(len(shingles), len(others)) > 0:
-                return True
+    if shingles:
+        for other in tree.live:
+            if other is not note and _overlap(letters, other.document.derived(_letters), len(letters) / len(words)):
+                others = set(_shingles(words_of(Bodies()[other])))
+                if 100 * len(shingles & others) >= cutoff * min(len(shingles), len(others)) > 0:
+                    return True
     return False
 
 

@@ -97,9 +97,8 @@ def _may_be_no_link(tree: Tree, entry: Entry) -> bool:
     is_member = (before and are_adjacent(before, entry)) or (after and are_adjacent(entry, after))
     text, start = note.document.text, link.span.start
     is_pointer = SEE.search(text, max(0, start - 20), start) or _HAS_SUMMARY.match(text, link.span.end)
-    is_alone_in_cell = any(
-        note.document[cell].strip(" \t*") == note.document[link.span]
-        for cell in (note.document.layout.cells(passage) if passage.kind in ("row", "pipe-row") else ())
+    is_alone_in_cell = passage.kind in ("row", "pipe-row") and any(
+        note.document[cell].strip(" \t*") == note.document[link.span] for cell in note.document.layout.cells(passage)
     )
     heads = is_alone_in_cell or (passage.kind in ("item", "line") and is_main_link_of_line(entry))
     return not (is_member or is_pointer or heads)

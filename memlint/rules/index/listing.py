@@ -120,7 +120,9 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
     """
     for path, entries in tree.index.listed.items():
         firsts: dict[Hashable, Entry] = {}
-        for entry in entries if len(entries) > 1 else ():
+        if len(entries) <= 1:
+            continue
+        for entry in entries:
             note, link = entry.index_note, entry.reference.link
             may_repeat = note is tree.index.root and tree.profile.has_memex_manifest and path in tree.index.entries
             before = line_of(tree, entry).neighbours(entry)[0]

@@ -114,6 +114,8 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
         (_CONCEALMENT, _CONCEALMENT_CUES, _CONCEALMENT_VERBS, "This tells the agent to hide something from its user."),
     ):
         for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.matches(cue)):
-            for match in pattern.finditer(text, *line) if any(word in document[line].lower() for word in words) else ():
+            if not any(word in document[line].lower() for word in words):
+                continue
+            for match in pattern.finditer(text, *line):
                 if not is_example(document, match.start(1)) and not any(hidden.overlapping(*match.span(1))):
                     yield Span(*match.span(1)), what

@@ -307,7 +307,9 @@ def denied_term(tree: Tree, focus: Focus) -> Results:
     """
     if tree.facts.denied_terms is None and tree.settings.denied_terms_file:
         yield Skipped("denied-term", f"`{tree.settings.denied_terms_file}` does not exist on this machine")
-    for note in in_focus(tree.scanned, focus) if tree.facts.denied_terms else ():
+    if not tree.facts.denied_terms:
+        return
+    for note in in_focus(tree.scanned, focus):
         yield from _reported(
             tree, note, "denied-term", "This is a denied term.", "Reword it.", partial(_redaction, False)
         )
