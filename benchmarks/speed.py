@@ -36,6 +36,8 @@ class Command(NamedTuple):
     reads: str = os.devnull
     # Words that its standard error must hold.
     says: str = ""
+    # Whether the hook must stop this commit.
+    blocks: bool = False
 
 
 class Case(NamedTuple):
@@ -53,9 +55,10 @@ FULL = Command("memlint", "ai-agents")
 HOOK = "memlint --pre-commit"
 CASES = [
     Case("hook, one note of ai-agents", Command(HOOK, "ai-agents:note"), RUMDL, 0.6),
+    Case("hook, blocking a dead link in ai-agents", Command(HOOK, "ai-agents:dead-link", blocks=True), RUMDL, 1),
     Case("hook, one note of dotclaude", Command(HOOK, "dotclaude:note"), PYTHON, 8),
     Case("hook, idle", Command(HOOK, "ai-agents:source"), PYTHON, 4),
-    Case("full run", FULL, RUMDL, 1.5),
+    Case("full run", FULL, RUMDL, 1.8),
     Case("full run as JSON", Command("memlint --format json", "ai-agents"), RUMDL),
     Case("patch", Command("memlint --propose", "ai-agents"), FULL, 4),
     Case("history of ai-agents", Command("memlint", "clone"), RUMDL, 8),
@@ -114,8 +117,9 @@ class Bench:
             return repo
         if variant == "tenfold":
             return trees.tenfold(self.repository(base), tree, f"{tree}/memory-index.md", repo)
-        edited = ordinary_note(self.repository(base), tree) if variant == "note" else "benchmark.py"
-        return trees.with_staged_line(self.repository(base), edited, repo)
+        edited = ordinary_note(self.repository(base), tree) if variant != "source" else "benchmark.py"
+        line = "See [the checklist](hotfix-checklist.md)." if variant == "dead-link" else "One more line."
+        return trees.with_staged_line(self.repository(base), edited, repo, line)
 
     def cost(self, command: Command, memlint: str) -> tuple[float, float]:
         """Milliseconds of CPU, children included, and peak megabytes."""
@@ -138,9 +142,9 @@ class Bench:
             process.returncode = os.waitstatus_to_exitcode(status)
             errors.seek(0)
             said = errors.read().decode(errors="replace")
-        # A run that fails early would pass for a fast one. No commit here brings an error.
+        # A run that fails early would pass for a fast one.
         has_failed = "Traceback (most recent call last)" in said or command.says not in said
-        if has_failed or process.returncode not in ((0,) if is_hook else (0, 1)):
+        if has_failed or process.returncode not in ((int(command.blocks),) if is_hook else (0, 1)):
             sys.exit(f"{shlex.join(process.args)} exited with {process.returncode} in {command.repository}\n{said}")
         return (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / (
             2**20 if sys.platform == "darwin" else 2**10

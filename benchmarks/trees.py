@@ -68,11 +68,11 @@ def generated(repo: Path, notes: int = 1000, tree: str = TREE) -> Path:
     return write(repo, files)
 
 
-def with_staged_line(source: Path, path: str, repo: Path) -> Path:
+def with_staged_line(source: Path, path: str, repo: Path, line: str = "One more line.") -> Path:
     """A copy in which one more line of `path` is about to be committed."""
     shutil.copytree(source, repo, symlinks=True)
     with (repo / path).open("a", encoding="utf-8") as file:
-        file.write("\nOne more line.\n")
+        file.write(f"\n{line}\n")
     # Adding everything also brings the index up to date with the copied files.
     subprocess.run(["git", "add", "-Af"], cwd=repo, check=True)
     return repo

@@ -37,11 +37,9 @@ class Presenter:
         return self._masker.without_bases.lasting_path(self._workspace.shown(found.problem.path))
 
     def stub(self, found: RawFinding) -> Finding:
-        """Enough of a finding to count it, group it and name its place. It has no message, fix or fingerprint."""
-        problem = found.problem
-        region = _region(found.tree.file(problem.path), problem.span)
-        cause = problem.cause and self._cause(found)
-        return Finding(found.rule.id, found.severity, self.path(problem.path), *region, "", "", "", cause=cause)
+        """Enough of a finding to count, sort and group it. It is not fit to print."""
+        cause = found.problem.cause and self._cause(found)
+        return Finding(found.rule.id, found.severity, self._lasting_path(found), 1, 1, 1, 1, "", "", "", cause=cause)
 
     def findings(self, found: Sequence[RawFinding]) -> list[Finding]:
         return list(map(self.finding, found, shared_out((each.tree, each.fix) for each in found)))

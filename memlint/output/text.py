@@ -43,7 +43,7 @@ class Style(NamedTuple):
 
 
 def render(report: Report, style: Style) -> str:
-    """Of a finding that `printed` leaves out, this reads only the rule, severity, place, cause and any fix."""
+    """Of a finding that `printed` leaves out, this reads only the rule, severity, cause and any fix."""
     findings = _visible(report, style)
     if style.quiet:
         return "".join(f"{brief(finding, style)}\n" for finding in findings)
@@ -55,9 +55,13 @@ def render(report: Report, style: Style) -> str:
 
 
 def printed(report: Report, style: Style) -> list[int]:
-    """The places in the report's findings of those whose message is printed."""
-    firsts = {id(group[0]) for group in _shown(_visible(report, style), style)[0]}
-    return [at for at, finding in enumerate(report.findings) if id(finding) in firsts]
+    """The places in the report's findings of those whose message or place is printed."""
+    named = {id(each) for group in _shown(_visible(report, style), style)[0] for each in _named(group)}
+    return [at for at, finding in enumerate(report.findings) if id(finding) in named]
+
+
+def _named(group: Group) -> Group:
+    return group if len(group) <= _MOST_PLACES else group[:3]
 
 
 def _shown(findings: list[Finding], style: Style) -> tuple[list[Group], bool]:
@@ -114,7 +118,7 @@ def _block(group: Group, style: Style) -> str:
     if finding.fix:
         notes.append(("fix" if finding.fix.safe else "unsafe fix", printable(finding.fix.title)))
     if len(group) > 1:
-        named = len(group) if len(group) <= _MOST_PLACES else 3
+        named = len(_named(group))
         places = ", ".join(_place(each) for each in group[1:named])
         notes.append(("also", places + (f" and {len(group) - named:,} more" if len(group) > named else "")))
     lines += [f"{margin}{style.paint('gutter', '=')} {style.paint('strong', label)}: {text}" for label, text in notes]

@@ -7,10 +7,8 @@ from json import detect_encoding
 from typing import NamedTuple
 
 from memlint.model import Span
-from memlint.patterns import regex
 
 _MARK = "\ufeff"
-_STRAY_BYTE = regex("[\udc80-\udcff]")
 
 
 class Encoding(NamedTuple):
@@ -74,7 +72,12 @@ def with_lf(text: str) -> str:
 
 
 def has_stray_bytes(text: str) -> bool:
-    return not text.isascii() and bool(_STRAY_BYTE.search(text))
+    """Each stands as a lone surrogate, which is all that UTF-8 cannot encode."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
 
 
 def looks_binary(head: bytes) -> bool:

@@ -23,7 +23,7 @@ ENDINGS = (*_TEXT, *_RULE_FILES)
 
 def is_instruction_file(path: str) -> bool:
     path = f"/{path}"
-    return path.endswith(_FILES) or (path.endswith(_TEXT) and any(folder in path for folder in _FOLDERS))
+    return path.endswith(_FILES) or (path.endswith(_TEXT) and any(map(path.__contains__, _FOLDERS)))
 
 
 def may_hold_instructions(folder: str) -> bool:

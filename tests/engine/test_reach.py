@@ -1,6 +1,9 @@
 """A run that follows the change reports exactly what linting both sides in full does."""
 
+import json
 import os
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from datetime import date
@@ -94,6 +97,31 @@ def test_a_one_line_commit_reads_one_note(repo, monkeypatch):
     count(Resolver, "resolve")
     assert repo.run("--pre-commit", env={"GIT_INDEX_FILE": ".git/index"}) == (0, b"", "")
     assert calls["scan"] <= 2 and calls["resolve"] <= 4
+
+
+def test_a_hook_that_blocks_follows_one_note_and_masks_what_the_others_hold(repo, monkeypatch):
+    notes = {f"n{at}": note(f"n{at}", f"[[gone-{at}]]") for at in range(50)}
+    repo.commit(tree(**notes, keys=note("keys", f"password: {THROWAWAY}")))
+    repo.stage({".memory/n7.md": note("n7", f"[[gone-7]]\n\n[[lost]] opens with {THROWAWAY}")})
+    resolved, real = set(), Resolver.resolve
+    monkeypatch.setattr(Resolver, "resolve", lambda self, note, link: resolved.add(note.path) or real(self, note, link))
+    hook = {"GIT_INDEX_FILE": ".git/index"}
+    done = repo.run("--pre-commit", env=hook)
+    assert (done.status, resolved) == (1, {".memory/n7.md"})
+    assert "[[lost]] opens with ********" in done.text
+    assert "older" not in done.text
+    assert json.loads(repo.run("--pre-commit", "--format", "json", env=hook).text)["existing"] == 51
+
+
+def test_the_hook_loads_no_large_library_for_a_plain_edit(repo):
+    repo.commit(tree(a=note("a", ESSAY), b=note("b").replace("type:", "tags: [kiln, wax]\ntype:")))
+    repo.stage({".memory/a.md": note("a", f"{ESSAY} and one more")})
+    script = "import sys; from memlint.cli import main; print(main(['--pre-commit']), {'yaml', 'rapidfuzz'} & set(sys.modules))"
+    environment = os.environ | {"GIT_INDEX_FILE": ".git/index"}
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, env=environment).split() == [
+        b"0",
+        b"set()",
+    ]
 
 
 SILENCED = "<!-- memlint: ignore-file {} -->\n"

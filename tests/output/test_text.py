@@ -1,3 +1,7 @@
+import pytest
+
+from memlint.engine.present import Presenter
+
 from support import github_token, note, tree
 
 A = ".memory/a.md"
@@ -73,3 +77,31 @@ def test_skipped_rules_are_counted_under_their_own_family(repo, tmp_path):
     repo.git("clone", "--quiet", "--depth=1", repo.root.as_uri(), tmp_path / "shallow")
     said = repo.run("--extend-select", "freshness", cwd=tmp_path / "shallow").text
     assert "Skipped 4 freshness rules: it needs git's history" in said
+
+
+def test_only_printed_findings_are_presented(repo, monkeypatch):
+    repo.commit(tree(a=note("a", "\n".join(f"[[gone-{number}]]" for number in range(100)))))
+    presented, real = [], Presenter.finding
+    monkeypatch.setattr(Presenter, "finding", lambda *arguments: presented.append(1) or real(*arguments))
+    assert repo.run().text.count("error[") == 8
+    # One more may show what kind of fixes the others have.
+    assert len(presented) <= 9
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("[[gone]]", "`memlint --propose --unsafe-fixes "),
+        ("\n".join([*(f"[[gone-{number}]]" for number in range(40)), "[[Kiln]]"]), "writes the safe fixes"),
+        ("It ships next week.", "Checked 3 notes"),
+    ],
+    ids=["unsafe", "safe, outside the sample", "none"],
+)
+def test_the_last_line_gives_the_command_that_has_fixes(repo, text, last):
+    assert last in repo.commit(tree(a=note("a", text), kiln=note("kiln"))).run().text.splitlines()[-1]
+
+
+def test_the_text_is_the_same_beside_another_report(repo, tmp_path):
+    links = "\n".join(f"[[gone-{number % 40}]]" for number in range(400))
+    repo.commit(tree(a=note("a", links), b=note("b", "[[A]] [[gone-3]]")))
+    assert repo.run().text == repo.run("--report", f"json={tmp_path / 'report.json'}").text

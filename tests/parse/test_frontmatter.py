@@ -28,6 +28,7 @@ def test_keys_are_read_however_they_were_written(text, faults):
     assert (document.name, document.description, document.frontmatter.value("type")) == ("a", "b c", "t")
     assert [fault.kind for fault in document.frontmatter.faults] == faults
     assert document.body.endswith("Body")
+    assert document.body == text[document.frontmatter.end :]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from memlint.graph.neighbours import Neighbours
 from memlint.parse.document import Document
@@ -24,7 +25,8 @@ _WORDS = (
 # Endings, and the words of scripts in which `\b` finds no edge.
 _PARTS = r"n['’]t\b|\bn['’]|[不没沒無无非未別别勿禁]|ない|ません|なかった|なく|ず|않|없|금지|마세요|ไม่|ห้าม|อย่า|नहीं|मत "
 # With the start of what it denies, so that "never push" and "don't push" agree.
-_NEGATION = regex(rf"(?:\b(?:{_WORDS})\b|{_PARTS})(?=\W*+(\w{{0,3}}))")
+# The first two lookaheads only save time.
+_NEGATION = regex(rf"(?:\b(?=\w)(?:{_WORDS})\b|(?=n|[^\0-\x7f])(?:{_PARTS}))(?=\W*+(\w{{0,3}}))")
 _SENTENCE_END = regex(r"[.!?][*_)\"']*+\s|[。！？]|\n\s*+(?:[-*+>|#]|\d++[.)])|\n[ \t]*+\n|^#++ ", re.MULTILINE)
 _WORD = regex(r"[^\W_]+")
 # Two sentences are about one thing when their openings, without negations, are this alike.
@@ -32,6 +34,7 @@ _ALIKE_PERCENT = 75
 _OPENING = 300
 _LONGEST_PREFIX = 4
 _SHORTEST_ROOT = 3
+_MOST_PAIRS = 25
 
 
 def contradicts(document: Document, other: Document) -> bool:
@@ -42,8 +45,15 @@ def contradicts(document: Document, other: Document) -> bool:
 
 def may_end_contradiction(before: Document, after: Document) -> bool:
     """Whether an edit turns a sentence round, or takes out a negated one."""
-    removed = before.derived(_sentences) - after.derived(_sentences)
-    return any(map(_NEGATION.search, removed)) or contradicts(before, after)
+    old, new = before.derived(_sentences), after.derived(_sentences)
+    removed, added = old - new, new - old
+    if any(_NEGATION.search(sentence) for sentence in removed):
+        return True
+    # Trying every pair of a small edit is cheaper than loading rapidfuzz to find those that are alike.
+    is_small = len(removed) * len(added) <= _MOST_PAIRS
+    if is_small and not any(_are_opposed(*pair) for pair in product(removed, added)):
+        return False
+    return contradicts(before, after)
 
 
 def _sentences(document: Document) -> set[str]:
