@@ -114,14 +114,12 @@ def test_a_hook_that_blocks_follows_one_note_and_masks_what_the_others_hold(repo
 
 
 def test_the_hook_loads_no_large_library_for_a_plain_edit(repo):
-    repo.commit(tree(a=note("a", ESSAY), b=note("b").replace("type:", "tags: [kiln, wax]\ntype:")))
+    repo.commit(tree(a=note("a", ESSAY), b=note("b", keys="tags: [kiln, wax]")))
     repo.stage({".memory/a.md": note("a", f"{ESSAY} and one more")})
-    script = "import sys; from memlint.cli import main; print(main(['--pre-commit']), {'yaml', 'rapidfuzz'} & set(sys.modules))"
+    script = "import sys; from memlint.cli import main; print(main(['--pre-commit']), *sys.modules)"
     environment = os.environ | {"GIT_INDEX_FILE": ".git/index"}
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, env=environment).split() == [
-        b"0",
-        b"set()",
-    ]
+    status, *loaded = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, env=environment).split()
+    assert (status, {b"yaml", b"rapidfuzz"}.intersection(loaded)) == (b"0", set())
 
 
 SILENCED = "<!-- memlint: ignore-file {} -->\n"
