@@ -7,10 +7,8 @@ from memlint.graph import Change, Note, Tree
 from memlint.parse.document import Documents
 from memlint.project.project import BaseState, Project
 from memlint.project.trees import read_tree
-from memlint.settings.limits import Limits
 from memlint.source.git import GitFailure
-from memlint.source.renames import Rename, likely_renames, moved_with_folder
-from memlint.source.snapshot import Budget
+from memlint.source.renames import Renames
 from memlint.systems.discovery import files_of, owner_of
 
 
@@ -19,7 +17,7 @@ class Base:
 
     def __init__(self, project: Project, earlier: BaseState, documents: Documents) -> None:
         snapshot, commit, roots, self._moves = earlier
-        self.snapshot, self._project, self._commit, self._documents = snapshot, project, commit, documents
+        self.snapshot, self._project, self._commit = snapshot, project, commit
         self.trees: list[Tree] = []
         self.notices: list[str] = []
         self._instructions_before: dict[Note, list[tuple[Tree, Note]]] = {}
@@ -37,46 +35,18 @@ class Base:
         self._notes = {path: (tree, note) for tree in self.trees for path, note in tree.files.items()}
 
     @cached_property
-    def renames(self) -> dict[str, str]:
-        """Old path to new."""
-        return {old: rename.target for old, rename in self._renames.items()}
-
-    def rename_of(self, old_path: str) -> Rename | None:
-        return self._renames.get(old_path)
-
-    @cached_property
-    def certain_renames(self) -> set[str]:
-        return {old for old, rename in self._renames.items() if rename.is_certain(self._project.snapshot)}
-
-    @cached_property
-    def _renames(self) -> dict[str, Rename]:
-        """The renames that git shows, and notes that moved to a file which it does not track yet."""
-        if self._moves:
-            return {old: Rename(new, 100) for old, new in self._moves.items()}
-        project, before = self._project, self.snapshot.modes.keys()
-        gone, added = before - project.snapshot.modes.keys(), project.snapshot.modes.keys() - before
-        if not gone or not added or not project.history or not self._commit:
-            return {}
-        shown = project.history.renames_since(self._commit, project.request.source == "staged")
-        old = {path: self._notes[path][1].document for path in gone - shown.keys() if path in self._notes}
-        in_trees = [
-            path
-            for path in added - {each.target for each in shown.values()}
-            if owner_of(project.roots, path) is not None
-        ]
-        contents = project.snapshot.load(in_trees, Budget(Limits(max_total_bytes=0)))
-        new = {path: self._documents[data if isinstance(data, bytes) else b""] for path, data in contents.items()}
-        renames = likely_renames(old, new) | shown
-        # A file that keeps its name and goes where its neighbours do is the same file, whatever its text.
-        followers = moved_with_folder({source: each.target for source, each in renames.items()}, old, new)
-        return renames | {source: Rename(target, 100) for source, target in followers.items()}
-
-    @cached_property
-    def _sources(self) -> dict[str, str]:
-        return {new: old for old, new in self.renames.items()}
+    def renames(self) -> Renames:
+        """Those of the change. A file that git does not track yet counts only inside a tree."""
+        project, before, now = self._project, self.snapshot, self._project.snapshot
+        if self._moves or not project.history or not self._commit:
+            return Renames.known(self._moves or {})
+        removed = {path: blob for path in before.modes.keys() - now.modes.keys() if (blob := before.blob_id(path))}
+        added = now.modes.keys() - before.modes.keys() if removed else ()
+        wanted = [path for path in added if path not in now.untracked or owner_of(project.roots, path) is not None]
+        return project.history.renames_into(now, removed, wanted)
 
     def old_path(self, path: str) -> str:
-        return path if path in self.snapshot.modes else self._sources.get(path, path)
+        return path if path in self.snapshot.modes else self.renames.source_of(path) or path
 
     def before(self, path: str) -> tuple[Tree, Note] | None:
         """A note as it was, following a rename."""

@@ -1,6 +1,6 @@
 """What a rule may ask about the change that is being judged."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
 from memlint.parse.document import Document
 from memlint.parse.links import Link
-from memlint.source.renames import Rename
+from memlint.source.renames import Renames
 from memlint.source.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -38,10 +38,9 @@ class Change:
             return [before for base in self._bases for before in base.instruction_before(note)]
         return [before for base in self._bases if (before := base.before(note.path))]
 
-    @property
-    def renames(self) -> Mapping[str, str]:
-        """Old path to new."""
-        return self._bases[0].renames if self._bases else {}
+    @cached_property
+    def renames(self) -> Renames:
+        return self._bases[0].renames if self._bases else Renames.known({})
 
     @cached_property
     def removed(self) -> Collection[str]:
@@ -62,9 +61,6 @@ class Change:
     def snapshots(self) -> Sequence[Snapshot]:
         """The repository as each base had it."""
         return [base.snapshot for base in self._bases]
-
-    def rename_of(self, old_path: str) -> Rename | None:
-        return self._bases[0].rename_of(old_path) if self._bases else None
 
     def may_alter(self, is_wanted: Callable[[str], bool]) -> bool:
         """Whether the change may have edited or removed such a file."""
@@ -102,10 +98,6 @@ class Change:
             (tree.listing.of(old) if tree.index.root else Listed.NO for tree, old in self._earlier_notes(note)),
             default=None,
         )
-
-    def is_certain(self, old_path: str) -> bool:
-        """Whether one of `renames` is the only reading of what happened to that file."""
-        return self.has_base and old_path in self._bases[0].certain_renames
 
 
 def _links_by_target(tree: "Tree", note: Note) -> dict[tuple[str, str], Reference]:

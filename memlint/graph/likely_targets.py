@@ -1,20 +1,20 @@
 """What a dead link probably meant. Strong evidence names one target; resemblance only gives hints."""
 
-from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference
 from memlint.graph.tree import Tree
-from memlint.parse.document import Document
 from memlint.parse.links import Link
 from memlint.patterns import regex
-from memlint.source.history import History
-from memlint.source.renames import Rename, likely_renames
+from memlint.source.renames import Renames
 from memlint.systems.known_names import COMMON_STEMS, FOLDER_PAGES, TYPE_PREFIX
+
+if TYPE_CHECKING:
+    from memlint.source.log import PastRenames
 
 _SEPARATORS = regex(r"[-_ ]+")
 _DIGITS = regex(r"\d+")
@@ -155,52 +155,42 @@ class LikelyTargets:
         ]
 
     def _renamed(
-        self, note: Note, reference: Reference, renames: "_Renames", was: str | None, only_certain: bool
+        self, note: Note, reference: Reference, renames: "Renames | PastRenames", was: str | None, only_certain: bool
     ) -> LikelyTarget | None:
-        if not renames.targets:
-            return None
-        link, files = reference.link, self._tree.snapshot.modes
-        source = next((path for path in (was, reference.path, f"{reference.path}.md") if path in renames.targets), None)
-        if source is None and not link.is_path:
-            namesakes = renames.by_stem.get(paths.without_md(link.target), [])
-            source = namesakes[0] if len(namesakes) == 1 else None
-        elif source is None and (old := renames.sources.get(note.path)):
+        """Where the link's target moved to, or what the link meant before its own note moved."""
+        link, now = reference.link, self._tree.snapshot
+        sources = [path for path in (was, reference.path, f"{reference.path}.md") if path and renames.of(path, now)][:1]
+        if not sources and not link.is_path:
+            namesakes = self._tree.derived(_removed_by_stem, renames).get(paths.without_md(link.target), ())
+            sources = [path for path in namesakes if renames.of(path, now)]
+        elif not sources and (old := renames.source_of(note.path)):
             from_old_place = paths.join(paths.folder_of(old), link.target)
-            if (target := renames.targets.get(from_old_place, from_old_place)) in files:
+            moved = renames.of(from_old_place, now)
+            if (target := moved.target if moved else from_old_place) in now.modes:
                 return LikelyTarget(target, f"the link was written before this note moved from `{old}`")
-        if source is None or (only_certain and not renames.is_certain(source)):
-            return None
-        target = self._pending_renames.targets.get(renames.targets[source], renames.targets[source])
-        return LikelyTarget(target, f"`{source}` was renamed to that file") if target in files else None
+        rename = renames.of(sources[0], now) if len(sources) == 1 else None
+        if rename and rename.target not in now.modes:
+            rename = rename.then(self._pending_renames.of(rename.target, now))
+        if rename and rename.target in now.modes and (rename.is_certain or not only_certain):
+            return LikelyTarget(rename.target, f"`{sources[0]}` was renamed to that file")
+        return None
 
     @cached_property
-    def _pending_renames(self) -> "_Renames":
-        change, history = self._tree.change, self._tree.facts.history
-        if history and not change.has_base:
-            return self._from_git(self._unstaged_moves(history) | history.staged_renames)
-        return _Renames(change.renames, change.is_certain, self._tree.root)
-
-    def _unstaged_moves(self, history: History) -> dict[str, Rename]:
-        """The notes that moved to a file which git does not track yet."""
-        tree = self._tree
-        added = {path: note.document for path, note in tree.files.items() if path in tree.snapshot.untracked}
-        if not added:
-            return {}
-        gone = {
-            path: Document(history.versions.text(blob).encode(errors="replace"))
-            for path, blob in history.deleted_from_disk.items()
-            if tree.holds(path) and paths.is_markdown(path) and path not in tree.snapshot.modes
-        }
-        return likely_renames(gone, added) if gone else {}
-
-    def _from_git(self, renames: Mapping[str, Rename]) -> "_Renames":
-        targets = {old: rename.target for old, rename in renames.items()}
-        return _Renames(targets, lambda old: renames[old].is_certain(self._tree.snapshot), self._tree.root)
+    def _pending_renames(self) -> Renames:
+        """Those of the change; with no base, those not committed yet, even to a note that git does not track."""
+        tree, history, now = self._tree, self._tree.facts.history, self._tree.snapshot
+        if tree.change.has_base or not history:
+            return tree.change.renames
+        if not (untracked := [path for path in tree.files if path in now.untracked and path in now.modes]):
+            return history.staged_renames
+        removed, added = history.on_disk
+        gone = {path: blob for path, blob in removed.items() if path not in now.modes}
+        return history.renames_into(now, gone, [*untracked, *(added.keys() & now.modes.keys())])
 
     @cached_property
-    def _past_renames(self) -> "_Renames":
+    def _past_renames(self) -> "Renames | PastRenames":
         history = self._tree.facts.history
-        return self._from_git(history.past_renames if history else {})
+        return history.past_renames_in_trees if history else Renames.known({})
 
     @cached_property
     def _folder_names(self) -> set[str]:
@@ -220,15 +210,12 @@ class LikelyTargets:
         return Neighbours(self._by_folded)
 
 
-class _Renames:
-    def __init__(self, targets: Mapping[str, str], is_certain: Callable[[str], bool], root: str) -> None:
-        self.targets, self.is_certain = targets, is_certain
-        self.sources = {new: old for old, new in targets.items()}
-        # The old paths inside the tree.
-        self.by_stem: dict[str, list[str]] = {}
-        for old in targets:
-            if paths.is_within(old, root):
-                self.by_stem.setdefault(paths.stem_of(old), []).append(old)
+def _removed_by_stem(tree: Tree, renames: "Renames | PastRenames") -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for old in renames.removed:
+        if paths.is_within(old, tree.root):
+            found.setdefault(paths.stem_of(old), []).append(old)
+    return found
 
 
 def _last_segment(target: str) -> str:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from memlint.graph.facts import Vocabulary
 from memlint.settings.limits import Limits
+from memlint.source.blobs import text_of
 from memlint.source.history import History
 from memlint.source.log import Commit
 from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
-from memlint.source.versions import text_of
 
 
 class Names:
@@ -48,7 +48,7 @@ class Names:
         found: dict[str, dict[str, set[str]]] = {}
         for path in filter(self._kind.is_source, self._history.files):
             for blob in self._history.all_versions(path) - {self._snapshot.blob_id(path)}:
-                names = self._kind.defined(path, self._history.versions.text(blob))
+                names = self._kind.defined(path, self._history.text(blob))
                 if lost := names and names - self.held:
                     found.setdefault(path, {})[blob] = lost
         return found

@@ -1,6 +1,5 @@
 """The repository that notes speak of: what it has lost, when, and where that went."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +10,9 @@ from memlint.graph.names import Names
 from memlint.graph.note import Note
 from memlint.source.history import History
 from memlint.source.ignore import Ignores
-from memlint.source.log import Commit, Event
-from memlint.source.renames import Rename, bare_name
+from memlint.source.log import Commit
+from memlint.source.renames import Rename, Renames, folder_rename, same_name_in_old_folder
 from memlint.source.snapshot import Snapshot
-from memlint.source.successors import folder_successor
 
 __all__ = ["Commit", "Fate", "Repository"]
 
@@ -71,7 +69,7 @@ class Repository:
         history = self.history
         if not history.log.commits:
             return None
-        path = note.source if note.source in history.files else self._staged_sources.get(note.source, "")
+        path = note.source if note.source in history.files else history.staged_renames.source_of(note.source) or ""
         line, committed = line.strip(), history.authorship.committed_lines(path)
         if line not in committed:
             # An edit that is not committed yet does not make the words new.
@@ -79,10 +77,6 @@ class Repository:
             line = min((each for each in edited if words in each), default=line)
         event = history.authorship.origin(path, line)
         return event and (event.commit, history.authorship.first_mention(event, line, words))
-
-    @cached_property
-    def _staged_sources(self) -> dict[str, str]:
-        return {rename.target: old for old, rename in self.history.staged_renames.items()}
 
     def fate(self, path: str) -> Fate:
         """Of a path in `gone`, to the end of its chain of renames."""
@@ -95,41 +89,40 @@ class Repository:
             self._fates[path] = self._ending(path, self.gone[path], removed_by, rename)
         return self._fates[path]
 
-    def fate_in_change(self, path: str, before: Snapshot, rename_of: Callable[[str], Rename | None]) -> Fate:
-        rename = rename_of(path) if path in before.modes else folder_successor(path, before.under(path), rename_of)
-        return self._ending(path, before.under(path) or [path], None, rename)
+    def fate_in_change(self, path: str, before: Snapshot, renames: Renames) -> Fate:
+        files = before.under(path) or [path]
+        return self._ending(path, files, None, self._rename(path, files, renames))
+
+    def _rename(self, path: str, files: list[str], renames: Renames) -> Rename | None:
+        """Of a file, or of a folder that lost these files."""
+        if path in files:
+            return renames.of(path, self.snapshot)
+        return folder_rename(path, files, lambda file: renames.of(file, self.snapshot))
 
     def _step(self, path: str) -> tuple[Commit | None, Rename | None]:
+        """The commit that removed the last of a path, and where that went."""
         history, files = self.history, self.gone[path]
         commit = None
         if last := [file for file in files if file in history.head_ids]:
-            rename_of: Callable[[str], Rename | None] = history.staged_renames.get
-        else:
-            removals: list[Event] = [event for file in files if not (event := history.log.by_path[file][0]).new]
-            if not removals:  # a merge removed it
-                return None, None
+            rename = self._rename(path, last, history.staged_renames)
+        elif removals := [event for file in files if not (event := history.log.by_path[file][0]).new]:
             commit = min((each.commit for each in removals), key=lambda each: each.age)
-            last, rename_of = [each.path for each in removals if each.commit == commit], history.successor
-        if path in last:
-            return commit, rename_of(path)
-        rename = folder_successor(path, last, rename_of)
+            last = [each.path for each in removals if each.commit == commit]
+            rename = self._rename(path, last, history.past_renames.in_commit(commit))
+        else:  # a merge removed it
+            return None, None
         # The last files to leave a folder that was emptied bit by bit do not speak for it.
-        return commit, rename._replace(has_rival=True) if rename and 2 * len(last) <= len(files) else rename
+        if rename and path not in last and 2 * len(last) <= len(files):
+            rename = rename._replace(is_certain=False)
+        return commit, rename
 
     def _ending(self, path: str, files: list[str], removed_by: Commit | None, rename: Rename | None) -> Fate:
-        snapshot = self.snapshot
-        if rename is None or snapshot.find(rename.target) is None:
+        if rename is None or self.snapshot.find(rename.target) is None:
             return Fate(removed_by, files)
-        # What git takes for the successor may be a mirrored copy, while the real one sits in the old folder.
-        folder = paths.folder_of(path)
-        same_name_in_old_folder = (
-            paths.folder_of(rename.target) != folder and (folder, bare_name(path)) in self._bare_names
-        )
-        if rename.target not in snapshot.modes:
-            rename = rename._replace(
-                percent=100 if rename.is_close and self._is_same_folder(path, files, rename.target) else 0
-            )
-        return Fate(removed_by, files, rename.target, rename.is_certain(snapshot) and not same_name_in_old_folder)
+        new, is_certain = rename
+        is_same = new in self.snapshot.modes or self._is_same_folder(path, files, new)
+        is_certain = is_certain and is_same and not same_name_in_old_folder(path, new, self.snapshot)
+        return Fate(removed_by, files, new, is_certain)
 
     def _is_same_folder(self, old: str, files: list[str], new: str) -> bool:
         """Whether a folder still has the old one's layout, and did not merely take in its files."""
@@ -139,10 +132,6 @@ class Repository:
         return paths.folder_of(old) == paths.folder_of(new) and 2 * kept >= max(
             len(files), len(self.snapshot.under(new))
         )
-
-    @cached_property
-    def _bare_names(self) -> set[tuple[str, str]]:
-        return {(paths.folder_of(path), bare_name(path)) for path in self.snapshot.modes}
 
     def names(self, kind: Vocabulary) -> Names:
         return self._names.setdefault(kind, Names(kind, self.snapshot, self.history))

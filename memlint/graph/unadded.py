@@ -46,7 +46,9 @@ class Unadded:
         if not self._notes or reference.status is not Status.DEAD:
             return []
         was = tree.change.led_to(note, link)
-        may_have_moved = was and tree.holds(was) and was not in tree.files and was not in tree.change.renames
+        may_have_moved = (
+            was and tree.holds(was) and was not in tree.files and not tree.change.renames.of(was, tree.snapshot)
+        )
         if not may_have_moved and (link.kind != "wiki" or tree.profile.wikilinks == "stem"):
             return []
         return self._strangers

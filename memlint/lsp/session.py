@@ -163,7 +163,7 @@ def _would_list(project: Project, path: str) -> bool:
 
 def _history_inputs(project: Project) -> object:
     history = project.history
-    return history and (history.head, history.staged_renames, project.roots, project.config.top.limits)
+    return history and (history.head, history.staged, project.roots, project.config.top.limits)
 
 
 def _stamp(file: str) -> object:

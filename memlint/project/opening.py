@@ -15,7 +15,6 @@ from memlint.settings.limits import Limits
 from memlint.source.ancestry import merge_base
 from memlint.source.blobs import Blobs
 from memlint.source.disk import DiskSnapshot, plain_folder, working_tree
-from memlint.source.git import Git
 from memlint.source.history import History
 from memlint.source.left_out import ignored_files
 from memlint.source.snapshot import Snapshot
@@ -37,7 +36,10 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
     if git is None and (flag := _flag_that_needs_git(request)):
         raise MemlintError(f"{flag} needs a git repository, and {workspace.root} is not in one")
     merged = list(git.merging()) if git and request.is_commit else []
-    snapshot, earlier = _snapshots(request, workspace, git, home, merged) if git else (plain_folder(workspace.root), {})
+    blobs = Blobs(git) if git else None
+    snapshot, earlier = (
+        _snapshots(request, workspace, blobs, home, merged) if blobs else (plain_folder(workspace.root), {})
+    )
     workspace = workspace.spelled_like(snapshot)
     config = _config(request, workspace, snapshot, home)
     bases = tuple(BaseState(base, commit, find_roots(base, workspace, config, [])) for commit, base in earlier.items())
@@ -66,7 +68,7 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
         snapshot,
         roots,
         bases,
-        History(git, _limits(config), sorted(roots)) if git else None,
+        History(blobs, _limits(config), sorted(roots)) if blobs else None,
         {file: read_denied_terms(file, home) for file in terms_files if file},
         *_harness(request, workspace),
         tuple(notices),
@@ -88,10 +90,10 @@ def _flag_that_needs_git(request: Request) -> str | None:
 
 
 def _snapshots(
-    request: Request, workspace: Workspace, git: Git, home: str, merged: list[str]
+    request: Request, workspace: Workspace, blobs: Blobs, home: str, merged: list[str]
 ) -> tuple[Snapshot, dict[str, Snapshot]]:
     """The state to lint, and each base by its commit."""
-    blobs = Blobs(git)
+    git = blobs.git
     base = merge_base(git, request.since) if request.since else None
     snapshot: Snapshot
     if request.source == "staged":

@@ -32,8 +32,8 @@ def owning_repository(project: Project, root: str) -> "Repository | None":
             git = open_repository(os.path.realpath(named), inherit_location=False) if named else None
         if git is None or git.root == workspace.root:
             return None
-        return Repository(
-            working_tree(git, Blobs(git), with_untracked=True), History(git, Limits(**project.config.top.limits))
-        )
+        blobs = Blobs(git)
+        history = History(blobs, Limits(**project.config.top.limits))
+        return Repository(working_tree(git, blobs, with_untracked=True), history)
     except GitFailure:
         return None  # the notes can be linted all the same

@@ -1,17 +1,16 @@
 """Which commit wrote each line of a note, found by comparing its versions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 from memlint import paths
 from memlint.source.log import Commit, Event, Log
-from memlint.source.versions import Versions
 
 
 class Authorship:
-    def __init__(self, log: Log, versions: Versions, head_ids: Mapping[str, str]) -> None:
-        self._log, self._versions, self._head_ids = log, versions, head_ids
-        self._lines = lru_cache(2048)(lambda blob: frozenset(map(str.strip, versions.text(blob).split("\n"))))
+    def __init__(self, log: Log, text_of: Callable[[str], str], head_ids: Mapping[str, str]) -> None:
+        self._log, self._head_ids = log, head_ids
+        self._lines = lru_cache(2048)(lambda blob: frozenset(map(str.strip, text_of(blob).split("\n"))))
         self._additions: dict[str, dict[str, list[Event]]] = {}
         self._donors: dict[tuple[Commit, str], dict[str, str]] = {}
 
@@ -51,10 +50,6 @@ class Authorship:
 
     def committed_lines(self, path: str) -> frozenset[str]:
         return self._lines(self._head_ids.get(path, ""))
-
-    def is_exact(self, event: Event) -> bool:
-        """Whether the clone has the version before, without which a line may be older than it seems."""
-        return event.old not in self._versions.missing
 
     def _added_to(self, path: str) -> dict[str, list[Event]]:
         if path not in self._additions:

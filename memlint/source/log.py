@@ -1,11 +1,16 @@
 """The repository's commits and what each did to each file. It takes one git call, and no file's content."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from memlint.source.git import Git, decode_paths
+from memlint.source.renames import Rename, Renames
+from memlint.source.snapshot import Content, Snapshot
+
+# In a commit that adds more files of a type than this, a renamed one must keep its name or its content.
+_MOST_COMPARED = 200
 
 
 class Commit(NamedTuple):
@@ -27,7 +32,7 @@ class Event(NamedTuple):
 class Log:
     """Newest first. Merges and the first commit have no events."""
 
-    def __init__(self, git: Git, most_commits: int) -> None:
+    def __init__(self, git: Git, most_commits: int, places: Sequence[str] = ()) -> None:
         self.commits: list[Commit] = []
         self.by_commit: list[list[Event]] = []
         self.by_path: dict[str, list[Event]] = {}
@@ -35,7 +40,7 @@ class Log:
         options = ["--date-order", "--raw", "--no-renames", "--no-abbrev", "-z", "--no-color"]
         options += [f"--max-count={most_commits}"] if most_commits else []
         # A clone without old trees stops git part of the way. What it listed until then holds.
-        status, listed, _ = git.attempt("log", *options, "--format=%x01%H %as %P", "HEAD", "--")
+        status, listed, _ = git.attempt("log", *options, "--no-follow", "--format=%x01%H %as %P", "HEAD", "--", *places)
         self.is_broken_off = bool(status)
         self._read(iter(decode_paths(listed).split("\0")[:-1]))
         self.is_capped = not status and bool(self._parents and self._parents[-1])
@@ -76,6 +81,44 @@ class Log:
         return (
             next((each.new for each in events if self.is_in(each.commit, commit)), events[-1].old) if events else None
         )
+
+
+class PastRenames:
+    """The renames of a log's commits, followed from one commit to the next."""
+
+    def __init__(self, log: Log, read: Callable[[str], Content]) -> None:
+        self._log, self._read = log, read
+        self.in_commit = cache(self._find)
+
+    def _find(self, commit: Commit) -> Renames:
+        events = self._log.by_commit[commit.age]
+        removed = {each.path: each.old for each in events if not each.new}
+        return Renames(removed, {each.path: each.new for each in events if not each.old}, self._read, _MOST_COMPARED)
+
+    @cached_property
+    def removed(self) -> dict[str, list[Commit]]:
+        """The commits that removed each path, newest first."""
+        by_path = self._log.by_path.items()
+        return {path: commits for path, events in by_path if (commits := [e.commit for e in events if not e.new])}
+
+    def of(self, old: str, now: Snapshot) -> Rename | None:
+        """Where a file ended up after it was last removed. That is certain only if each step is."""
+        commits = self.removed.get(old, [])[:1]
+        rename = Rename(old, True) if commits else None
+        while rename and commits:
+            commit = commits[-1]
+            if rename := rename.then(self.in_commit(commit).of(rename.target, now)):
+                commits = [each for each in self.removed.get(rename.target, ()) if each.age < commit.age]
+        return rename
+
+    def source_of(self, new: str) -> str | None:
+        """The first path that a file had, if it was renamed."""
+        found, age = None, -1
+        while added := next((e for e in self._log.by_path.get(new, ()) if not e.old and e.commit.age > age), None):
+            if (old := self.in_commit(added.commit).source_of(new)) is None:
+                break
+            found, new, age = old, old, added.commit.age
+        return found
 
 
 def _day(text: str) -> date:

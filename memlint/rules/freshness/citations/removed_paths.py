@@ -105,7 +105,7 @@ def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Itera
     change = tree.change
     gone = Endings(change.removed)
     names = gone.by_name
-    fate_of = cache(lambda path: repository.fate_in_change(path, change.snapshots[0], change.rename_of))
+    fate_of = cache(lambda path: repository.fate_in_change(path, change.snapshots[0], change.renames))
     for note in notes if names else ():
         if len(names) > _MOST_PLAIN_SEARCHES or any(name in note.document.text for name in names):
             for citation in _cited(tree, repository, note, gone):
