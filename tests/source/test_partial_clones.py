@@ -42,3 +42,20 @@ def test_a_ref_is_one_word_of_the_fetch_command(repo, ref, refspec):
     done = repo.commit(BASE).run("--since", ref)
     assert suggested(done) == ["fetch", "origin", refspec]
     assert f" {refspec}" not in done.error
+
+
+def test_renames_are_traced_without_a_fetch(repo):
+    script = "".join(f"echo crate {number}\n" for number in range(30))
+    citing = tree(a=note("a", "Run `tools/pack.sh`, then `tools/ship.sh`."))
+    repo.commit(citing | {"tools/pack.sh": "echo pack\n", "tools/ship.sh": script})
+    repo.commit(
+        {"tools/pack.sh": None, "tools/ship.sh": None, "bin/box.sh": "echo pack\n", "bin/send.sh": script + "x\n"}
+    )
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--quiet", "--filter=blob:none", repo.root.as_uri(), "../clone")
+    clone = Repo(repo.root.parent / "clone")
+    stored = clone.git("count-objects", "-v").stdout
+    report = clone.report("--select", "removed-path")
+    assert [each["fix"] and each["fix"]["title"] for each in report["findings"]] == ["Write `bin/box.sh`", None]
+    assert "does not fetch" in str(report["skipped"])
+    assert clone.git("count-objects", "-v").stdout == stored
