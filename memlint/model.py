@@ -1,6 +1,7 @@
 """What rules produce: problems, and the fixes for them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from enum import Enum
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
@@ -18,6 +19,28 @@ class Span(NamedTuple):
 
 
 WHOLE_FILE = Span(0, 0)
+
+
+class Effect(Enum):
+    """What a doubt makes of a finding. Each also makes its fix unsafe."""
+
+    INFO = "info, whatever `[severity]` says"
+    INFO_BY_DEFAULT = "info"
+    WARNING = "at most a warning"
+    UNSAFE_FIX = "unchanged"
+
+
+class Doubt(NamedTuple):
+    """A reason not to be sure of a problem or a fix. `doubts.py` has them all."""
+
+    # What it is a doubt of, for the docs.
+    about: str
+    effect: Effect
+    # Completes "since ..." and "but ...". `{}` stands for the evidence.
+    reason: str
+
+    def by(self, evidence: object) -> "Doubt":
+        return self._replace(reason=self.reason.format(evidence))
 
 
 class Edit(NamedTuple):
@@ -102,7 +125,9 @@ class Problem(NamedTuple):
     advice: str | Callable[[], str]
     fix: Offer | Callable[[], Offer] = None
     related: tuple[Related, ...] = ()
-    severity: Severity | None = None
+    doubts: Sequence[Doubt] = ()
+    # The facts make it an error, although its rule or its profile gives less.
+    is_error: bool = False
     growth: Growth | None = None
     # The notes that identify the problem, where that is not the one it is reported on.
     parties: tuple[str, ...] | None = None

@@ -59,7 +59,7 @@ class Interview(Chooser):
     def _ask(self, draft: Draft, found: RawFinding, fix: Fix | None, targets: list[str]) -> str:
         problem, note = found.problem, found.tree.file(found.problem.path)
         line = note.document.lines.number(problem.span.start) if note else 1
-        lines = ["", f"{problem.path}:{line} [{found.rule.id}] {problem.what}"]
+        lines = ["", f"{problem.path}:{line} [{found.rule.id}] {found.what}"]
         if fix:
             lines += [
                 f"{'Fix' if fix.safe else 'Unsafe fix'}: {fix.title}: {fix.evidence}.",

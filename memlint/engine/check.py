@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from memlint.doubts import Level, doubted, level
 from memlint.engine.suppress import Suppressor
 from memlint.fixes.policy import permitted_fix
 from memlint.graph import Tree
 from memlint.graph.conflicts import has_conflict
 from memlint.graph.note import Note
-from memlint.model import Offer, Problem, Severity, Skipped
+from memlint.model import Fix, Offer, Problem, Severity, Skipped
 from memlint.rules import RULES, Rule
 from memlint.rules.registry import Focus, Usage, in_focus
 
@@ -24,14 +25,24 @@ class RawFinding(NamedTuple):
     problem: Problem
 
     @property
+    def _level(self) -> Level:
+        rule, settings = self.rule, self.tree.settings
+        default = "error" if self.problem.is_error else settings.profile.severities.get(rule.id, rule.severity)
+        return level(default, settings.severities.get(rule.id), self.problem.doubts, rule.guards_privacy)
+
+    @property
     def severity(self) -> Severity:
-        rule_id, settings = self.rule.id, self.tree.settings
-        configured = settings.severities.get(rule_id) or self.problem.severity
-        return configured or settings.profile.severities.get(rule_id, self.rule.severity)
+        return self._level.severity
+
+    @property
+    def what(self) -> str:
+        """What is wrong, and why that is not more severe."""
+        return f"{self.problem.what} {self._level.reason}".rstrip()
 
     @property
     def fix(self) -> Offer:
-        return permitted_fix(self.tree, self.problem.offered_fix(), self.rule.guards_privacy, self.rule.reads_conflicts)
+        fix = permitted_fix(self.tree, self.problem.offered_fix(), self.rule.guards_privacy, self.rule.reads_conflicts)
+        return doubted(fix, self.problem.doubts) if isinstance(fix, Fix) else fix
 
     @property
     def line_text(self) -> str:

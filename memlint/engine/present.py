@@ -56,7 +56,7 @@ class Presenter:
             found.severity,
             self.path(problem.path),
             *_region(note, problem.span),
-            self._message(problem.what),
+            self._message(found.what),
             self._message(problem.next_step()),
             self.fingerprint(found),
             tuple(related),

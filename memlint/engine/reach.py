@@ -108,9 +108,9 @@ def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
     links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
     # The words beside a dead link can lower it.
-    lines = [document[line] for line in dict.fromkeys(document.lines.around(link.span.end) for link in document.links)]
+    words = [document.stance(link.span).nearby for link in document.links]
     imports = [(link.target, is_expanded(document, link)) for link in find_imports(document)]
-    return _listing_inputs(document), links, lines, imports
+    return _listing_inputs(document), links, words, imports
 
 
 def _names(document: Document) -> object:

@@ -1,9 +1,10 @@
 """Decides which index each unindexed note goes in."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint import paths
+from memlint import doubts, paths
 from memlint.fixes.entry_place import NewLines
 from memlint.fixes.entry_text import plain_line
 from memlint.fixes.rewrite import spelling
@@ -11,17 +12,15 @@ from memlint.fixes.room import with_index_line
 from memlint.graph import Entry, LikelyTargets, Note, Status, Tree, folded, is_private
 from memlint.graph.index_size import IndexSize
 from memlint.graph.neighbours import Neighbours
-from memlint.graph.retired import is_deprecated, is_superseded
 from memlint.graph.tree import may_be_kept_from_git
-from memlint.model import Fix, NewFile, Offer, Withheld
-from memlint.parse.dates import dates_in
+from memlint.model import Doubt, Fix, NewFile, Offer, Withheld
 from memlint.systems.known_names import is_stray_copy
 
 
 class Home(NamedTuple):
     index_note: Note
     evidence: str
-    safe: bool
+    is_certain: bool
 
 
 class Additions:
@@ -68,27 +67,14 @@ class Additions:
         home = None if note.path in self._awaited else self._home(note)
         if home is None:
             return None
-        doubt = self._doubt(note, home.index_note) if home.safe else ""
-        fix = Fix(f"List it in {home.index_note.inner_path}", doubt or home.evidence, home.safe and not doubt)
-        return with_index_line(self._tree, fix, note, home.index_note)
+        fix = Fix(f"List it in {home.index_note.inner_path}", home.evidence, True)
+        return with_index_line(self._tree, doubts.doubted(fix, self._doubts(note, home)), note, home.index_note)
 
-    def _doubt(self, note: Note, host: Note) -> str:
-        """Why an owner might not want this line, if one might not."""
+    def _doubts(self, note: Note, home: Home) -> Iterator[Doubt]:
         if is_stray_copy(note.path):
-            return "it is not listed, but it is named like a stray copy, which may be better deleted"
-        document = note.document
-        if not document.description and (top := document.first_heading) and top.level > 1 and dates_in(top.text):
-            return "it is not listed, but it reads like a log, which may need no line"
-        if is_deprecated(note):
-            return "it is not listed, but it says that it is out of date"
-        if is_superseded(self._tree, note):
-            return "it is not listed, but a listed note supersedes it"
-        if self._tree.listing.pointed_at_by(note):
-            return "it is not listed, but a listed note already links to it"
-        if not self._tree.listing.is_habit(note):
-            return "it is not listed, but the index leaves out many notes, perhaps on purpose"
-        has_place = self._tree.derived(NewLines).has_place(note, host)
-        return "" if has_place else "the index has no list of entries, so the line's place is a guess"
+            yield doubts.STRAY_COPY
+        if not home.is_certain or not self._tree.derived(NewLines).has_place(note, home.index_note):
+            yield doubts.GUESSED_PLACE
 
     def _home(self, note: Note, guess: bool = True) -> Home | None:
         files, root = self._tree.files, self._index.root
@@ -132,7 +118,6 @@ def new_index(tree: Tree) -> Fix | Withheld:
     if IndexSize.of(text, name, tree.limits).over:
         return Withheld("one index of all these notes would be too large; group them under sub-indexes")
     path = paths.join(tree.root, name)
-    evidence, safe = "there is no index, so each note gets a line from its description", True
-    if may_be_kept_from_git(tree, path):
-        evidence, safe = "there is no index here, but git ignores it, so its author may have one", False
-    return Fix(f"Create {name}", evidence, safe, new_files=(NewFile(path, text),))
+    evidence = "there is no index, so each note gets a line from its description"
+    fix = Fix(f"Create {name}", evidence, True, new_files=(NewFile(path, text),))
+    return doubts.doubted(fix, [doubts.AUTHOR_MAY_HAVE_IT] if may_be_kept_from_git(tree, path) else [])

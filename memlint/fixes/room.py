@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from memlint import doubts
 from memlint.fixes.entry_place import NewLines
 from memlint.graph import Note, Tree
 from memlint.graph.index_size import IndexSize, is_over_budget, root_size
@@ -59,8 +60,4 @@ def _grown(tree: Tree, size: IndexSize | None, edit: Edit) -> IndexSize | None:
 def _as_room_allows(tree: Tree, fix: Fix, size: IndexSize | None) -> Fix | Withheld:
     if size and size.over:
         return _FULL
-    if size and fix.safe and is_over_budget(size, tree.limits):
-        return fix._replace(
-            safe=False, evidence="it is not listed, but the index is over its budget, so not every note can be"
-        )
-    return fix
+    return doubts.doubted(fix, [doubts.OVER_BUDGET] if size and is_over_budget(size, tree.limits) else [])

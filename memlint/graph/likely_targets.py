@@ -58,7 +58,7 @@ class LikelyTargets:
         was = self._tree.change.led_to(note, reference.link)
         for renames in (self._pending_renames, self._past_renames):
             if meant := self._renamed(note, reference, renames, was, only_certain=False):
-                return meant._replace(evidence=f"{meant.evidence}, though the match is not certain")
+                return meant
         found = self.namesakes(note, reference)[0]
         name = folded(_last_segment(reference.link.target))
         if not found and not self._names_other_place(reference):

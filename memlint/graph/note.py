@@ -3,7 +3,9 @@
 from enum import Enum, auto
 
 from memlint import paths
+from memlint.model import Span
 from memlint.parse.document import Document
+from memlint.parse.stance import Stance
 from memlint.source.snapshot import Unreadable
 from memlint.systems.known_names import is_archived
 from memlint.systems.members import Member
@@ -33,6 +35,9 @@ class Note:
         self.folder = paths.folder_of(self.path)
         self.stem = paths.nfc(paths.stem_of(self.path))
         self.role, self.document, self.unreadable = role, document, unreadable
+
+    def stance(self, span: Span) -> Stance:
+        return self.document.stance(span, paths.without_md(self.inner_path))
 
     @property
     def file_name(self) -> str:

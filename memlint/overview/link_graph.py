@@ -7,7 +7,7 @@ from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.graph import Note, Reference, Status, Tree
 from memlint.parse.fields import EDGE_KEYS
-from memlint.rules.dead_links import verdict
+from memlint.rules.dead_links import is_reported
 
 NodeKind = Literal["note", "index", "orphan", "archived", "dead"]
 
@@ -72,7 +72,7 @@ def _links(tree: Tree, note: Note) -> Iterator[tuple[Reference, str]]:
             reference.status is Status.DEAD
             and not reference.link.tentative
             and note.stem != "memory_maintenance"
-            and verdict(tree, note, reference)[0]
+            and is_reported(tree, note, reference)
         ):
             yield reference, kind
 

@@ -33,7 +33,7 @@ _NOT_A_DATE_AFTER = regex(r"\b(?:the|its|their|of|every|each|per)\s$", re.IGNORE
 _THING_BEFORE = regex(
     r"(?:\b(?:the|an?|no|born|like|than|vs\.?|versus|(?<!as )(?<!end )(?<!start )of"
     r"|uses?|shows?|displays?|returns?|selects?|picks?|means|says|reads|prints|covers|includes?|excludes?|accepts?"
-    r"|(?:falls? back|resets?|resolves?|maps?|clamps?|refers?) to)\s|[+=<≤≥]\s?|\w\W?\s>\s?)[*_]{0,2}$",
+    r"|(?:falls? back|resets?|resolves?|maps?|clamps?|refers?) to)\s|[+=<≤≥]\s?|[^\s>]\s>\s?)[*_]{0,2}$",
     re.IGNORECASE,
 )
 _THING_AFTER = regex(r"['’]s\b|[+=(]|,? gone\b|\s(?:tab|button|view|filter|preset|option|column|label|vs)\b")
@@ -45,8 +45,6 @@ _TIMELESS = regex(
 _PAST_TENSE = regex(
     r"\b(?:\w{2,}[^\We]ed|was|were|had|did|went|got|ran|broke|came|took|made|sent|saw)\b", re.IGNORECASE
 )
-_CLAUSE_END = regex(r"(?<!e\.g)[.!?;]\s|\n(?![ \t]*+[a-z])|\s[—|]\s")
-_CLAUSE_REACH = 120
 _PREPOSITION = regex(r"\b(?:since|until|till|from|by|of|before|after|for|to|due|on|in|than)\s$", re.IGNORECASE)
 # No date reads well in "tomorrow morning", "early next week" or "a year ago today".
 _QUALIFIED_AFTER = regex(r"\s(?:morning|afternoon|evening|night)")
@@ -114,19 +112,19 @@ def relative_dates(document: Document) -> Iterator[RelativeDate]:
         if stamp or not (
             _needs_stamp(phrase, dates_itself) or _LOG_ENTRY.match(text, document.lines.around(start).start)
         ):
-            if _dates_an_event(text, match):
+            if _dates_an_event(document, match):
                 yield RelativeDate(Span(start, end), stamp, passed_over[phrase])
             elif stamp or not text.startswith(("tomorrow's", "tomorrow’s"), start):
                 passed_over[phrase] += 1
 
 
-def _dates_an_event(text: str, match: re.Match[str]) -> bool:
+def _dates_an_event(document: Document, match: re.Match[str]) -> bool:
     """False for a possessive, a feature and a figure of speech."""
     start, end = match.span()
-    clause = _CLAUSE_END.split(text[max(0, start - _CLAUSE_REACH) : start])[-1]
+    clause = document.stance(Span(start, end)).nearby.sentence().before
     # A capital in mid-sentence makes it the name of something, such as a menu's entry.
     is_name = match[0][0].isupper() and clause[-1:] == " " and clause.rstrip(" ,")[-1:].islower()
-    if is_name or _THING_BEFORE.search(clause) or _THING_AFTER.match(text, end):
+    if is_name or _THING_BEFORE.search(clause) or _THING_AFTER.match(document.text, end):
         return False
     cues = list(_TIMELESS.finditer(clause))
     if cues and "default" in cues[-1][0].lower():

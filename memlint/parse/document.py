@@ -14,6 +14,7 @@ from memlint.parse.links import Link, find_links, may_hold_links
 from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
 from memlint.parse.mentions import Layout
 from memlint.parse.spans import Lines
+from memlint.parse.stance import Stance
 from memlint.parse.suppressions import Suppression, find_suppressions
 from memlint.paths import nfc
 from memlint.patterns import regex
@@ -94,6 +95,10 @@ class Document(Cached):
     @cached_property
     def anchors(self) -> Anchors:
         return Anchors(self.text, self.outline)
+
+    def stance(self, span: Span, name: str = "") -> Stance:
+        """What the text says about the thing at `span`. `name` is the note's, which may say something too."""
+        return Stance(self, span, name)
 
     @cached_property
     def suppressions(self) -> list[Suppression]:

@@ -105,7 +105,7 @@ def _described(leftover: Leftover) -> str:
         remark = DECLINED if leftover.reason == DECLINED else f"Withheld: {leftover.reason}."
     else:
         remark = "--unsafe-fixes has a fix." if leftover.needs_unsafe else problem.next_step()
-    return f"{_place(leftover.found)} [{rule.id}] {problem.what} {remark}"
+    return f"{_place(leftover.found)} [{rule.id}] {leftover.found.what} {remark}"
 
 
 def _caption(section: Section) -> str:

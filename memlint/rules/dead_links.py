@@ -1,19 +1,20 @@
 """What the rules about dead links share: when one is judged, what to advise, and how to repair it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memlint import paths
+from memlint import doubts, paths
 from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
 from memlint.graph import LikelyTargets, Note, Privacy, Reference, Tree
 from memlint.graph.likely_targets import LikelyTarget
 from memlint.graph.note import Role
 from memlint.graph.resolve import Status
-from memlint.model import Edit, Fix, Offer, Severity, Span, Withheld
+from memlint.model import Doubt, Edit, Fix, Offer, Span, Withheld
+from memlint.parse.cues import Kind
 from memlint.parse.document import Document
+from memlint.parse.links import Link
 from memlint.patterns import regex
 from memlint.systems.known_names import COMMON_STEMS
 from memlint.wording import listing, shell_word
@@ -25,33 +26,22 @@ if TYPE_CHECKING:
 DEAD_LINK = "dead-link"
 _BULLET = regex(r"\s*(?:[-*+]|\d+[.)])\s+")
 _VISIBLE = regex(r"\S")
-# A remark right after a link, or in brackets at the end of its line.
-_SAYS_ABSENT = regex(
-    r"(?:\W{1,8}+|.*\()(?:not (?:yet )?(?:committed|tracked|in git|written|created)(?: yet)?|git-?ignored"
-    r"|to be (?:written|created)|created? (?:when|if|as) needed|if (?:it exists|present))\W*+",
-    re.IGNORECASE,
-)
-_REMARK_REACH = 200
 _NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
 
 
-def verdict(tree: Tree, note: Note, reference: Reference) -> tuple[bool, Severity | None]:
-    """Whether to report a dead link, and the severity if that is not the rule's own."""
-    if tree.change.led_to(note, reference.link):
-        return True, "error"
-    if reference.link.is_url:
-        # Lovable keeps most of its notes out of git.
-        return True, "info"
+def is_reported(tree: Tree, note: Note, reference: Reference) -> bool:
+    """A target that git ignores is left alone, unless git ignores the linking note too or the link used to resolve."""
     is_local_only = paths.is_within(reference.path, "") and tree.ignores.covers(reference.path)
-    severity: Severity | None = "warning" if is_said_absent(note, reference) else None
-    return not is_local_only or tree.ignores.covers(note.path), severity
+    if not is_local_only or reference.link.is_url or tree.ignores.covers(note.path):
+        return True
+    return bool(tree.change.led_to(note, reference.link))
 
 
-def is_said_absent(note: Note, reference: Reference) -> bool:
-    """Whether the line itself tells the reader not to count on the target."""
-    end = reference.link.span.end
-    rest = note.document.text[end : end + _REMARK_REACH].partition("\n")[0]
-    return bool(_SAYS_ABSENT.fullmatch(rest))
+def link_doubts(note: Note, link: Link, *stances: Kind) -> list[Doubt]:
+    """`stances` are those in which the note would be saying that the target is not there."""
+    stance = note.stance(link.span)
+    found = [doubts.SAID_ABSENT.by(sign) for kind in stances if (sign := stance.says(kind))]
+    return [doubts.KEPT_OUT_OF_GIT] if link.is_url else found
 
 
 def subject_of(reference: Reference) -> str:
@@ -174,7 +164,8 @@ def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
     if edits is None:
         is_shared = target and len(tree.resolver.by_name.get(target.document.name, ())) > 1
         return Withheld(_NAME_IS_SHARED if is_shared else f"this kind of link cannot name {meant.path}")
-    return Fix(f"Point `{link.target}` at `{edits[0].text}`", meant.evidence, is_safe, tuple(edits), cautions=cautions)
+    fix = Fix(f"Point `{link.target}` at `{edits[0].text}`", meant.evidence, True, tuple(edits), cautions=cautions)
+    return doubts.doubted(fix, [] if is_safe else [doubts.RESEMBLANCE])
 
 
 def _naming(tree: Tree, note: Note, reference: Reference, target: Note, evidence: str) -> Fix | Withheld:

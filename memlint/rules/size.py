@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from memlint import doubts
 from memlint.graph import Note, Role, Tree
 from memlint.graph.index_size import (
     IndexSize,
@@ -12,7 +13,7 @@ from memlint.graph.index_size import (
     unloaded_lines,
     whole_importer,
 )
-from memlint.model import WHOLE_FILE, Growth, Problem, Severity
+from memlint.model import WHOLE_FILE, Doubt, Growth, Problem
 from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
 from memlint.wording import against_limits, listing
@@ -73,15 +74,16 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     lost = list(dict.fromkeys(each.link.target for each in entries_only_in(tree, root, dropped)))
     including = f", including {listing(lost, 5)}" if lost else ""
     step = "Shorten it, or move sections into sub-indexes."
-    severity: Severity | None = None
+    reasons: list[Doubt] = []
     if importer := whole_importer(tree):
         what = f"The index has {excess}. {_cost(importer)}"
-        severity = "warning"
+        reasons.append(doubts.LOADED_WHOLE)
     elif tree.profile.cuts_the_middle:
         first, last = (root.document.lines.number(dropped[at][0].start) for at in (0, -1))
         what = f"The index has {excess}, so its middle is not loaded, from line {first:,} to {last:,}{including}."
     elif tree.listing.is_notebook and not tree.facts.is_cut_by_loader:
-        what, severity = f"This notebook has {excess}. An agent that loads only that much misses the rest.", "warning"
+        what = f"This notebook has {excess}. An agent that loads only that much misses the rest."
+        reasons.append(doubts.NOTEBOOK)
     else:
         what = f"The index has {excess}, so nothing from here on is loaded{including}."
     yield Problem(
@@ -91,7 +93,7 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
         what,
         step,
         partial(split_index, tree, root),
-        severity=severity,
+        doubts=reasons,
         # To drop the import is to cut the index, though it has not grown.
         growth=Growth(size.measures | {"cut": int(not importer)}, [*size.over, "cut"]),
     )
@@ -127,7 +129,8 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
     elif exceeds(size.lines, tree.limits.index_budget_lines):
         what = f"The index has {against_limits(size.measures, {'lines': tree.limits.index_budget_lines}, 'budget')}."
         growth = Growth(size.measures, ["lines"])
-        yield Problem(root.path, WHOLE_FILE, "", what, step, severity=tree.profile.budget_severity, growth=growth)
+        reasons = [doubts.ADVISORY_BUDGET] if tree.profile.budget_is_advice else []
+        yield Problem(root.path, WHOLE_FILE, "", what, step, doubts=reasons, growth=growth)
 
 
 def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, int], step: str) -> Results:

@@ -43,7 +43,7 @@ class Profile(NamedTuple):
     # Rules whose warnings are about what the agent's own prompt allows, so its hook only mentions them.
     reminders: tuple[str, ...] = ()
     limits: Mapping[str, int] = MappingProxyType({})
-    budget_severity: Severity | None = None
+    budget_is_advice: bool = False
 
 
 _SERENA = Profile("serena", judges_mem_references=True, loads_names_only=True, expects_index=False)
@@ -102,7 +102,7 @@ PROFILES = {
             adds=("conventions", "index-entry-timeline", "session-id"),
             severities={"home-path": "error"},
             limits={"index_budget_lines": 50},
-            budget_severity="info",
+            budget_is_advice=True,
         ),
     )
 }

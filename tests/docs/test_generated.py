@@ -6,6 +6,8 @@ from html import escape
 
 import pytest
 
+from memlint import doubts
+from memlint.model import Doubt
 from memlint.output.rule_list import default_of
 from memlint.rules import CATALOG, RULES
 from memlint.settings.limits import Limits
@@ -43,6 +45,19 @@ def test_the_rule_reference():
     for family, rules in CATALOG.families.items():
         parts += [f"## {family}", *(f"### {rule}\n\n{RULES[rule].text.markdown()}" for rule in rules)]
     assert_matches_file("\n\n".join(parts) + "\n", PROJECT / "docs" / "rules.md")
+
+
+def test_the_table_of_doubts():
+    page = PROJECT / "docs" / "doubts.md"
+    rows = [
+        f"| {each.about} | {each.reason.replace('`{}`', '{}').format('…')} | {each.effect.value} |\n"
+        for each in vars(doubts).values()
+        if isinstance(each, Doubt)
+    ]
+    head = "| Of | Doubt | The finding is |\n|---|---|---|\n"
+    before, found, after = page.read_text(encoding="utf-8").partition(head)
+    assert found
+    assert_matches_file(before + head + "".join(rows) + re.sub(r"\A(\|.*\n)*", "", after), page)
 
 
 def test_the_output_in_the_readme(example):

@@ -82,7 +82,7 @@ def test_the_skill_reaches_the_plugins_memlint_or_fails_aloud(plugin):
 def test_without_python(plugin, tmp_path):
     tools = tmp_path / "tools"
     tools.mkdir()
-    for name in ("mkdir", "find", "cksum", "sort", "cat", "rm", "sed", "touch"):
+    for name in ("sh", "mkdir", "find", "cksum", "sort", "cat", "rm", "sed", "touch"):
         (tools / name).symlink_to(shutil.which(name))
     status, output, _ = plugin.fire("Stop", PATH=str(tools))
     assert (status, "Python 3.11" in json.loads(output)["systemMessage"]) == (0, True)

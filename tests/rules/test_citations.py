@@ -70,31 +70,12 @@ def test_a_note_named_for_a_pull_request_is_a_record(repo):
 
 
 @pytest.mark.parametrize(
-    ("drawing", "expected"),
-    [
-        ("depot/\n├── tools/\n│   └── keep\n├── vans/\n└── web/", ["info"]),
-        (".\n|-- tools/\n|-- vans/\n`-- web/", ["info"]),
-        ("web/\n├── tools/\n├── vans/\n└── web/", []),
-        ("depot/\n├── tools/\n│   └── vans/\n└── web/", []),
-        ("plugin/\n├── hooks/\n├── vans/\n└── web/", []),
-        ("GET /vans/ lists them", []),
-    ],
-)
-def test_a_drawing_of_the_root_cites_its_outermost_names(repo, drawing, expected):
-    repo.commit(citing(f"```\n{drawing}\n```") | PACK | {"vans/list": "v\n", "web/page": "p\n"})
-    assert levels(repo.commit({"vans/list": None})) == expected
-
-
-@pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("See `vans/route.py`.", ["info"]),
         ("See route.py for that.", ["info"]),
         ("Everything is in `vans/`.", ["info"]),
         ("NOTICE.txt has the terms.", ["info"]),
-        ("```\ndepot/\n└── fleet/\n    ├── boats/\n    └── vans/\n        └── main.py\n```", ["info", "info"]),
-        ("```\nfleet/\n├── boats/\n│   └── main.py\n└── vans/\n```", ["info"]),
-        ("```\nfleet/\n└── boats/\n    └── route.py\n```", []),
         ("```text\n├── route.py\n└── vans/main.py\n```", ["info", "info"]),
         ("See `main.py`, `boats/route.py` and `ans/route.py`.", []),
         ("The vans call `/vans/route.py`.", []),
@@ -305,7 +286,7 @@ def test_a_word_after_dot_slash_may_be_of_any_folder(repo):
 def test_a_path_that_is_now_ignored_is_not_called_deleted(repo):
     repo.commit(citing(RUN) | PACK).commit(NO_PACK | {".gitignore": "pack.sh\n"})
     (found,) = repo.report("--select", "removed-path")["findings"]
-    assert found["severity"] == "info" and "is now ignored" in found["message"]
+    assert found["severity"] == "info" and "git ignores that path now" in found["message"]
 
 
 def test_judging_a_change_reads_no_log(repo, tmp_path):

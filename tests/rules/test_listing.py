@@ -127,12 +127,6 @@ def test_a_line_of_its_own_in_a_listed_note_leaves_only_a_warning(repo, line, le
     assert levels(repo) == [("unindexed-note", *level)]
 
 
-@pytest.mark.parametrize(("heading", "safe"), [("## Run 2026-01-05", False), ("# Outage of 2026-01-05", True)])
-def test_a_log_is_not_safely_listed_by_its_first_section(repo, heading, safe):
-    repo.commit(THREE | {".memory/runs.md": f"{heading}\nNine parcels were late.\n"})
-    assert levels(repo) == [("unindexed-note", "error", safe)]
-
-
 @pytest.mark.parametrize(("other", "safe"), [("depot/ops/tyres.md", False), ("depot/shop/tyres.md", True)])
 def test_an_entry_whose_note_may_be_outside_the_tree_is_not_safely_removed(repo, other, safe):
     repo.commit(THREE | {INDEX: index_of("a", "b", "c", "ops/tyres"), other: "Check them weekly.\n"})
@@ -146,8 +140,3 @@ def test_bare_names_in_a_list_of_other_files_are_no_proof(repo, last, expected):
     checklist = f"\n## Handbooks\n\n- `oars.md` — to write\n- `sails.md` — to write\n- `{last}` — done\n"
     repo.write({**THREE, INDEX: THREE[INDEX] + checklist, "docs/guides.md": "Guides.\n"})
     assert levels(repo) == [("dead-index-entry", *expected)] * 2
-
-
-def test_listing_a_superseded_note_is_unsafe(repo):
-    repo.write({**THREE, **notes("old-route"), ".memory/a.md": note("a", "This supersedes `old-route.md`.")})
-    assert levels(repo) == [("unindexed-note", "warning", False)]

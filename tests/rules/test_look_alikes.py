@@ -100,12 +100,6 @@ def test_an_index_of_another_name(repo, name, root, is_missing):
     assert repo.findings() == [f"missing-index {root}/a.md:1"] * is_missing
 
 
-@pytest.mark.parametrize("remark", ["This replaces `b.md`.", "The first plan was `b.md` (now obsolete)."])
-def test_listing_a_note_that_another_retires_is_unsafe(repo, remark):
-    repo.commit(tree(a=note("a", remark)) | {".memory/b.md": note("b")})
-    assert verdicts(repo) == [("unindexed-note", "warning", False)]
-
-
 def test_the_first_of_several_sections_is_no_summary(repo):
     repo.commit(tree(a=note("a")) | {".memory/b.md": "## Symptom\n\nCracks.\n\n## Cure\n\nDry it longer.\n"}).fix()
     assert "b.md" in repo.read(".memory/MEMORY.md")

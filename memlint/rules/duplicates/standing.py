@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from memlint.graph import Note, Tree
-from memlint.graph.retired import is_deprecated
+from memlint.parse.stance import says_obsolete
 from memlint.rules.duplicates.likeness import Bodies, Likeness
 
 # The shorter body's share of the longer, from which the two count as equals.
@@ -24,4 +24,4 @@ def keepers(tree: Tree, pairs: Iterable[Likeness], bodies: Bodies) -> dict[Note,
 def _weakness(tree: Tree, note: Note) -> tuple[bool, bool, int]:
     """Deprecated, else new in this change, else less linked."""
     linking = {source.path for source, _ in tree.inbound(note.path)}
-    return is_deprecated(note), not tree.change.earlier(note), -len(linking)
+    return says_obsolete(note.document), not tree.change.earlier(note), -len(linking)

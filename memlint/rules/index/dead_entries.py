@@ -1,25 +1,27 @@
 """Index entries that name no note."""
 
+from collections.abc import Iterator
 from functools import partial
 
+from memlint import doubts
 from memlint.fixes.entry_removal import remove_entry
 from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, is_main_link_of_line
 from memlint.graph.entries import are_adjacent, is_among_entries, is_redundant, line_of
 from memlint.graph.tree import may_be_kept_from_git
-from memlint.model import Fix, Offer, Problem, Withheld
+from memlint.model import Doubt, Fix, Offer, Problem, Withheld
 from memlint.parse.mentions import SEE, SEPARATOR
 from memlint.patterns import regex
 from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
     alternatives,
-    is_said_absent,
+    is_reported,
+    link_doubts,
     remedy_at_target,
     repointing,
     subject_of,
     unadded,
     unless_link_is_right,
-    verdict,
 )
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 
@@ -58,18 +60,9 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
         strays = tree.profile.entries_stay_in_tree and link.is_path and tree.index.strays(reference)
         if (reference.resolves and not strays) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
             continue
-        is_reported, severity = verdict(tree, note, reference)
-        if is_reported or strays:
-            if (
-                not severity
-                and link.is_bare
-                and is_main_link_of_line(entry)
-                and not is_among_entries(tree, entry.index_note, entry.passage)
-            ):
-                # Among rules, a file name may be one that is yet to be written.
-                severity = "warning"
-            elif not severity and _may_be_no_link(tree, entry):
-                severity = tree.profile.severities.get("dangling-wikilink")
+        if strays or is_reported(tree, note, reference):
+            is_broken = bool(tree.change.led_to(note, link))
+            reasons = [] if is_broken else _entry_doubts(tree, entry)
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
             step = partial(_entry_advice, tree, entry)
             fix = partial(unless_link_is_right, tree, note, reference, partial(_repair_entry, tree, entry))
@@ -79,12 +72,24 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
                 subject_of(reference),
                 what,
                 step,
-                None if severity == "info" else fix,
-                severity=severity,
+                None if doubts.KEPT_OUT_OF_GIT in reasons else fix,
+                doubts=reasons,
+                is_error=is_broken,
                 cause=reference.path,
                 place=(reference.path, ""),
                 alternatives=partial(alternatives, tree, note, reference),
             )
+
+
+def _entry_doubts(tree: Tree, entry: Entry) -> list[Doubt]:
+    """A summary such as "removed in May" is about the note's subject, so it does not say that the note is gone."""
+    note, reference, passage = entry
+    found = link_doubts(note, reference.link, "planned")
+    if reference.link.is_bare and is_main_link_of_line(entry) and not is_among_entries(tree, note, passage):
+        found.append(doubts.AMONG_OTHER_ITEMS)
+    if "dangling-wikilink" in tree.profile.severities and _may_be_no_link(tree, entry):
+        found.append(doubts.LINKS_AHEAD)
+    return found
 
 
 def _may_be_no_link(tree: Tree, entry: Entry) -> bool:
@@ -121,39 +126,38 @@ def _repair_entry(tree: Tree, entry: Entry) -> Offer:
     note, reference, likely = entry.index_note, entry.reference, tree.derived(LikelyTargets)
     meant = likely.strong(note, reference)
     target = tree.files.get(meant.path) if meant else None
-    evidence, safe = "no note has that name", True
+    evidence, reasons = "no note has that name", _removal_doubts(tree, entry)
     if target and target.is_archived:
-        evidence = f"the note is archived as {target.inner_path}"
+        evidence, reasons = f"the note is archived as {target.inner_path}", iter(())
     elif target and is_redundant(tree, entry, target.path):
-        evidence = f"the note that it meant, {target.inner_path}, is listed already"
+        evidence, reasons = f"the note that it meant, {target.inner_path}, is listed already", iter(())
     elif meant and (target or not tree.profile.entries_stay_in_tree):
         return repointing(tree, note, reference)
     elif reference.status is not Status.DEAD:
-        evidence, safe = "it points outside the tree, though that file may exist", False
+        evidence, reasons = "it points outside the tree", iter([doubts.MAY_MEAN.by("a file that exists there")])
     elif (close := likely.close(note, reference)) and close.path not in tree.index.listed:
         return repointing(tree, note, reference)
-    elif not close and likely.namesakes(note, reference)[0]:
-        evidence, safe = "it leads nowhere, though it may mean one of the notes with a matching name", False
-    elif likely.elsewhere(reference):
-        evidence, safe = "no note has that name, but it may mean a file of that name outside the tree", False
-    elif unadded(tree).possible_targets(note, reference):
-        evidence, safe = "no note has that name, but it may mean one that git does not track", False
-    elif may_be_kept_from_git(tree, reference.path) and not tree.change.led_to(note, reference.link):
-        evidence, safe = "no note has that name here, but git ignores it, so its author may have it", False
-    elif is_said_absent(note, reference):
-        evidence, safe = "no note has that name, but the line says as much", False
-    elif is_main_link_of_line(entry) and not _is_only_an_entry(tree, entry):
-        evidence, safe = "no note has that name, but the line may hold a rule or a fact of its own", False
-    elif _may_be_no_link(tree, entry):
-        evidence, safe = "no note has that name, but the brackets may be part of what the sentence says", False
     edits = remove_entry(tree, entry)
     if edits is None:
         return Withheld("the entry is part of a line that says more; reword the line")
-    return Fix(f"Remove the entry for `{reference.link.target}`", evidence, safe, tuple(edits))
+    return doubts.doubted(Fix(f"Remove the entry for `{reference.link.target}`", evidence, True, tuple(edits)), reasons)
 
 
-def _is_only_an_entry(tree: Tree, entry: Entry) -> bool:
-    """Whether the words beside the link sum its note up, rather than go on as a sentence or stand among rules."""
-    link, passage = entry.reference.link, entry.passage
-    is_summed_up = SEPARATOR.match(entry.index_note.document.text, link.span.end) or passage.kind != "item"
-    return bool(is_summed_up) and (not link.is_bare or is_among_entries(tree, entry.index_note, entry.passage))
+def _removal_doubts(tree: Tree, entry: Entry) -> Iterator[Doubt]:
+    note, reference, passage = entry
+    link, likely = reference.link, tree.derived(LikelyTargets)
+    if not likely.close(note, reference) and likely.namesakes(note, reference)[0]:
+        yield doubts.MAY_MEAN.by("one of the notes with a matching name")
+    if likely.elsewhere(reference):
+        yield doubts.MAY_MEAN.by("a file of that name outside the tree")
+    if unadded(tree).possible_targets(note, reference):
+        yield doubts.MAY_MEAN.by("one that git does not track")
+    if may_be_kept_from_git(tree, reference.path) and not tree.change.led_to(note, link):
+        yield doubts.AUTHOR_MAY_HAVE_IT
+    # The words beside the link may go on as a sentence, rather than sum its note up.
+    is_summed_up = SEPARATOR.match(note.document.text, link.span.end) or passage.kind != "item"
+    is_among_rules = link.is_bare and not is_among_entries(tree, note, passage)
+    if is_main_link_of_line(entry) and (is_among_rules or not is_summed_up):
+        yield doubts.SAYS_MORE
+    if _may_be_no_link(tree, entry):
+        yield doubts.MAY_BE_NO_LINK

@@ -3,15 +3,15 @@
 from collections.abc import Hashable
 from functools import partial
 
+from memlint import doubts
 from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
-from memlint.graph.retired import is_superseded
-from memlint.model import WHOLE_FILE, Edit, Fix, Offer, Problem, Related, Severity
+from memlint.model import WHOLE_FILE, Doubt, Edit, Fix, Offer, Problem, Related
 from memlint.rules.dead_links import repointing
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 from memlint.systems.known_names import NOTE_TYPES, is_stray_copy
-from memlint.wording import counted, shell_word
+from memlint.wording import counted
 
 
 def _unlisted(tree: Tree, focus: Focus) -> list[Note]:
@@ -36,7 +36,7 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
     index-style line for it.
 
     Fix: Adds a line in the index's own style, from the note's description or first heading, while the index has room.
-    Unsafe for a warning, a stray copy, a log or a superseded note, past the index's budget, or when the right place
+    Unsafe for a warning, a stray copy, past the index's budget, or when the right place
     is a guess.
 
     Bad:
@@ -61,13 +61,15 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
     for note in _unlisted(tree, focus):
         what = "No index lists this note, so the agent will not find it."
         step, fix = partial(_listing_advice, tree, note), partial(_addition, tree, note)
-        is_proven = tree.listing.is_habit(note) and not tree.change.was_in_notebook_tree(note)
-        severity: Severity | None = None if is_proven else "warning"
-        if not severity and (host := tree.listing.pointed_at_by(note)):
-            what, severity = f"No index lists this note; only `{host.inner_path}` leads to it.", "warning"
-        elif not severity and is_superseded(tree, note):
-            what, severity = "No index lists this note, and a listed one supersedes it.", "warning"
-        yield Problem(note.path, WHOLE_FILE, "", what, step, fix, severity=severity, cause=tree.root)
+        yield Problem(note.path, WHOLE_FILE, "", what, step, fix, doubts=_listing_doubts(tree, note), cause=tree.root)
+
+
+def _listing_doubts(tree: Tree, note: Note) -> list[Doubt]:
+    if not tree.listing.is_habit(note) or tree.change.was_in_notebook_tree(note):
+        return [doubts.NO_HABIT]
+    if host := tree.listing.pointed_at_by(note):
+        return [doubts.LINKED_FROM_NOTE.by(host.inner_path)]
+    return []
 
 
 def _listing_advice(tree: Tree, note: Note) -> str:
@@ -76,8 +78,6 @@ def _listing_advice(tree: Tree, note: Note) -> str:
     root = tree.index.root
     if is_stray_copy(note.path):
         return "It is named like a stray copy: merge what is new in it into the original, and delete it."
-    if is_superseded(tree, note):
-        return f"Retire it with `memlint --propose --archive {shell_word(note.path)}`, or list it again."
     if root is None:
         return "Restore the index that listed it."
     if entry := tree.derived(Additions).meant_by.get(note.path):

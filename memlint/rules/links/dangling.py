@@ -3,22 +3,25 @@
 from collections.abc import Callable
 from functools import partial
 
+from memlint import doubts
 from memlint.graph import Note, Privacy, Reference, Status, Tree
 from memlint.graph.note import Role
-from memlint.model import Offer, Problem
+from memlint.model import Doubt, Offer, Problem
 from memlint.parse.dates import dates_in
 from memlint.parse.fields import EDGE_KEYS
+from memlint.parse.links import Link
 from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
     alternatives,
     has_links,
+    is_reported,
     judged,
+    link_doubts,
     repoint_or_unlink,
     repointing,
     subject_of,
     unless_link_is_right,
-    verdict,
 )
 from memlint.rules.registry import LINKS, Results
 
@@ -35,23 +38,33 @@ def _dangling(
         link = reference.link
         if tree.index.is_entry(note, reference) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
             continue
-        is_reported, severity = verdict(tree, note, reference)
-        if is_reported:
+        if is_reported(tree, note, reference):
+            is_broken = bool(tree.change.led_to(note, link))
+            reasons = [] if is_broken else _doubts(note, link)
             fix = partial(unless_link_is_right, tree, note, reference, partial(repair, tree, note, reference))
             yield Problem(
                 note.path,
                 link.span,
                 subject_of(reference),
-                what.format(link.target, key=link.key)
-                + (" It resolved before this change." if severity == "error" else ""),
+                what.format(link.target, key=link.key) + (" It resolved before this change." if is_broken else ""),
                 partial(advice, tree, note, reference, otherwise),
-                None if severity == "info" else fix,
-                # A dated report beside the instructions may well quote a dead link.
-                severity=severity or ("warning" if note.role is Role.INSTRUCTION and dates_in(note.path) else None),
+                None if doubts.KEPT_OUT_OF_GIT in reasons else fix,
+                doubts=reasons,
+                is_error=is_broken,
                 cause=reference.path,
                 place=(reference.path, ""),
                 alternatives=partial(alternatives, tree, note, reference),
             )
+
+
+def _doubts(note: Note, link: Link) -> list[Doubt]:
+    """A record is no excuse in a note: its links are there to be followed."""
+    found, stance = link_doubts(note, link, "gone", "planned"), note.stance(link.span)
+    if link.kind == "wiki" and not link.key and (sign := stance.says("example")) and sign.place == "lead":
+        found.append(doubts.EXAMPLE.by(sign))
+    if note.role is Role.INSTRUCTION and dates_in(note.path):
+        found.append(doubts.DATED_REPORT)
+    return found
 
 
 def _is_edge(tree: Tree, reference: Reference) -> bool:
@@ -96,7 +109,7 @@ def dangling_link(tree: Tree, note: Note) -> Results:
 
     The target is compared with the repository's file list. URLs, targets outside the repository and targets that its
     `.gitignore` files cover are not judged. In `CLAUDE.md` and its kin, links and `@path` imports into a tree count.
-    A link with a remark such as "not committed" or "if it exists" is a warning.
+    A link whose own clause says that the target is gone, planned or not committed is a warning.
 
     Fix: Repoints it on strong evidence. Unsafe: drops a bullet that holds only the link, else turns the link into text.
 

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memlint.model import Span
+from memlint.parse.clauses import Around
 from memlint.parse.dates import read_date
 from memlint.parse.document import Document
 from memlint.patterns import regex
@@ -20,7 +21,6 @@ _OVERRIDE = regex(
     r"|dropped(?!\s+(?:in|by|to|from|below|under|off|after|during)\b))\b",
     re.IGNORECASE,
 )
-_CLAUSE_END = regex(r"[.;,!?](?:\s|$)|\s(?:because|since|so|due|as|but|after|in favou?r|[-–—])\s")
 _WORD = regex(r"[^\W_][\w'’]*")
 _COMMON = frozenset(
     """a all also an and any are as at be been but by can decision do earlier entry for from go has have in into is it
@@ -88,12 +88,12 @@ def override_in(decision: Decision) -> Override | None:
     match = _OVERRIDE.search(decision.fact)
     if not match or decision.compressed:
         return None
-    clause = _CLAUSE_END.split(decision.fact[match.end() :], maxsplit=1)[0]
+    before, clause = Around(decision.fact[: match.start()], decision.fact[match.end() :]).phrase()
     cited = re.search(_DATE, clause)
     clause = re.sub(_DATE, "", clause)
     if not cited and (not terms_of(clause) or re.search(r"\b(?:is|are|was|were)\s$", decision.fact[: match.start()])):
         # "Sunday opening is dropped": the subject is what goes.
-        clause = _CLAUSE_END.split(decision.fact[: match.start()])[-1]
+        clause = before
     words = _WORD.findall(clause)
     names = (word for word in words if word[0].isupper() and word.lower().removesuffix("s") not in _CALENDAR)
     return Override(terms_of(clause), terms_of(" ".join(names)), cited and read_date(cited[0]))

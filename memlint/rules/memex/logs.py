@@ -119,7 +119,7 @@ def decisions_too_long(tree: Tree, note: Note) -> Results:
             "",
             what,
             step,
-            severity="error" if is_over else None,
+            is_error=is_over,
             growth=Growth({"lines": lines}, ["lines"]),
         )
 

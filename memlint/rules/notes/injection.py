@@ -10,7 +10,6 @@ from memlint.model import Problem, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
-from memlint.rules.notes.quotation import is_example
 from memlint.rules.registry import NOTES, Results
 
 # The patterns are slow, so they run only on lines that have these. Words that share a letter take one search.
@@ -117,5 +116,7 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
             if not any(word in document[line].lower() for word in words):
                 continue
             for match in pattern.finditer(text, *line):
-                if not is_example(document, match.start(1)) and not any(hidden.overlapping(*match.span(1))):
+                if not document.stance(Span(*match.span(1))).is_shown_not_said and not any(
+                    hidden.overlapping(*match.span(1))
+                ):
                     yield Span(*match.span(1)), what

@@ -10,7 +10,6 @@ from memlint.graph.tree import Tree
 from memlint.model import Edit, Fix, Problem, Span
 from memlint.parse.document import Document
 from memlint.patterns import regex
-from memlint.rules.notes.quotation import is_example
 from memlint.rules.registry import NOTES, Results
 
 # Those of a call count when they are out of balance or carry a `name`; `<content>` alone may be a placeholder.
@@ -73,8 +72,7 @@ def _stray_tags(document: Document) -> Iterator[Span]:
 
 def _outside_examples(document: Document, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
     for match in pattern.finditer(document.text):
-        if (
-            not is_example(document, match.start() + match[0].index("<"))
-            and document.text[match.start() - 1 : match.start()] != "\\"
-        ):
+        stance = document.stance(Span(match.start() + match[0].index("<"), match.end()))
+        is_escaped = document.text[match.start() - 1 : match.start()] == "\\"
+        if not (is_escaped or stance.is_shown_not_said or stance.says("gone")):
             yield match

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from memlint import detect, paths
+from memlint import detect, doubts, paths
 from memlint.detect.hit import REDACTED
 from memlint.graph import Note, Privacy, Tree
 from memlint.model import WHOLE_FILE, Edit, Fix, Problem, Related, Skipped, Span
 from memlint.parse.document import Document
 from memlint.parse.encoding import has_stray_bytes
 from memlint.patterns import regex
+from memlint.rules.privacy.harmless import value_doubts
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus, scanned
 from memlint.wording import listing
 
@@ -33,12 +34,10 @@ def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: R
         if hit.rule == rule:
             span, said = Span(hit.start, hit.end), what.format(_a(hit.label))
             value = note.document[span]
-            problem = Problem(note.path, span, value, said, step, partial(repair, note, hit), cause=value)
-            if rule in ("password", "email-address"):
-                from memlint.rules.privacy.stand_ins import doubt
-
-                if unless := doubt(note, hit):
-                    problem = problem._replace(what=f"{said[:-1]}, {unless}.", severity="warning")
+            reasons = list(value_doubts(tree, note, hit))
+            problem = Problem(
+                note.path, span, value, said, step, partial(repair, note, hit), doubts=reasons, cause=value
+            )
             is_spread = rule == "password" and not tree.snapshot.is_base
             yield _with_recurrences(tree, note, hit, problem) if is_spread else problem
     for hit in privacy.name_hits.get(note.path, ()):
@@ -95,12 +94,11 @@ def _has_binary_data(document: Document) -> bool:
 def _redaction(safe: bool, note: Note, hit: detect.Hit) -> Fix:
     document = note.document
     evidence = f"it has the format of {_a(hit.label)}" if safe else f"it looks like {_a(hit.label)}"
-    if safe and (document.derived(_has_binary_data) or (document.byte_view and hit not in document.hits)):
-        safe, evidence = False, f"{evidence}, but the file is binary or mixes encodings, and an edit may damage it"
     cautions = ("redacting does not revoke: rotate what was here",) if hit.rule in ("secret", "password") else ()
-    return Fix(
-        f"Redact the {hit.label}", evidence, safe, (_redacted(note, Span(hit.start, hit.end)),), cautions=cautions
-    )
+    edits = (_redacted(note, Span(hit.start, hit.end)),)
+    is_mixed = safe and (document.derived(_has_binary_data) or (document.byte_view and hit not in document.hits))
+    fix = Fix(f"Redact the {hit.label}", evidence, safe, edits, cautions=cautions)
+    return doubts.doubted(fix, [doubts.MAY_DAMAGE] if is_mixed else [])
 
 
 @PRIVACY.note_rule("error", "note", among=scanned)
@@ -235,18 +233,11 @@ def _shorten_home(note: Note, hit: detect.Hit) -> Fix:
     span = Span(hit.start, hit.end)
     value = note.document[span]
     if re.match(r"/(?!mnt/)|[A-Za-z]:[\\/]", value) and _stands_alone(note, span):
-        safe = bool(_DESKTOP_HOME.match(value))
-        evidence = (
-            "for its owner, that is the same path"
-            if safe
-            else "that hides the account, but is wrong if the folder is a server's"
+        fix = Fix(
+            "Write `~` for the home folder", "for its owner, that is the same path", True, (Edit(note.path, span, "~"),)
         )
-        if safe and _has_slug_beside(note, span):
-            safe, evidence = (
-                False,
-                "that hides the account, but the same path as a slug on this line will no longer match",
-            )
-        return Fix("Write `~` for the home folder", evidence, safe, (Edit(note.path, span, "~"),))
+        fix = doubts.doubted(fix, [] if _DESKTOP_HOME.match(value) else [doubts.SERVERS_HOME])
+        return doubts.doubted(fix, [doubts.SLUG_BESIDE] if _has_slug_beside(note, span) else [])
     start, end = detect.home_account(value)
     edit = Edit(note.path, Span(hit.start + start, hit.start + end), "user")
     return Fix(

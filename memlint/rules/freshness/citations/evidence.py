@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from memlint import doubts
 from memlint.graph import Note, Tree
-from memlint.model import Skipped, Span
+from memlint.model import Doubt, Skipped, Span
 
 if TYPE_CHECKING:
     from memlint.graph.repository import Commit, Repository
-
-# How sure it is that the thing existed when it was cited: not at all, only before the line was reworded, or wholly.
-UNPROVED, REWORDED, PROVED = range(3)
 
 
 def is_one_side_of_change(tree: Tree) -> bool:
@@ -38,17 +36,27 @@ def _owner(tree: Tree) -> "Repository | None":
     return tree.facts.find_owner()
 
 
-def proof(tree: Tree, repository: "Repository", note: Note, span: Span, existed: "Callable[[Commit], bool]") -> int:
-    """The lines of a private folder have no history, so there it is enough that the thing ever existed."""
+def proof(
+    tree: Tree, repository: "Repository", note: Note, span: Span, existed: "Callable[[Commit], bool]"
+) -> list[Doubt] | None:
+    """None unless the thing existed when it was cited; else any doubt of that.
+
+    The lines of a private folder have no history, so there it is enough that the thing ever existed.
+    """
     if repository.snapshot is not tree.snapshot:
-        return PROVED
+        return []
     document = note.document
     known, line, words = tree.derived(_written, note), document.lines.around(span.start), document[span]
     if (line, words) not in known:
         known[line, words] = repository.written(note, document[line], words)
     if (written := known[line, words]) is None:
-        return UNPROVED
-    return PROVED if existed(written[0]) else REWORDED if existed(written[1]) else UNPROVED
+        return None
+    return [] if existed(written[0]) else [doubts.REWORDED] if existed(written[1]) else None
+
+
+def wording_doubts(note: Note, span: Span) -> list[Doubt]:
+    sign = note.stance(span).says("past")
+    return [doubts.RECORDS_PAST.by(sign)] if sign else []
 
 
 def _written(tree: Tree, note: Note) -> "dict[tuple[Span, str], tuple[Commit, Commit] | None]":

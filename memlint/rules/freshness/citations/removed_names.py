@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from memlint.graph import Note, Tree
 from memlint.graph.facts import Vocabulary
-from memlint.model import Problem, Span
+from memlint.model import Doubt, Problem, Span
 from memlint.patterns import compiled
 from memlint.rules.freshness.citations import evidence, symbols, tasks
-from memlint.rules.freshness.citations.context import records_past, says_gone
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 
 if TYPE_CHECKING:
@@ -44,11 +43,11 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
     if not evidence.reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(tasks.is_manifest)):
         return
     repository = evidence.repository_of(tree)
-    for note, span, task, is_doubtful in _lost(tree, focus, repository, _TASKS, tasks.cited_tasks):
+    for note, span, task, reasons in _lost(tree, focus, repository, _TASKS, tasks.cited_tasks):
         if repository and not tasks.may_hold_any(task, repository.names(_TASKS).held):
             what = f"`{note.document[span]}` runs a task that was removed."
             step = "Write the command that replaced it, or remove what this note says of it."
-            yield Problem(note.path, span, task, what, step, severity="info" if is_doubtful else None, cause=task)
+            yield Problem(note.path, span, task, what, step, doubts=reasons, cause=task)
     if evidence.judges_history(tree):
         yield from evidence.gaps(tree, "removed-command", repository)
 
@@ -80,10 +79,10 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
     if not evidence.reads_history(tree) and not tree.change.has_base:
         return
     repository = evidence.repository_of(tree)
-    for note, span, name, is_doubtful in _lost(tree, focus, repository, _SYMBOLS, symbols.cited_symbols):
+    for note, span, name, reasons in _lost(tree, focus, repository, _SYMBOLS, symbols.cited_symbols):
         if repository and not _is_left_to_its_file(repository, name):
             what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
-            yield Problem(note.path, span, name, what, step, severity="info" if is_doubtful else None, cause=name)
+            yield Problem(note.path, span, name, what, step, doubts=reasons, cause=name)
     if evidence.judges_history(tree):
         yield from evidence.gaps(tree, "removed-symbol", repository)
 
@@ -100,8 +99,8 @@ def _is_left_to_its_file(repository: "Repository", name: str) -> bool:
 
 def _lost(
     tree: Tree, focus: Focus, repository: "Repository | None", kind: Vocabulary, cited: Cited
-) -> Iterator[tuple[Note, Span, str, bool]]:
-    """Each citation of a lost name, and whether it is doubtful."""
+) -> Iterator[tuple[Note, Span, str, list[Doubt]]]:
+    """Each citation of a lost name, with the reasons to doubt it."""
     notes, bases = in_focus(tree.live, focus), tree.change.snapshots
     if repository is None or not notes:
         return
@@ -112,16 +111,18 @@ def _lost(
     for note in notes if in_change or in_history else ():
         for span, name in cited(note):
             if name in in_change and evidence.was_cited(tree, note, note.document[span]):
-                proof = evidence.PROVED
+                proof: list[Doubt] | None = []
             elif name in in_history:
                 proof = _proof_in_history(tree, repository, kind, note, span, name)
             else:
                 continue
-            if proof and not says_gone(note, span):
-                yield note, span, name, proof != evidence.PROVED or records_past(tree, note, span)
+            if proof is not None and not note.stance(span).says("gone"):
+                yield note, span, name, [*evidence.wording_doubts(note, span), *proof]
 
 
-def _proof_in_history(tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str) -> int:
+def _proof_in_history(
+    tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str
+) -> list[Doubt] | None:
     return evidence.proof(
         tree, repository, note, span, lambda commit: name in repository.names(kind).lost_after(commit)
     )

@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from memlint import paths
+from memlint import doubts, paths
 from memlint.graph import Note, Tree
 from memlint.graph.endings import Endings
 from memlint.graph.note import Role
-from memlint.model import Edit, Fix, Problem, Span
+from memlint.model import Doubt, Edit, Fix, Problem, Span
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.freshness.citations import evidence
-from memlint.rules.freshness.citations.context import records_past, says_gone
-from memlint.rules.freshness.citations.drawings import drawn_folders
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus, instructions_in
 from memlint.systems.locations import project_of
 
@@ -30,6 +28,8 @@ _ROUTE = regex(r"(?:/(?:\([\w.-]++\)|\[{1,2}+[\w.-]++\]{1,2}+|[\w.@+-]++)){1,20}
 _PLAIN_PATH = regex(r"[\w.@+/-]+")
 # A path of another length would push this out of line.
 _BOX_EDGE = regex("[│║┃]")
+# In a drawn tree, a name is in the folder above it.
+_BRANCH = regex(r"(?:[├└]─+|[|`+]--) *$")
 _GOES_ON = regex(r"/[*<{$(\[]")
 _MOST_PLAIN_SEARCHES = 20
 # A name that more lost files had is a kind of file, not one file.
@@ -111,19 +111,19 @@ def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Itera
             for citation in _cited(tree, repository, note, gone):
                 if evidence.was_cited(tree, note, note.document[citation.span]):
                     fate = fate_of(citation.path)
-                    yield _problem(tree, repository, citation, fate, " by this change", evidence.PROVED)
+                    yield _problem(tree, repository, citation, fate, " by this change", [])
 
 
 def _in_history(tree: Tree, repository: "Repository", notes: list[Note]) -> Iterator[Problem]:
     for note in notes if notes and repository.gone else ():
         for citation in _cited(tree, repository, note, repository.gone_endings):
-            if proof := _proof(tree, repository, citation):
+            if (proof := _proof(tree, repository, citation)) is not None:
                 fate = repository.fate(citation.path)
                 when = f" on {fate.removed_by.day}" if fate.removed_by else ""
                 yield _problem(tree, repository, citation, fate, when, proof)
 
 
-def _proof(tree: Tree, repository: "Repository", citation: Citation) -> int:
+def _proof(tree: Tree, repository: "Repository", citation: Citation) -> list[Doubt] | None:
     note, span, path, *_ = citation
     return evidence.proof(tree, repository, note, span, lambda commit: repository.existed(path, commit))
 
@@ -133,7 +133,7 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Endings) -> I
         # Only what it says of the tree is ours to judge.
         for each in tree.references(note):
             is_gone = each.link.kind == "citation" and each.path in gone
-            if is_gone and not says_gone(note, each.link.span):
+            if is_gone and not note.stance(each.link.span).says("gone"):
                 yield Citation(note, each.link.span, each.path, each.link.key)
         return
     text, snapshot = note.document.text, repository.snapshot
@@ -146,7 +146,7 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Endings) -> I
             meant = _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), gone)
             if not meant:
                 continue
-            if span.start not in tree.derived(_link_spans, note) and not says_gone(note, span):
+            if span.start not in tree.derived(_link_spans, note) and not note.stance(span).says("gone"):
                 # It may still be there: behind a symlink, in a submodule, or on the disk alone.
                 yield from (
                     each
@@ -162,25 +162,24 @@ def _meanings(tree: Tree, repository: "Repository", note: Note, span: Span, lead
     document, snapshot = note.document, repository.snapshot
     project = project_of(tree.root) if snapshot is tree.snapshot else ""
     written, in_block = document[span], span.start in document.outline.verbatim_blocks
-    drawn_in = tree.derived(drawn_folders, note, repository, project).get(span.start)
-    whole = f"{drawn_in}/{written}" if drawn_in else written
-    is_name = "/" not in whole and lead != "./"
+    is_name = "/" not in written and lead != "./"
     is_folder_name = document.text.startswith("/", span.end) and not in_block
-    is_mere_word = is_name and (lead or not ("." in written or is_folder_name or drawn_in is not None))
-    if is_mere_word or snapshot.find(paths.join(project, whole)) is not None:
+    is_mere_word = is_name and (lead or not ("." in written or is_folder_name))
+    if is_mere_word or snapshot.find(paths.join(project, written)) is not None:
         return []
-    home, path = project, paths.join(project, whole)
+    home, path = project, paths.join(project, written)
     if path not in gone:
-        home, path = "", whole
+        home, path = "", written
     is_in_prose = is_name and (in_block or span.start not in document.outline.verbatim)
-    is_guessed = is_in_prose or bool(drawn_in) or lead == "/" or path not in gone
+    is_drawn = bool(_BRANCH.search(document.text, max(0, span.start - 20), span.start))
+    is_guessed = is_in_prose or is_drawn or lead == "/" or path not in gone
     # The text of a link is judged with its target.
     if is_guessed and document.text.startswith(("](", "/](", "`]("), span.end):
         return []
     if path in gone:
-        return [Citation(note, span, path, paths.join(home, drawn_in or ""), is_guessed)]
-    ends = gone.of(whole)
-    if lead == "/" or not 0 < len(ends) <= _MOST_NAMESAKES or repository.endings.of(whole):
+        return [Citation(note, span, path, home, is_guessed)]
+    ends = gone.of(written)
+    if lead == "/" or not 0 < len(ends) <= _MOST_NAMESAKES or repository.endings.of(written):
         return []
     kept = (each for each in ends if not repository.ignores.covers(each))
     return [Citation(note, span, each, each.removesuffix(written).rstrip("/"), True) for each in kept]
@@ -201,29 +200,34 @@ def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate"
     return (is_partial and not ("/" in written and fate.is_certain)) or is_loose or citation.is_folder_guessed
 
 
-def _problem(tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: int) -> Problem:
-    note, span, path, folder, is_folder_guessed = citation
-    # A build may well make such a path.
-    is_ignored = repository.ignores.covers(path) or all(map(repository.ignores.covers, fate.files))
-    is_doubtful = (
-        is_ignored
-        or proof != evidence.PROVED
-        or records_past(tree, note, span)
-        or _may_mean_another(repository, citation, fate)
-    )
+def _problem(
+    tree: Tree, repository: "Repository", citation: Citation, fate: "Fate", when: str, proof: list[Doubt]
+) -> Problem:
+    note, span, path, *_ = citation
+    reasons = [*evidence.wording_doubts(note, span), *proof]
+    if _may_mean_another(repository, citation, fate):
+        reasons.append(doubts.OTHER_FOLDER)
     what, step, fix = f"`{path}` was deleted{when}.", "Update the path, or remove what is said of it.", None
-    if is_ignored:
-        what = f"`{path}` left git{when}, and is now ignored."
-        step = "If nothing makes it any more, remove this mention."
+    if repository.ignores.covers(path) or all(map(repository.ignores.covers, fate.files)):
+        what, step = f"`{path}` left git{when}.", "If nothing makes it any more, remove this mention."
+        reasons.insert(0, doubts.NOW_IGNORED)
     if fate.successor:
-        is_from_root = not folder or (is_folder_guessed and not fate.successor.startswith(f"{folder}/"))
-        new = fate.successor if is_from_root else paths.relative(fate.successor, folder)
-        new = f"./{new}" if note.document[span].startswith("./") else new
-        what = f"`{path}` was renamed{when}."
-        step = f"Write `{new}`." if fate.is_certain else f"Write `{new}`, if that is what took its place."
-        is_plain = _PLAIN_PATH.fullmatch(new) and not _GOES_ON.match(note.document.text, span.end)
-        is_in_a_box = _BOX_EDGE.search(note.document.text, span.end, note.document.lines.around(span.end).end)
-        is_safe = fate.is_certain and not is_doubtful and bool(is_plain) and not is_in_a_box
-        reason = f"`{path}` was renamed to that" if fate.is_certain else f"`{path}` is gone, and that is much like it"
-        fix = Fix(f"Write `{new}`", reason, is_safe, (Edit(note.path, span, new),))
-    return Problem(note.path, span, path, what, step, fix, severity="info" if is_doubtful else None, cause=path)
+        fix = _repointing(citation, fate.successor, fate.is_certain)
+        what, step = (
+            f"`{path}` was renamed{when}.",
+            fix.title + ("." if fate.is_certain else ", if that is what took its place."),
+        )
+    return Problem(note.path, span, path, what, step, fix, doubts=reasons, cause=path)
+
+
+def _repointing(citation: Citation, successor: str, is_certain: bool) -> Fix:
+    note, span, path, folder, is_folder_guessed = citation
+    text, line = note.document.text, note.document.lines.around(span.end)
+    is_from_root = not folder or (is_folder_guessed and not successor.startswith(f"{folder}/"))
+    new = successor if is_from_root else paths.relative(successor, folder)
+    new = f"./{new}" if text.startswith("./", span.start) else new
+    reasons = [] if is_certain else [doubts.UNCERTAIN_RENAME]
+    if not _PLAIN_PATH.fullmatch(new) or _GOES_ON.match(text, span.end) or _BOX_EDGE.search(text, span.end, line.end):
+        reasons.append(doubts.NOT_PLAIN)
+    shown = f"`{path}` was renamed to that" if is_certain else f"it has much of what `{path}` had"
+    return doubts.doubted(Fix(f"Write `{new}`", shown, True, (Edit(note.path, span, new),)), reasons)

@@ -1,0 +1,40 @@
+"""Where sentences, clauses and phrases end."""
+
+from typing import NamedTuple
+
+from memlint.patterns import regex
+
+# Stands for each character of code, a link or a file's name, whose words say nothing about their neighbours.
+BLANK = "□"
+_NAMES = regex(
+    r"`[^`\n]*+`|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)|\bmem:\S++"
+    r"|(?<![\w.-])(?!e\.g\b|[\d/]++(?![\w-]))(?:[\w.-]++/[\w./-]*\w|[\w-]++\.[A-Za-z]\w*+)"
+)
+_SENTENCE_END = regex(r"(?<!e\.g)[.!?;](?=[\s*]|$)|[。；！？]|\n(?=\s*+(?:[-*+#>|]|\d++\.)|[ \t]*\n)|(?m:^#.*\n)")
+_LEADS_A_CLAUSE = r"(?<!\()\b(?:after|before|when|whenever|once|if|unless|until|because|while|but|so|then)\b"
+# Such a word ends the clause before it, and the next comma ends its own. A comma alone may be a list's.
+_CLAUSE_END = regex(rf"(?i){_LEADS_A_CLAUSE}(?:[^,{BLANK}]{{0,80}}+,)?|, (?:and|or) (?=\w)")
+_PHRASE_END = regex(r",(?:\s|$)|\s(?:since|due|as|in favou?r|[-–—])\s")
+
+
+class Around(NamedTuple):
+    """The text on either side of something."""
+
+    before: str
+    after: str
+
+    def sentence(self) -> "Around":
+        return Around(_SENTENCE_END.split(self.before)[-1], _SENTENCE_END.split(self.after, 1)[0])
+
+    def clause(self) -> "Around":
+        before, after = self.sentence()
+        return Around(_CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after, 1)[0])
+
+    def phrase(self) -> "Around":
+        before, after = self.clause()
+        return Around(_PHRASE_END.split(before)[-1], _PHRASE_END.split(after, 1)[0])
+
+
+def without_names(text: str) -> str:
+    """The same length of text, with its code, links and file names blanked."""
+    return _NAMES.sub(lambda name: BLANK * len(name[0]), text)

@@ -1,0 +1,146 @@
+"""The one table of words that give a text its stance. CONTRIBUTING.md says what a new one must show."""
+
+import re
+from typing import Literal, NamedTuple
+
+from memlint.parse.clauses import BLANK
+from memlint.patterns import regex
+
+Kind = Literal["past", "gone", "planned", "example", "test"]
+# Where a cue may stand, nearest first:
+#   before, after   the thing's own clause, up to it and from it on
+#   rest            its sentence, from it on
+#   clause          the whole clause, with the words inside its code and names
+#   lead            its paragraph, up to it
+#   line            its line
+#   label           a line such as `Files changed:` that introduces its list or block
+#   heading, status each heading above it, and a `Status:` line under that heading
+#   name            the note's path in its tree, without `.md`
+Place = Literal["before", "after", "rest", "clause", "lead", "line", "label", "heading", "status", "name"]
+
+
+class Cue(NamedTuple):
+    places: tuple[Place, ...]
+    # Its group 1, or else all of it, is the words that a message quotes.
+    pattern: re.Pattern[str]
+    # It says the opposite, and overrules the cues that stand no nearer.
+    denies: bool = False
+    # Nothing overrules it.
+    is_firm: bool = False
+
+
+def _cue(pattern: str, *places: Place, denies: bool = False, is_firm: bool = False) -> Cue:
+    return Cue(places, regex(pattern, re.IGNORECASE), denies, is_firm)
+
+
+def _word(words: str) -> str:
+    """Unlike `\\b`, this finds a word in `local_setup` and `TEST_USER`."""
+    return rf"(?<![a-z])({words})(?![a-z])"
+
+
+_YEAR, _MONTH, _DAY = r"20\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]\d|3[01])"
+_MONTH_NAME = (
+    r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_NTH = rf"{_DAY}(?:st|nd|rd|th|er|[.º])?"
+DATE = rf"""(?x)(?<!\d)(
+    {_YEAR} (?: [-_/.]\ ?{_MONTH}[-_/.]\ ?{_DAY} | (?:0[1-9]|1[0-2])[0-3]\d | -(?:0[1-9]|1[0-2]) )
+  | {_YEAR}\ ?[年년]\ ?{_MONTH} | {_MONTH}\ ?[月월]\ ?{_DAY}\ ?[日일号]
+  | {_DAY}[-/.]{_DAY}[-/.]{_YEAR} | {_DAY}/{_DAY}/\d\d
+  | {_NTH}[ -](?:de\ |of\ )?[^\W\d_]{{3,12}}\.?,?[ -](?:de\ )?{_YEAR}  # a month's name, in any language
+  | \b{_MONTH_NAME},?\ (?:{_NTH}\b|{_YEAR}) | {_NTH}\ {_MONTH_NAME}
+)(?!\d)"""
+
+# What may stand between a word and the thing that it governs: punctuation, other names, and words of no weight.
+_UP_TO_IT = r"(?:[^\w→>]|_|\b(?:the|old|and|or)\b)*+$"
+_FROM_IT = (
+    r"^(?:[\W_]|\b(?:and|or|which|that|it|is|are|was|were|has|have|had|been|got|now|since|later|both|all|also|already"
+    r"|file|folder|directory|script|task|target|function|class|note|tag)\b)*+"
+)
+# After a verb: it has no object, so it is said of the thing, and not done by it.
+_NO_OBJECT = rf"(?=\s*$|\s*[^\w\s{BLANK}]|\s+(?:in|into|on|by|to|from|with|as|at|and|for|long|last|\d+|\w+ly)\b)"
+_REMOVED = "removed|deleted|renamed|moved|retired|replaced|dropped|superseded"
+# "It used to build" is of the past, and "it is used to build" is not.
+_USED_TO = r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnow )(?<![-–—:(] )(?<!\()used to"
+_DID = (
+    r"(added|created|updated|modified|changed|edited|fixed|implemented|wrote|rewrote|built|refactored|simplified"
+    r"|extracted|discovered|verified|reviewed|ran)\b(?! (?:by|in|with|from|at|on|via)\b)"
+)
+_RECORD = r"logs?|changelog|journal|history|audits?|reviews?|plans?|retros?|retrospectives?|post-?mortems?|completed?"
+# A title names its kind last, or first before a colon or an "of": a "review checklist" is no review.
+_ENDS_A_TITLE = r"(?=[\W\d_]*$|\s*[:(—–#]|\s-|[\s_-](?:(?:of|for|summary|notes|results|report)(?![a-z])|v?\d))"
+_CHANGE_LIST = (
+    r"(?:new|changed|modified|created|updated|affected) files"
+    r"|(?:files?|docs|tests) (?:changed|modified|created|updated|added|touched|affected|to (?:create|modify|change))"
+    r"|(?:key|main|recent) (?:changes|fixes)|changes made|what (?:changed|was \w+|we (?:did|\w+ed))|accomplishments"
+)
+_SETTING: tuple[Place, ...] = ("clause", "label", "heading", "name")
+_SET_UP = r"local(?:ly|host)?|127\.0\.0\.1|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
+
+CUES: dict[Kind, tuple[Cue, ...]] = {
+    "past": (
+        _cue(DATE, "line", "label", "heading", "name", is_firm=True),
+        _cue(rf"(?:^|\()[\W\d_]*+(?:(?:I|we|also) )?{_DID}", "before"),
+        _cue(rf"^[`*{BLANK} ]*+[-–—:(|][* ]*+(?:new\)|{_DID})", "after"),
+        _cue(rf"\b(legacy|deprecated|(?:was|were) (?:in|at|under)){_UP_TO_IT}", "before"),
+        _cue(rf"\b((?:promot|extract|port|migrat|convert|fork|adapt|refactor)ed (?:out of|from)){_UP_TO_IT}", "before"),
+        _cue(r"^\W*+(was|were|had|legacy|deprecated)\b", "after"),
+        # A standing order holds, whatever its note is called.
+        _cue(r"\b(?:always|never|must)\b", "before", denies=True),
+        _cue(r"\b(?-i:DONE|COMPLETED?|FIXED)\b|\[x\]|✅|^\W*evidence\b", "line"),
+        _cue(rf"^[\W_]*+({_CHANGE_LIST})[*_]*+:", "line"),
+        _cue(rf"\b({_CHANGE_LIST}|session \d+|root cause|shipped)\b", "label", "heading"),
+        _cue(rf"\b({_RECORD}|evidence|done|applied){_ENDS_A_TITLE}|^\W*completed\b", "heading"),
+        _cue(r"(?<!not )\b(?-i:COMPLETED?|DONE|FINISHED)\b", "status"),
+        _cue(r"(?:^|/)(?:feedback|reference|user)[-_][^/]*$", "name", denies=True),
+        _cue(rf"(?:^|/)({_RECORD}|sessions)/", "name"),
+        _cue(rf"{_word(_RECORD + '|status|analysis|findings|investigation|hand-?offs?')}{_ENDS_A_TITLE}", "name"),
+        _cue(_word(r"(?:session|pr|phase|sprint|milestone)[-_]?\d+|session[-_](?:summary|notes)"), "name"),
+    ),
+    "gone": (
+        _cue(rf"(?:\bnot|\bnever|n['’]t) (?:\w+ ){{0,2}}(?:{_REMOVED}|replaces|supersedes)\W*$", "before", denies=True),
+        _cue(
+            rf"\b({_REMOVED}|replaces|supersedes|former(?:ly)?(?: in)?|previously(?: in)?|(?:moved|renamed) from"
+            rf"|no longer(?: \w+)?|{_USED_TO}(?: \w+)?(?: in| at)?){_UP_TO_IT}",
+            "before",
+        ),
+        _cue(
+            rf"{_FROM_IT}((?:{_REMOVED}|gone|obsolete){_NO_OBJECT}|no longer (?:exists?|\w+ed|in)|{_USED_TO}"
+            r"|(?:does not|doesn['’]t) exist)\b",
+            "after",
+        ),
+        _cue(r"(?<![^\s*(])(~~)(?![\s~])(?:[^~]|~(?!~))*$", "lead", is_firm=True),
+    ),
+    "planned": (
+        _cue(rf"\b((?:will|(?:plans?|going|needs?|yet) to|todo:?) (?:add|create|write)|planned){_UP_TO_IT}", "before"),
+        # A remark right after the thing, or in brackets at the end of its sentence.
+        _cue(
+            rf"(?:{_FROM_IT}|\()(not (?:yet )?(?:committed|tracked|written|created)|git-?ignored|planned"
+            r"|(?:to|will) be (?:written|created|added)|if (?:it exists|present))(?: yet| later)?\W*$",
+            "rest",
+        ),
+    ),
+    "example": (
+        _cue(rf"\b(e\.g\.|for example|such as|example|placeholder){_UP_TO_IT}", "before"),
+        _cue(r"""(?<![^\s(\[*_:])(?:"(?!\s)[^"]*+|'(?!\s)(?:[^']|'(?=\w))*+)$""", "lead"),
+        _cue(r"(?:“[^”]*+|‘[^’]*+|「[^」]*+|«[^»]*+)$", "lead"),
+        _cue(r"^[ \t]*+(?:[-*+] ++)?(>)", "line"),
+    ),
+    "test": (
+        _cue(_word("prod|production|live|staging|trial"), *_SETTING, "line", denies=True),
+        _cue(_word(_SET_UP), *_SETTING),
+        # In a sentence, "test" may as well be a verb.
+        _cue(
+            _word(
+                r"(?:test|testing|qa|dev)[\s_-]?(?:account|user|login|admin|cred|pass|d[ab]|e-?mail|phone|number)\w*"
+            ),
+            *_SETTING,
+        ),
+        _cue(_word("(?:in|for|the) tests|for testing"), "clause"),
+        _cue(_word("tests?|testing"), "label", "heading", "name"),
+    ),
+}
+
+# How a note says of itself that it no longer holds: as a label, and not as in "Deprecated calls fail the build".
+OBSOLETE = regex(rf"(?i)[\W_]*+(?:status\W++)?(?:deprecated|superseded|obsolete|outdated){_NO_OBJECT}")

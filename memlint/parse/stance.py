@@ -1,0 +1,131 @@
+"""What a text says about a thing in it: that it is past, gone or planned, an example, or part of a test set-up."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import zip_longest
+from typing import TYPE_CHECKING, NamedTuple
+
+from memlint.model import Span
+from memlint.parse.clauses import BLANK, Around, without_names
+from memlint.parse.cues import CUES, OBSOLETE, Cue, Kind, Place
+from memlint.patterns import regex
+
+if TYPE_CHECKING:
+    from memlint.parse.document import Document
+
+# How far from a thing, or from a heading, words are read. It keeps the cost of a huge line linear.
+_REACH = 400
+_LABEL_REACH = 2000
+_OPENING_LINES = 3
+_STATUS = regex(r"(?im)^[-*_> ]*+status[*_ ]*+:.{0,40}")
+_LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}):[*_ ]*+\n\n?")
+_PLACES = {kind: {place for cue in cues for place in cue.places} for kind, cues in CUES.items()}
+_SHOWN = {"label": " above", "heading": " in a heading", "status": " as the status", "name": " in the note's name"}
+
+
+class Sign(NamedTuple):
+    """The words that give a stance."""
+
+    words: str
+    place: Place
+
+    def __str__(self) -> str:
+        is_quotation = self.place == "lead" and self.words != "~~"
+        return "a quotation mark" if is_quotation else f"`{self.words}`{_SHOWN.get(self.place, '')}"
+
+
+class Stance:
+    """Towards one span. The nearest cue decides, since it is the one that governs the thing."""
+
+    def __init__(self, document: "Document", span: Span, name: str) -> None:
+        self._document, self._span, self._name = document, span, name
+
+    def says(self, kind: Kind) -> Sign | None:
+        is_denied = False
+        for cue, sign in self._cues(kind):
+            if cue.denies:
+                is_denied = True
+            elif cue.is_firm or not is_denied:
+                return sign
+        return None
+
+    def denies(self, kind: Kind) -> bool:
+        """Whether the nearest cue says the opposite, as "production" does of a test set-up."""
+        return next((cue.denies for cue, _ in self._cues(kind)), False)
+
+    def _cues(self, kind: Kind) -> Iterator[tuple[Cue, Sign]]:
+        for place, text in self._texts(_PLACES[kind]):
+            for cue in CUES[kind]:
+                if place in cue.places and (match := cue.pattern.search(text)):
+                    yield cue, Sign(match[match.lastindex or 0].strip(f" *_`{BLANK}"), place)
+
+    @property
+    def is_shown_not_said(self) -> bool:
+        """Whether the span is in code, a comment or a quotation, or is called an example."""
+        return self._span.start in self._document.outline.verbatim or bool(self.says("example"))
+
+    @cached_property
+    def nearby(self) -> Around:
+        """The paragraph around the span, or in a code block its line, with code and names blanked."""
+        text, (start, end) = self._document.text, self._span
+        first, last = max(0, start - _REACH), end + _REACH
+        # A code span has no line end, so from the start of a line its backticks pair up.
+        first = max(text.rfind("\n\n", first, start) + 1, text.rfind("\n", max(0, first - _REACH), first) + 1) or first
+        first = max(first, min(start, self._document.frontmatter.end))
+        blanked = without_names(f"{text[first:start]}{'x' * (end - start)}{text[end:last]}")
+        nearby = Around(blanked[: start - first], blanked[end - first :].partition("\n\n")[0])
+        if "\n" in "".join(nearby.sentence()).strip() and start in self._document.outline.verbatim_blocks:
+            return Around(nearby.before.rpartition("\n")[2], nearby.after.partition("\n")[0])
+        return nearby
+
+    def _texts(self, wanted: set[Place]) -> Iterator[tuple[Place, str]]:
+        document, (start, end), nearby = self._document, self._span, self.nearby
+        before, after = nearby.clause()
+        yield "before", before
+        yield "after", after
+        yield "rest", nearby.sentence().after
+        yield "clause", f"{document.text[start - len(before) : start]} {document.text[end : end + len(after)]}"
+        yield "lead", nearby.before
+        if "line" in wanted:
+            yield "line", nearby.before.rpartition("\n")[2] + BLANK + nearby.after.partition("\n")[0]
+        if "heading" in wanted:
+            yield "label", self._label()
+            starts, titles = document.derived(_sections)
+            yield from titles[bisect_right(starts, start) - 1]
+            yield "name", self._name
+
+    def _label(self) -> str:
+        text, start = self._document.text, self._span.start
+        labels = list(_LABEL.finditer(text, max(self._document.frontmatter.end, start - _LABEL_REACH), start))
+        is_over = not labels or any(text.find(end, labels[-1].end(), start) >= 0 for end in ("\n\n", "\n#"))
+        return "" if is_over else without_names(labels[-1][1])
+
+
+def _sections(document: "Document") -> tuple[list[int], list[list[tuple[Place, str]]]]:
+    """Where each section starts, and its own heading and status before those of the sections around it."""
+    starts, titles = [0], [list[tuple[Place, str]]()]
+    around: dict[int, list[tuple[Place, str]]] = {}
+    headings = document.outline.headings
+    for heading, following in zip_longest(headings, headings[1:]):
+        end = min(heading.span.end + _REACH // 2, following.span.start if following else len(document.text))
+        status = _STATUS.search(document.text, heading.span.end, end)
+        around = {level: each for level, each in around.items() if level < heading.level}
+        around[heading.level] = [
+            ("heading", without_names(heading.text[:_REACH])),
+            ("status", status[0] if status else ""),
+        ]
+        starts.append(heading.span.start)
+        titles.append([title for each in reversed(around.values()) for title in each])
+    return starts, titles
+
+
+def says_obsolete(document: "Document") -> bool:
+    """Whether a note says of itself that it no longer holds."""
+    value = document.frontmatter.value
+    if value("deprecated").lower() in ("true", "yes") or value("superseded-by") or value("superseded_by"):
+        return True
+    opening = document.body.lstrip().split("\n", _OPENING_LINES)[:_OPENING_LINES]
+    return any(
+        map(OBSOLETE.match, (value("status"), document.description, document.title.rpartition("(")[2], *opening))
+    )

@@ -1,0 +1,96 @@
+"""Each cue, beside a sentence that looks like it and is not. `X` marks the thing in question."""
+
+import pytest
+
+from memlint.model import Span
+from memlint.parse.cues import CUES
+from memlint.parse.document import Document
+
+THING = "tools/pack.sh"
+
+
+def stances(text, name="crates"):
+    text = text.replace("X", THING)
+    start = text.index(THING)
+    stance = Document(text.encode()).stance(Span(start, start + len(THING)), name)
+    return {kind for kind in CUES if stance.says(kind)}
+
+
+@pytest.mark.parametrize(
+    ("kind", "says", "does_not"),
+    [
+        ("gone", "`X` was removed.", "`X` trims the queue, and prints how many jobs it removed."),
+        ("gone", "`X` and `y.sh` have been deleted.", "`X` is never deleted."),
+        ("gone", "`X` — renamed to `y.sh`", "`X` — deleted rows go there"),
+        ("gone", "`y.sh` replaces `X`.", "The upgrade never replaces `X`."),
+        ("gone", "`y.sh` replaced `X`.", "`X` replaced `y.sh`."),
+        ("gone", "It moved from `X`.", "The flag was removed from `X`."),
+        ("gone", "Renamed `X` → `y.sh`", "Renamed `y.sh` → `X`"),
+        ("gone", "`X` no longer exists.", "`X` no longer needs root."),
+        ("gone", "`X` used to build crates.", "`X` is used to build crates."),
+        ("gone", "~~Run `X`~~", "~~Run it~~ Run `X`."),
+        ("gone", "We deleted\n`X` in spring.", "```\n# deleted\nX\n```"),
+        ("gone", "`X` is gone.", "`X` [[gone]] gone.md"),
+        ("past", "Added `X`.", "Built by `X`."),
+        ("past", "- `X`: added a dry run", "- `X`: adds a dry run"),
+        ("past", "The legacy `X` packs crates.", "`X` packs the legacy crates."),
+        ("past", "`X` was slow.", "`X` skips what was packed."),
+        ("past", "Ported from `X`.", "The list is read from `X`."),
+        ("past", "- [x] Speed up `X`", "- [ ] Speed up `X`"),
+        ("past", "**Files changed:**\n- `X`", "**Files changed:**\n- `y.sh`\n\nRun `X`."),
+        ("past", "## Changelog\n\n`X`", "## Changelog format\n\n`X`"),
+        ("past", "## Review of the packer\n\n`X`", "## Review checklist\n\n`X`"),
+        ("past", "## Code review\n\nRun `X`.", "## Code review\n\nAlways run `X`."),
+        ("past", "## 2026-03-04\n\nAlways run `X`.", "## 2026-03-04\n\nSlow.\n\n## Usage\n\nRun `X`."),
+        ("past", "# Crates\n\nStatus: DONE\n\n## Steps\n\n`X`", "# Crates\n\nStatus: NOT DONE\n\n`X`"),
+        ("planned", "We will add `X`.", "We will run `X`."),
+        ("planned", "Read `X` first (if it exists).", "Read `X`: not committed work is lost."),
+        ("example", 'He wrote "run X first".', 'He wrote "go", so run X.'),
+        ("example", "The log said 'run X'.", "It's X that packs."),
+        ("example", "Name a script, such as `X`.", "Such as it is, `X` works."),
+        ("example", "> Run X", "Run X > out"),
+        ("test", "The test account has X.", "When a test fails, ask X."),
+        ("test", "TEST_USER_KEY=X", "The latest key is X."),
+        ("test", "## Testing\n\nX", "## Testing\n\nOn staging: X"),
+        ("test", "# Production\n\n## Local set-up\n\nX", "# Testing\n\n## Production\n\nX"),
+        ("test", "Test accounts:\n\n- X", "Trial accounts for testing:\n\n- X"),
+    ],
+)
+def test_a_cue_and_its_counter_example(kind, says, does_not):
+    assert kind in stances(says)
+    assert kind not in stances(does_not)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_record"),
+    [
+        ("2026-03-04-crates", True),
+        ("reviews/crates", True),
+        ("project_crate_review", True),
+        ("crates-plan-v2", True),
+        ("pr41_crates", True),
+        ("feedback_code_review", False),
+        ("review_checklist", False),
+        ("audit-log-schema", False),
+        ("catalog", False),
+    ],
+)
+def test_a_name_marks_a_record_by_its_kind(name, is_record):
+    assert ("past" in stances("Run `X`.", name)) == is_record
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        *("2026-03-04", "2026/3/4", "2026.03.04", "20260304", "2026-03", "04.03.2026", "3/4/2026", "3/4/26"),
+        *("March 4, 2026", "4 Mar 2026", "Mar 4th", "March 2026", "4 de marzo de 2026", "4. März 2026"),
+        *("4 марта 2026", "2026年3月4日", "3月4日", "2026년 3월 4일"),
+    ],
+)
+def test_a_date_in_any_common_spelling_marks_a_record(day):
+    assert "past" in stances(f"- {day}: `X`")
+
+
+@pytest.mark.parametrize("words", ["Port 2026", "v1.2.3", "It may 3 times", "Up to 2048 rows", "2026-2030", "1/2 full"])
+def test_other_numbers_mark_none(words):
+    assert "past" not in stances(f"- {words}: `X`")
