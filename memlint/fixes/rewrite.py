@@ -6,7 +6,7 @@ from memlint import paths
 from memlint.graph import Note, Reference, Status, Tree, Via, folded
 from memlint.model import Edit, Span
 from memlint.parse.document import Document
-from memlint.parse.links import Link, fits_wikilink
+from memlint.parse.links import Link, fits_wikilink, with_separators_of
 from memlint.patterns import regex
 from memlint.systems.instructions import has_relative_imports
 
@@ -28,7 +28,7 @@ def url_path(path: str) -> str:
 def spelling(tree: Tree, note: Note, link: Link, target: str, via: Via | None = None) -> str | None:
     """How a link of this syntax, in this note, names `target`; None if it cannot."""
     if link.kind == "citation":
-        return paths.relative(target, link.key)
+        return with_separators_of(note.document.text, link.span, paths.relative(target, link.key))
     if link.is_path:
         return _path_spelling(note, link, target)
     target_note = tree.files.get(target)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from memlint import paths
 from memlint.graph.note import Note
+from memlint.parse import cjk
 from memlint.parse.spans import SpanSet
 from memlint.patterns import compiled, regex
 
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 # A run of what a path, a glob or a template is written with.
 _WORD = regex(r"(?:[\w./*@+-]++|\{[^{}\n]{1,60}\}|<[\w -]{1,40}>)++")
 # What a line with a pattern has, and a line of plain entries lacks.
-_PATTERN_CUE = regex(r"[*{</YNX](?:(?<=\*)(?<!\*\*)(?!\*[^/])|(?<=[{<])|(?<=/)(?![\w.])|(?<=Y)YYY|(?<=N)NN|(?<=X)XX)")
+_PATTERN_CUE = regex(
+    r"[*{</YNX](?:(?<=\*)(?<!\*\*)(?!\*[^/])|(?<=[{<])|(?<=/)(?![A-Za-z0-9_.])|(?<=Y)YYY|(?<=N)NN|(?<=X)XX)"
+)
 _WILDCARD = regex(r"(\*\*/?|\*|\{[^{}]*\}|<[^<>]*>|YYYY|(?<=-)(?:MM|DD)|N{3,}|X{3,})")
 # `step1-*` … `step9-*` stands for the whole series.
 _RANGE = regex(r"(?<![\w-])([A-Za-z][A-Za-z_-]{0,40}+)\d[\w.*-]{0,80}?`? ?(?:…|\.\.\.?|–|~| to | through ) ?`?\1\d")
@@ -29,10 +32,12 @@ def mapped_notes(tree: "Tree", index_note: Note) -> Iterator[str]:
     document = index_note.document
     for block in document.outline.code_blocks:
         for word in _WORD.findall(document.text, *block):
-            ending = f"/{paths.nfc(word).removeprefix('./')}"
-            if paths.is_markdown(word):
-                namesakes = tree.resolver.notes_with_stem(paths.stem_of(ending))
-                yield from (path for path in namesakes if paths.nfc(f"/{path}").endswith(ending))
+            read_to = 0
+            for start, end in cjk.readings(word):
+                name = word[start:end].removeprefix("./")
+                if start >= read_to and paths.is_markdown(name) and (found := tree.resolver.notes_ending_with(name)):
+                    read_to = end
+                    yield from found
 
 
 def covered_groups(tree: "Tree", index_note: Note, notes: Sequence[Note]) -> Iterator[list[Note]]:
@@ -72,8 +77,11 @@ def _patterns(tree: "Tree", index_note: Note) -> Iterator[str]:
         if len(match[0]) > 1 and match.start() not in comments:
             # Outside code, stars at the ends are emphasis.
             word = match[0] if match.start() in document.outline.verbatim else match[0].strip("*")
-            if (word := re.sub(r"^(?:\.*/)+", "", word).rstrip(".")).endswith("/") or _WILDCARD.search(word):
-                yield word
+            for start, end in cjk.readings(word):
+                name = re.sub(r"^(?:\.*/)+", "", word[start:end]).rstrip(".")
+                is_whole = not (start and cjk.is_cjk(word[start]))
+                if is_whole and (name.endswith("/") or _WILDCARD.search(name)):
+                    yield name
     yield from (
         f"{each.path}/" for each in tree.references(index_note) if each.resolves and each.path in tree.snapshot.folders
     )

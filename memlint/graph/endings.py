@@ -1,6 +1,7 @@
 """Finds paths by their last parts, in a time that does not grow with how many share a name."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from memlint import paths
 
@@ -12,6 +13,10 @@ class Endings:
 
     def __contains__(self, path: str) -> bool:
         return path in self.of(path)
+
+    @cached_property
+    def has_spaces(self) -> bool:
+        return any(" " in path for namesakes in self.by_name.values() for path in namesakes)
 
     def of(self, ending: str) -> list[str]:
         """The paths that are `ending`, or have it after a slash."""

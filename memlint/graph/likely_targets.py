@@ -161,8 +161,11 @@ class LikelyTargets:
         link, now = reference.link, self._tree.snapshot
         sources = [path for path in (was, reference.path, f"{reference.path}.md") if path and renames.of(path, now)][:1]
         if not sources and not link.is_path:
-            namesakes = self._tree.derived(_removed_by_stem, renames).get(paths.without_md(link.target), ())
-            sources = [path for path in namesakes if renames.of(path, now)]
+            ending = f"/{paths.without_md(link.target)}"
+            namesakes = self._tree.derived(_removed_by_stem, renames).get(paths.name_of(ending), ())
+            sources = [
+                path for path in namesakes if f"/{paths.without_md(path)}".endswith(ending) and renames.of(path, now)
+            ]
         elif not sources and (old := renames.source_of(note.path)):
             from_old_place = paths.join(paths.folder_of(old), link.target)
             moved = renames.of(from_old_place, now)

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memlint import paths
+from memlint.graph.endings import Endings
 from memlint.graph.note import Note, Role
 from memlint.model import Span
+from memlint.parse import cjk
 from memlint.parse.encoding import has_stray_bytes
 from memlint.parse.links import Link
 from memlint.settings.profiles import Profile
@@ -100,7 +102,7 @@ class Resolver:
         if link.kind == "wiki":
             return self._wikilink(note, link)
         if link.kind == "mem":
-            return self._mem_reference(link)
+            return self._mem_reference(note, link)
         if link.kind == "citation":
             path = paths.join(link.key, link.target)
             return self._at(link, path) or Reference(link, Status.DEAD, path)
@@ -126,9 +128,11 @@ class Resolver:
         return self._fallback(note, link, target) or dead
 
     def _fallback(self, note: Note, link: Link, target: str) -> Reference | None:
-        """What else a reader would take a wikilink for: a title or alias, a folder, an outer tree's note, a skill."""
+        """What else a wikilink may be: a title or alias, the end of a path, a folder, an outer note, a skill."""
         if titled := self._by_other_name.get(target.casefold()):
             return Reference(link, Status.FOUND, titled[0], "name")
+        if "/" in target and (found := self.notes_ending_with(target)):
+            return _one_of(link, found, "path")
         for folder in (paths.join(base, target) for base in (self._root, note.folder, "")):
             if folder in self._snapshot.folders and paths.is_within(folder, self._root):
                 return Reference(link, Status.FOUND, folder)
@@ -147,8 +151,21 @@ class Resolver:
             paths.name_of(paths.folder_of(path)): path for path in self._snapshot.modes if path.endswith("/SKILL.md")
         }
 
-    def notes_with_stem(self, stem: str) -> list[str]:
-        return self.by_stem.get(self._cased(stem), [])
+    def notes_ending_with(self, ending: str) -> list[str]:
+        """The notes whose paths end so, with or without `.md`. A live note wins over an archived one."""
+        found = [self._by_path[key] for key in self._endings.of(self._key(ending))]
+        return [path for path in found if not self._files[path].is_archived] or found
+
+    def _key(self, path: str) -> str:
+        return self._cased(paths.nfc(paths.without_md(path)))
+
+    @cached_property
+    def _by_path(self) -> dict[str, str]:
+        return {self._key(note.path): note.path for note in self.targets}
+
+    @cached_property
+    def _endings(self) -> Endings:
+        return Endings(self._by_path)
 
     def _likeliest(self, note: Note, bare: str, namesakes: list[str]) -> list[str]:
         """Picks among notes of one stem: from a Memex hub, the one in its folder; elsewhere, the one at the root."""
@@ -171,8 +188,8 @@ class Resolver:
         if bare.endswith("-closets-archive"):
             bare = bare.removesuffix("-closets-archive") + "/_closets-archive"
         stems = self.by_stem.get(paths.name_of(bare), [])
-        by_suffix = [path for path in stems if paths.nfc(f"/{path}").casefold().endswith(f"/{bare}.md")]
-        return by_suffix or (stems if len(stems) == 1 and not paths.name_of(bare).startswith("_closets") else [])
+        is_only_one = len(stems) == 1 and not paths.name_of(bare).startswith("_closets")
+        return self.notes_ending_with(bare) or (stems if is_only_one else [])
 
     def _attachments(self, note: Note, target: str) -> list[str]:
         """`[[diagram.png]]`, or a file named by its whole path."""
@@ -203,12 +220,22 @@ class Resolver:
     def _is_visible(self, path: str) -> bool:
         return path not in self._files or self._files[path].role is not Role.INVISIBLE
 
-    def _mem_reference(self, link: Link) -> Reference:
-        if link.longer_target and (path := self._by_inner_path.get(self._cased(paths.nfc(link.longer_target)))):
-            span = Span(link.target_span.start, link.target_span.start + len(link.longer_target))
-            whole = Span(link.span.start, span.end)
-            link = link._replace(span=whole, target=link.longer_target, target_span=span, label_span=span)
-            return Reference(link, Status.FOUND, path)
+    def _longest_known(self, note: Note, link: Link) -> Link:
+        """A `mem:` name has no end mark. It is the longest reading that a note has, or had before the change."""
+        word, start = link.longer_target or link.target, link.target_span.start
+        end = start + len(word)
+        is_closed = link.span.end > end or note.document.text.startswith(("`", ".md", "]"), end)
+        names = [word] if is_closed else cjk.prefixes(word)
+        for name in names if names != [link.target] else ():
+            is_note = self._cased(paths.nfc(name)) in self._by_inner_path
+            if is_note or self._change.had(paths.join(self._root, f"{name}.md")):
+                span = Span(start, start + len(name))
+                whole = Span(link.span.start, span.end)
+                return link._replace(span=whole, target=name, target_span=span, label_span=span)
+        return link
+
+    def _mem_reference(self, note: Note, link: Link) -> Reference:
+        link = self._longest_known(note, link)
         if path := self._by_inner_path.get(self._cased(paths.nfc(link.target))):
             return Reference(link, Status.FOUND, path)
         is_topic = link.target.endswith("/") and paths.join(self._root, link.target) in self._snapshot.folders

@@ -70,6 +70,7 @@ class Surroundings:
         inner_root = paths.below(self._root, self._project)
         cues = [
             ".md" if self.location.owns or not self._root else f"{paths.name_of(self._root)}/",
+            *([f"{paths.name_of(self._root)}\\"] if self._root else ()),
             *([inner_root] if is_path_alone(inner_root) else ()),
             *(("mem:", "read_memory") if self._settings.profile.judges_mem_references else ()),
             # UTF-16 has no other cue as these bytes.

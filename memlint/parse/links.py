@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memlint.model import Span
+from memlint.parse import cjk
 from memlint.parse.frontmatter import Frontmatter
 from memlint.parse.markdown import Outline
 from memlint.parse.spans import SpanSet
@@ -44,8 +45,9 @@ _URL = regex(
 _PLACEHOLDER = regex(r"[{}$*<>|^…]|\[\[|\.\.\.|^(?:url|link|href|path|todo|tbd)$|\bpath/to/", re.IGNORECASE)
 _ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
 _SPACED_LINK = regex(r"\]\((?![<\s])([^()\n]{1,255}?\.[mM][dD])(?:#[^()\n]{0,255})?\)")
-_MEM = regex(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)([\w./-]*+)")
-_MEM_URL = regex(r"(?<![\w:/-])mem://([\w./-]*[\w/])")
+_MEM = regex(r"mem:(?<![A-Za-z0-9_:/-]mem:)(?=\w)([A-Za-z0-9_/-]*+)((?:(?!mem:)[\w./-])*+)")
+_MEM_URL = regex(r"(?<![A-Za-z0-9_:/-])mem://((?:(?!mem:)[\w./-])++)")
+_BACKSLASHES = regex(r"\\{1,2}+(?! )")
 _MEM_PLACEHOLDER = regex(
     r"(?:(?:topic|folder|foo)/)?(?:(?:my|some|the|your)[-_])?(?:(?:memory|topic)[-_]?)?"
     r"(?:name|memory|topic|path|slug|foo|bar|example|xxx+)|\d+[a-z]{0,3}",
@@ -93,6 +95,20 @@ def fits_wikilink(target: str) -> bool:
     """Whether `[[target]]` would be read as a link to just that."""
     is_plain = target == " ".join(target.split()) and not _BREAKS_A_WIKILINK.search(target)
     return is_plain and not _NOT_A_WIKILINK.match(target)
+
+
+def with_slashes(written: str) -> str:
+    """A cited path as git spells it."""
+    return _BACKSLASHES.sub("/", written).replace("\\ ", " ") if "\\" in written else written
+
+
+def with_separators_of(text: str, cited: Span, path: str) -> str:
+    """`path`, with the backslashes that the writer of a citation uses."""
+    start = cited.start - text.endswith(".\\", 0, cited.start)
+    end = cited.end + text.startswith("\\`", cited.end)
+    if separator := _BACKSLASHES.search(text, start, end):
+        path = path.replace("/", separator[0])
+    return path.replace(" ", "\\ ") if "\\ " in text[start:end] else path
 
 
 def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Link]:
@@ -243,7 +259,7 @@ def _mem_references(text: str, frontmatter: Frontmatter, outline: Outline) -> It
     for match in _MEM.finditer(text):
         if match.start() in outline.verbatim_blocks or match.start() in urls:
             continue
-        longer = (match[1] + match[2]).rstrip(".").removesuffix(".md")
+        longer = _mem_name(match[1] + match[2])
         target = match[1] or longer
         target_span = Span(match.start(1), match.start(1) + len(target))
         is_pattern = text[match.end() : match.end() + 1] in ("<", "{", "$", "…") or match[2].startswith("...")
@@ -259,6 +275,12 @@ def _mem_references(text: str, frontmatter: Frontmatter, outline: Outline) -> It
         )
 
 
+def _mem_name(word: str) -> str:
+    """As far as it may go: only an extension is sure to end it before the word ends."""
+    name = cjk.without_prose(word := word.rstrip("."))
+    return name.removesuffix(".md") if name.endswith(".md") else word
+
+
 def is_placeholder_name(name: str) -> bool:
     return bool(_MEM_PLACEHOLDER.fullmatch(name))
 
@@ -266,8 +288,12 @@ def is_placeholder_name(name: str) -> bool:
 def _mem_urls(text: str, outline: Outline) -> Iterator[Link]:
     inline = SpanSet(link.span for link in outline.inline_links)
     for match in _MEM_URL.finditer(text):
-        if match.start() not in outline.verbatim_blocks:
-            target = Span(match.start(1), match.start(1) + len(without_md(match[1])))
+        word = match[1].rstrip(".-")
+        if word and match.start() not in outline.verbatim_blocks:
             whole = inline.at(match.start()) if text.endswith("](", 0, match.start()) else None
+            written = word if whole or match.start() in outline.verbatim else cjk.without_prose(word)
+            name, start = without_md(written), match.start(1)
+            target, span = Span(start, start + len(name)), whole or Span(match.start(), start + len(written))
             label = Span(whole.start + 1, match.start() - 2) if whole else target
-            yield Link("mem", whole or Span(*match.span()), text[slice(*target)], target, label, is_url=True)
+            longer = word if name == written != word else ""
+            yield Link("mem", span, name, target, label, longer_target=longer, is_url=True)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from memlint.model import Span
+from memlint.parse import cjk
 from memlint.parse.links import Link
 from memlint.parse.markdown import Outline
 from memlint.parse.spans import Lines, SpanSet
@@ -17,7 +18,10 @@ BULLET = regex(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?
 # What may stand between a bullet and the name that opens its item: emphasis, an emoji, a quote.
 _DECORATION = regex(r"(?:[^\w`\[./\n]|_{1,2}(?=[\w`\[]))*+")
 _LEAD_IN = regex(BULLET.pattern + _DECORATION.pattern)
-_FILE_NAME = regex(r"(?<![\w./\\~$<>{}@+%-])[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)")
+_FILE_NAME = regex(
+    r"(?:(?<![\w./\\~$<>{}@+%-])|(?<=\.[mM][dD])(?=[^\x00-\x7f]))"
+    r"[\w./+@-]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|_[^\W_]|\.\w)"
+)
 _EXTENSION = regex(r"\.[mM][dD]")
 _SPACED_NAME = regex(r"[^\n`*|:\[\]]{1,255}?\.[mM][dD](?![A-Za-z0-9/-]|\.\w)")
 _PATTERN = regex(r"[*<>{}$]|\.\.\.|YYYY|NNN|XXX")
@@ -143,7 +147,17 @@ class Layout:
             emphasis = 0
             while text[start + emphasis] == "_" == text[end + emphasis : end + emphasis + 1]:
                 emphasis += 1
-            yield _mention("file", text, start + emphasis, end, tentative=not self._is_entry(start + emphasis, end))
+            is_entry = self._is_entry(start + emphasis, end)
+            yield _mention("file", text, start + emphasis, end, tentative=not is_entry)
+            yield from self._names_after_prose(start, end, is_entry)
+
+    def _names_after_prose(self, start: int, end: int, is_entry: bool) -> Iterator[Link]:
+        """A code span holds no prose. An entry with a summary is one name, unless its script changes."""
+        text = self._text
+        for at in cjk.name_starts(text[start:end]):
+            has_summary = is_entry and text[end : self._lines.around(end).end].strip("*_. ")
+            if start not in self._code_spans and not (has_summary and cjk.is_cjk(text[start + at])):
+                yield _mention("file", text, start + at, end, tentative=True)
 
     def _outside_links(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Matches on the lines that have a `.md` outside their links, which in most indexes is none."""
@@ -197,6 +211,8 @@ class Layout:
             word = _FIRST_WORD.match(text, start, passage.span.end)
             if word and not (stem and stem.end() == word.end()):
                 yield _mention("stem", text, *word.span(), tentative=True)
+            if word and (name := cjk.without_prose(word[0])) != word[0]:
+                yield _mention("stem", text, start, start + len(name), tentative=True)
             return
         for cell in self.cells(passage):
             # A pipe row opens with its keywords.

@@ -9,28 +9,23 @@ from memlint.graph import Note, Tree
 from memlint.graph.endings import Endings
 from memlint.graph.note import Role
 from memlint.model import Doubt, Edit, Fix, Problem, Span
+from memlint.parse.links import with_separators_of, with_slashes
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.freshness.citations import evidence
+from memlint.rules.freshness.citations.written_paths import WrittenPath, spaced_paths, unspaced_paths
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus, instructions_in
 from memlint.systems.locations import project_of
 
 if TYPE_CHECKING:
     from memlint.graph.repository import Fate, Repository
 
-# A word with no slash is a path only if it has a dot. A slash may stand for the root at the start of a word.
-_PATH = regex(
-    r"(?<![\w./~$<>{}@:+\\-])(?<![^*]\*)(?:\./|(?<![^\s`(])/)?"
-    r"(?=[\w@+-]*+[./])([\w.@+-]++(?:/[\w.@+-]++)*+)(?![<{]|\*(?!\*))"
-)
-# Web frameworks name folders `(group)` and `[parameter]`.
-_ROUTE = regex(r"(?:/(?:\([\w.-]++\)|\[{1,2}+[\w.-]++\]{1,2}+|[\w.@+-]++)){1,20}+")
 _PLAIN_PATH = regex(r"[\w.@+/-]+")
 # A path of another length would push this out of line.
 _BOX_EDGE = regex("[│║┃]")
 # In a drawn tree, a name is in the folder above it.
 _BRANCH = regex(r"(?:[├└]─+|[|`+]--) *$")
-_GOES_ON = regex(r"/[*<{$(\[]")
+_GOES_ON = regex(r"[/\\][*<{$(\[]")
 _MOST_PLAIN_SEARCHES = 20
 # A name that more lost files had is a kind of file, not one file.
 _MOST_NAMESAKES = 5
@@ -91,7 +86,7 @@ def cited_paths(tree: Tree) -> tuple[set[str], set[str], str]:
     repository = evidence.repository_of(tree)
     snapshot = repository.snapshot if repository else tree.snapshot
     homes = dict.fromkeys((project_of(tree.root) if snapshot is tree.snapshot else "", ""))
-    words = {match[1].rstrip(".") for note in tree.live for match in _PATH.finditer(note.document.text)}
+    words = {each.path for note in tree.live for each in unspaced_paths(note.document.text)}
     written = [word for word in words if "/" in word or "." in word]
     found = {snapshot.find(paths.join(home, each)) for each in written for home in homes}
     outside = {path for path in found if path and path != tree.root and path not in tree.files}
@@ -107,7 +102,7 @@ def _in_change(tree: Tree, repository: "Repository", notes: list[Note]) -> Itera
     names = gone.by_name
     fate_of = cache(lambda path: repository.fate_in_change(path, change.snapshots[0], change.renames))
     for note in notes if names else ():
-        if len(names) > _MOST_PLAIN_SEARCHES or any(name in note.document.text for name in names):
+        if len(names) > _MOST_PLAIN_SEARCHES or any(name.rpartition(" ")[2] in note.document.text for name in names):
             for citation in _cited(tree, repository, note, gone):
                 if evidence.was_cited(tree, note, note.document[citation.span]):
                     fate = fate_of(citation.path)
@@ -136,34 +131,36 @@ def _cited(tree: Tree, repository: "Repository", note: Note, gone: Endings) -> I
             if is_gone and not note.stance(each.link.span).says("gone"):
                 yield Citation(note, each.link.span, each.path, each.link.key)
         return
-    text, snapshot = note.document.text, repository.snapshot
-    for match in _PATH.finditer(text):
-        route = _ROUTE.match(text, match.end())
-        for written in (*([match[1] + route[0].rstrip(".")] if route else ()), match[1].rstrip("./")):
-            if paths.name_of(written) not in gone.by_name:
-                continue
-            span = Span(match.start(1), match.start(1) + len(written))
-            meant = _meanings(tree, repository, note, span, match[0].removesuffix(match[1]), gone)
-            if not meant:
-                continue
-            if span.start not in tree.derived(_link_spans, note) and not note.stance(span).says("gone"):
-                # It may still be there: behind a symlink, in a submodule, or on the disk alone.
-                yield from (
-                    each
-                    for each in meant
-                    if not snapshot.passes_through_file(each.path)
-                    and not (repository.ignores.covers(each.path) and snapshot.is_on_disk(each.path))
-                )
-            break
+    snapshot, readings = repository.snapshot, list(unspaced_paths(note.document.text, gone.by_name))
+    if readings or gone.has_spaces:
+        readings += spaced_paths(note.document)
+    # Where readings overlap, the longest that names something stands.
+    read_to = 0
+    for words in sorted(readings, key=lambda each: (each.span.start, -each.span.end)):
+        span = words.span
+        if span.start < read_to:
+            continue
+        meant = _meanings(tree, repository, note, words, gone) if paths.name_of(words.path) in gone.by_name else []
+        if meant or repository.endings.of(words.path):
+            read_to = span.end
+        if meant and span.start not in tree.derived(_link_spans, note) and not note.stance(span).says("gone"):
+            # It may still be there: behind a symlink, in a submodule, or on the disk alone.
+            yield from (
+                each
+                for each in meant
+                if not snapshot.passes_through_file(each.path)
+                and not (repository.ignores.covers(each.path) and snapshot.is_on_disk(each.path))
+            )
 
 
-def _meanings(tree: Tree, repository: "Repository", note: Note, span: Span, lead: str, gone: Endings) -> list[Citation]:
-    """Which of the lost paths the words may stand for. `lead` is a `./` or `/` before them."""
+def _meanings(tree: Tree, repository: "Repository", note: Note, words: WrittenPath, gone: Endings) -> list[Citation]:
+    """Which of the lost paths the words may stand for."""
+    span, written, lead = words
     document, snapshot = note.document, repository.snapshot
     project = project_of(tree.root) if snapshot is tree.snapshot else ""
-    written, in_block = document[span], span.start in document.outline.verbatim_blocks
+    in_block = span.start in document.outline.verbatim_blocks
     is_name = "/" not in written and lead != "./"
-    is_folder_name = document.text.startswith("/", span.end) and not in_block
+    is_folder_name = document.text.startswith(("/", "\\`"), span.end) and not in_block
     is_mere_word = is_name and (lead or not ("." in written or is_folder_name))
     if is_mere_word or snapshot.find(paths.join(project, written)) is not None:
         return []
@@ -193,10 +190,11 @@ def _link_spans(tree: Tree, note: Note) -> SpanSet:
 
 def _may_mean_another(repository: "Repository", citation: Citation, fate: "Fate") -> bool:
     """Whether it could be a name or a partial path of something that is still here."""
-    written = citation.note.document[citation.span]
+    written = with_slashes(citation.note.document[citation.span])
     is_partial = any(each not in (fate.successor, written) for each in repository.endings.of(written))
     # In a command or a Dockerfile, a folder such as `./src` is in whichever folder that runs.
-    is_loose = written == f"./{paths.name_of(written)}" and fate.files != [citation.path]
+    is_after_dot = citation.note.document.text.endswith(("./", ".\\"), 0, citation.span.start)
+    is_loose = is_after_dot and "/" not in written and fate.files != [citation.path]
     return (is_partial and not ("/" in written and fate.is_certain)) or is_loose or citation.is_folder_guessed
 
 
@@ -225,9 +223,11 @@ def _repointing(citation: Citation, successor: str, is_certain: bool) -> Fix:
     text, line = note.document.text, note.document.lines.around(span.end)
     is_from_root = not folder or (is_folder_guessed and not successor.startswith(f"{folder}/"))
     new = successor if is_from_root else paths.relative(successor, folder)
-    new = f"./{new}" if text.startswith("./", span.start) else new
+    # Where the old path could hold a space, so can the new.
+    is_plain = _PLAIN_PATH.fullmatch(new.replace(" ", "") if " " in note.document[span] else new)
+    new = with_separators_of(text, span, new)
     reasons = [] if is_certain else [doubts.UNCERTAIN_RENAME]
-    if not _PLAIN_PATH.fullmatch(new) or _GOES_ON.match(text, span.end) or _BOX_EDGE.search(text, span.end, line.end):
+    if not is_plain or _GOES_ON.match(text, span.end) or _BOX_EDGE.search(text, span.end, line.end):
         reasons.append(doubts.NOT_PLAIN)
     shown = f"`{path}` was renamed to that" if is_certain else f"it has much of what `{path}` had"
     return doubts.doubted(Fix(f"Write `{new}`", shown, True, (Edit(note.path, span, new),)), reasons)
