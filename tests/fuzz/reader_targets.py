@@ -13,7 +13,8 @@ from memlint.errors import MemlintError
 from memlint.parse.document import Document
 from memlint.parse.fields import InvalidYaml, read_fields, yaml_fields
 from memlint.parse.imports import find_cited_paths, find_imports, find_memory_reads
-from memlint.rules.freshness.citations import symbols, tasks
+from memlint.parse.links import with_slashes
+from memlint.rules.freshness.citations import manifests, symbols, tasks
 from memlint.source.log import Log
 
 EVENT_KEYS = ("hook_event_name", "tool_name", "tool_input", "tool_response", "cwd", "workspace_roots", "file_path")
@@ -24,7 +25,7 @@ def instruction_files(data):
     document = Document(data)
     for link in (*find_imports(document), *find_memory_reads(document), *find_cited_paths(document, ".memory")):
         assert 0 <= link.span.start <= link.target_span.start < link.target_span.end <= len(document.text)
-        assert document[link.target_span].replace("\\ ", " ") == link.target
+        assert with_slashes(document[link.target_span]) == link.target
         assert link.tentative or link.span.start not in document.outline.verbatim_blocks
 
 
@@ -53,7 +54,7 @@ def citations(data):
         assert 0 <= span.start < span.end <= len(text)
         assert name.split()[-1].rpartition("::")[2] in note.document[span]
     for manifest in ("package.json", "Makefile", "justfile"):
-        assert tasks.defined_tasks(manifest, text) <= tasks.held_tasks(manifest, text)
+        assert manifests.defined_tasks(manifest, text) <= manifests.held_tasks(manifest, text)
     assert all(name.removeprefix("a.py::") in text for name in symbols.declared_symbols("a.py", text))
 
 

@@ -1,19 +1,20 @@
 """Tasks and symbols that notes cite, and that no file defines any more."""
 
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from memlint.graph import Note, Tree
 from memlint.graph.facts import Vocabulary
 from memlint.model import Doubt, Problem, Span
 from memlint.patterns import compiled
-from memlint.rules.freshness.citations import evidence, symbols, tasks
+from memlint.rules.freshness.citations import evidence, manifests, symbols, tasks
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 
 if TYPE_CHECKING:
     from memlint.graph.repository import Repository
 
-_TASKS = Vocabulary(tasks.is_manifest, tasks.defined_tasks, tasks.held_tasks)
+_TASKS = Vocabulary(manifests.is_manifest, manifests.defined_tasks, manifests.held_tasks)
 _SYMBOLS = Vocabulary(symbols.is_code, symbols.declared_symbols, symbols.held_symbols)
 Cited = Callable[[Note], Iterator[tuple[Span, str]]]
 
@@ -40,12 +41,18 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
         ==> Makefile <==
         dist: ; tar czf out.tgz src
     """
-    if not evidence.reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(tasks.is_manifest)):
+    if not evidence.reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(manifests.is_manifest)):
         return
     repository = evidence.repository_of(tree)
-    for note, span, task, reasons in _lost(tree, focus, repository, _TASKS, tasks.cited_tasks):
-        if repository and not tasks.may_hold_any(task, repository.names(_TASKS).held):
-            what = f"`{note.document[span]}` runs a task that was removed."
+
+    def cited(note: Note) -> Iterator[tuple[Span, str]]:
+        return tasks.cited_tasks(note, repository.names(_TASKS).held if repository else ())
+
+    for note, span, name, reasons in _lost(tree, focus, repository, _TASKS, cited):
+        if repository and not any(fnmatchcase(name, each) for each in tree.derived(_task_patterns, repository)):
+            runner, _, word = name.partition(" ")
+            task = f"npm {word}" if runner == "bin" else name
+            what = f"`{note.document[span]}` runs the task `{word}`, which was removed."
             step = "Write the command that replaced it, or remove what this note says of it."
             yield Problem(note.path, span, task, what, step, doubts=reasons, cause=task)
     if evidence.judges_history(tree):
@@ -85,6 +92,10 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
             yield Problem(note.path, span, name, what, step, doubts=reasons, cause=name)
     if evidence.judges_history(tree):
         yield from evidence.gaps(tree, "removed-symbol", repository)
+
+
+def _task_patterns(tree: Tree, repository: "Repository") -> list[str]:
+    return manifests.task_patterns(repository.names(_TASKS).held, repository.snapshot.modes)
 
 
 def _is_left_to_its_file(repository: "Repository", name: str) -> bool:

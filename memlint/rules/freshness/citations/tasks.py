@@ -1,74 +1,79 @@
-"""Tasks: those that a manifest defines, and those that a note runs. Each is named `runner task`."""
+"""The tasks that a note runs, named as in manifests.py."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 
-from memlint import paths
 from memlint.graph import Note
 from memlint.model import Span
-from memlint.patterns import regex
-from memlint.systems.locations import task_runner_of
+from memlint.parse import cjk
+from memlint.patterns import compiled, regex
 
-_MAKE_RULE = regex(r"(?m)^(?!\t)([^:=#\n]++)::?+(?!=)")
-_JUST_RECIPE = regex(r"(?m)^(?:alias +([\w-]+) *:=|@?([\w-]++)[^:\n]*+:(?!=))")
+_WORD = r"""(?:"[^"`\n]{0,200}+"|'[^'`\n]{0,200}+'|\$\([^()`\n]{0,80}+\)|<[\w@/-]{1,40}+>|[^\s`;&|()<>#"']){1,200}+"""
 _COMMAND = regex(
-    r"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:[A-Z_]++=\S{0,200}+ +){0,5}"
-    r"(?P<all>(?P<tool>npm|pnpm|yarn|bun|make|just) +(?:(?:-s|--silent|-j\d*) +)?(?P<run>run(?:-script)? +(?=[\w-]))?"
-    r"(?P<task>\w(?:[\w:./-]*\w)?+))(?![\w=*<{]|[:-][*<{$])"
+    rf"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:\w{{1,80}}+=(?:{_WORD})? ++){{0,5}}"
+    rf"(npm|pnpm|yarn|bun|make|just)((?: ++{_WORD}){{1,30}}+)"
 )
+_TASK = regex(r"\w(?:[\w:./-]*\w)?+(?![\w=*<{$]|[:-][*<{$])")
+_VARIABLE_OR_NUMBER = regex(r"\w++[:+?]?=.*|\d+")
 _SHELL_FENCE = regex(r"[ >]*[`~]+ *(?:(?:ba|z|fi)?sh|shell\S*|console|terminal|powershell|pwsh|cmd)?[ \t]*\n")
+# The options whose value is the next word. A folder or a package often has the name of a task.
+_TAKES_A_VALUE = {
+    "npm": r"-[wC]|--(?:workspace|prefix|loglevel)",
+    "pnpm": r"-[FC]|--(?:filter(?:-prod)?|dir|reporter|loglevel|resume-from)",
+    "yarn": r"workspace|--(?:cwd|from|include|exclude)",
+    "bun": r"-[Fcr]|--(?:filter|cwd|config|preload|env-file)",
+    "make": r"-[a-zA-Z]*?(?<![CfIoW])[CfIoW]|--(?:directory|(?:make)?file|include-dir)",
+    "just": r"-[fdE]|--(?:justfile|working-directory|dotenv-\w+|shell|color|set)",
+}
 # Without `run`, these are the package manager's own commands, whatever the manifest says.
 _OWN_COMMANDS = "add audit ci create dlx exec init install link outdated pack publish remove run update upgrade version"
-_ANY_TASK = "*"
+_OWN_TOO = {"bun": "test build", "pnpm": "deploy"}
 
 
-def is_manifest(path: str) -> bool:
-    return bool(task_runner_of(paths.name_of(path))) and "node_modules/" not in path
-
-
-def defined_tasks(path: str, text: str) -> set[str]:
-    return {name for name in held_tasks(path, text) if not name.endswith(_ANY_TASK)}
-
-
-def held_tasks(path: str, text: str) -> set[str]:
-    """A manifest that cannot be read, or that has a rule for anything, may hold any task."""
-    runner = task_runner_of(paths.name_of(path))
-    if runner == "npm":
-        names = _scripts(text)
-    elif runner == "make":
-        rules = _MAKE_RULE.findall(text.replace("\\\n", " "))
-        names = [_ANY_TASK if name == "%" else name for targets in rules for name in targets.split()]
-    else:
-        names = [alias or recipe for alias, recipe in _JUST_RECIPE.findall(text)]
-    return {f"{runner} {name}" for name in names}
-
-
-def may_hold_any(task: str, held: set[str]) -> bool:
-    return f"{task.partition(' ')[0]} {_ANY_TASK}" in held
-
-
-def _scripts(text: str) -> list[str]:
-    import json
-
-    try:
-        return list(json.loads(text).get("scripts", {}).keys())
-    except (ValueError, AttributeError, RecursionError):
-        return [_ANY_TASK]
-
-
-def cited_tasks(note: Note) -> Iterator[tuple[Span, str]]:
+def cited_tasks(note: Note, held: Container[str] = ()) -> Iterator[tuple[Span, str]]:
+    """Each task, with its command as far as its name. What the manifests hold tells a task from an argument."""
     document = note.document
-    for match in _COMMAND.finditer(document.text):
-        tool, task, span = match["tool"], match["task"], Span(*match.span("all"))
-        if tool in ("make", "just"):
-            task = "run" if match["run"] else task
-        elif not match["run"] and not _runs_script(tool, task):
+    for command in _COMMAND.finditer(document.text):
+        tool, start = command[1], command.start(1)
+        block = document.outline.verbatim_blocks.at(start)
+        if not (_SHELL_FENCE.match(document.text, block.start) if block else start in document.outline.verbatim):
             continue
-        block = document.outline.verbatim_blocks.at(span.start)
-        if _SHELL_FENCE.match(document.text, block.start) if block else span.start in document.outline.verbatim:
-            yield span, f"{tool if tool in ('make', 'just') else 'npm'} {task}"
+        words = _operands(tool, compiled(_WORD).finditer(document.text, *command.span(2)))
+        runner, targets = (tool, words) if tool in ("make", "just") else _script(tool, words)
+        for word in targets:
+            if not (task := _TASK.match(word[0])):
+                break
+            is_held = f"{runner} {task[0]}" in held
+            for name in dict.fromkeys((task[0], task[0] if is_held else cjk.without_prose(task[0]))):
+                yield Span(start, word.start() + len(name)), f"{runner} {name}"
+            # A fence may hold a sentence, or a column of remarks.
+            may_be_prose = block and (not is_held or document.text.startswith("  ", word.end()))
+            if may_be_prose or task[0] != word[0] or (tool == "just" and f"arguments {task[0]}" in held):
+                break
 
 
-def _runs_script(tool: str, word: str) -> bool:
-    if tool == "npm":
-        return word in ("test", "start", "stop", "restart")
-    return word not in _OWN_COMMANDS.split() and not (tool == "bun" and word in ("test", "build"))
+def _operands(tool: str, words: Iterator[re.Match[str]]) -> list[re.Match[str]]:
+    """The words that are no option, option's value or variable."""
+    found = []
+    for word in words:
+        if compiled(_TAKES_A_VALUE[tool]).fullmatch(word[0]):
+            next(words, None)
+            if word[0] == "--set":  # a name, then its value
+                next(words, None)
+        elif word[0] == "-" or not (word[0].startswith("-") or _VARIABLE_OR_NUMBER.fullmatch(word[0])):
+            found.append(word)
+    return found
+
+
+def _script(tool: str, words: list[re.Match[str]]) -> tuple[str, list[re.Match[str]]]:
+    """The runner of a package manager's command, and the script that it names, if any."""
+    while tool == "yarn" and words and words[0][0] in ("workspaces", "foreach"):
+        words = words[1:]
+    first = words[0][0] if words else ""
+    if first in ("run", "run-script"):
+        return "bin" if tool in ("yarn", "bun") else "npm", words[1:2]
+    if first in f"{_OWN_COMMANDS} {_OWN_TOO.get(tool, '')}".split():
+        return "npm", []
+    if first in ("test", "start", "stop", "restart"):
+        return "npm", words[:1]
+    return "bin", [] if tool == "npm" else words[:1]
