@@ -33,9 +33,11 @@ _ROLES = words("""
 """)
 _STAND_INS = words("""
     user username name email you your yourname youremail me my someone somebody test tester testing demo example sample
-    foo bar baz xxx first firstname first.last firstname.lastname john.doe jane.doe johndoe janedoe octocat
+    foo bar baz xxx first last firstname lastname surname new old other another address johndoe janedoe octocat
+    usuario nombre nome correo seu tu votre nom prenom vorname nachname
     customer buyer seller trader vendor merchant student teacher patient member guest viewer manager employee claude
 """)
+_NOBODYS_SURNAMES = words("doe bloggs mustermann musterfrau")
 _EXAMPLE_DOMAINS = words("""
     example domain mydomain yourdomain company mycompany yourcompany your-company your-domain yoursite mysite myapp
     yourapp host hostname server somewhere test foo bar baz xxx noreply no-reply
@@ -100,7 +102,8 @@ def _is_personal_mailbox(local: str) -> bool:
     parts = compiled(r"[-_.]").split(mailbox)
     return not (
         (len(mailbox) < 2 and not compiled(_NUMBERED).fullmatch(local))
-        or mailbox in _STAND_INS
+        or _STAND_INS.issuperset(part.rstrip(DIGITS) for part in parts)
+        or (len(parts) > 1 and parts[-1] in _NOBODYS_SURNAMES)
         or ".." in local  # a range, as in `seat1..9@`
         or compiled(_TIME_STAMPED).search(local.partition("+")[0])
         or parts[-1] in _ROLES

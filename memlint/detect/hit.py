@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 # What a fix writes in place of a hit.
 REDACTED = "[REDACTED]"
+URL_PASSWORD = "password in a URL"
 
 
 class Hit(NamedTuple):

@@ -1,6 +1,6 @@
 """Find credentials in URLs and in `Authorization` headers."""
 
-from memlint.detect.hit import Hit
+from memlint.detect.hit import URL_PASSWORD, Hit
 from memlint.detect.search import Text
 from memlint.patterns import compiled
 
@@ -28,7 +28,7 @@ def find_http_credentials(text: Text) -> list[Hit]:
     if b"@" in text.ascii:
         for position in text.positions(b"://"):
             if span := _url_password(text.chars, position):
-                hits.append(Hit("secret", *span, "password in a URL"))
+                hits.append(Hit("secret", *span, URL_PASSWORD))
     examined = 0
     names = [position - len("authori") for position in text.matches(_HEADER_NAME)]
     for position in sorted(names + text.positions(b"bearer ")):

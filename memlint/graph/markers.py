@@ -14,24 +14,29 @@ class Marker(NamedTuple):
     # Completes "This note ...".
     reason: str
     span: Span
+    # `type: user` says whom a note is about, and only hints that it is private.
+    is_hint: bool = False
 
 
 def private_marker(document: Document) -> Marker | None:
     """What in a note's own frontmatter says that it is private."""
+    hint = None
     for field in document.frontmatter.fields:
         value = (field.value or "").strip().lower()
         key = field.key.replace("_", "-")
         is_marked = (
-            (key, value) in (("type", "user"), ("visibility", "private"))
+            (key, value) == ("visibility", "private")
             or (key in ("private", "harness-only") and value in ("true", "yes", "on"))
             or (key in ("visibility", "scope") and re.fullmatch("harness[ _-]?only", value))
         )
         span = Span(field.key_span.start, field.value_span.end)
         if is_marked and field.parent in ("", "metadata"):
             return Marker(f"has `{key}: {value}`", span)
+        if (key, value) == ("type", "user") and field.parent in ("", "metadata"):
+            hint = Marker("has `type: user`", span, is_hint=True)
         if key == "description" and "harness" in value and HARNESS_ONLY.search(value):
             return Marker("is marked harness-only", field.key_span)
-    return None
+    return hint
 
 
 def marked_lines(document: Document) -> list[Span]:

@@ -95,11 +95,17 @@ class Privacy:
         if tree.facts.is_local_memory:
             marker = Marker("is in `agent-memory-local`, which is meant to stay on one machine", WHOLE_FILE)
             return None if note.path in tree.snapshot.untracked else marker
-        if paths.is_markdown(note.path) and (own := private_marker(note.document)):
+        own = private_marker(note.document) if paths.is_markdown(note.path) else None
+        if own and (not own.is_hint or self.is_public_copy):
             return own
         if tree.facts.harness and paths.nfc(note.inner_path) in tree.facts.harness.marked_private:
             return Marker("is marked harness-only in the agent's private index", WHOLE_FILE)
-        return self._marked_by_index.get(note.path)
+        return self._marked_by_index.get(note.path) or own
+
+    @property
+    def is_public_copy(self) -> bool:
+        """Whether the tree's own convention is to leave out all that is personal."""
+        return self._tree.profile.is_public_copy or ".memory" in self._tree.root.split("/")
 
     @cached_property
     def _keeps_private_notes_out(self) -> bool:

@@ -1,9 +1,11 @@
 """Files that have outgrown what an agent loads."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from memlint import doubts
 from memlint.graph import Note, Role, Tree
+from memlint.graph.imports import importers
 from memlint.graph.index_size import (
     IndexSize,
     entries_only_in,
@@ -14,6 +16,7 @@ from memlint.graph.index_size import (
     whole_importer,
 )
 from memlint.model import WHOLE_FILE, Doubt, Growth, Problem
+from memlint.rules.habits import is_habits
 from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
 from memlint.wording import against_limits, listing
@@ -133,7 +136,7 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
         yield Problem(root.path, WHOLE_FILE, "", what, step, doubts=reasons, growth=growth)
 
 
-def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, int], step: str) -> Results:
+def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, int], step: str) -> Iterator[Problem]:
     if over := {name: limit for name, limit in limits.items() if exceeds(measures[name], limit)}:
         yield Problem(
             path,
@@ -145,11 +148,12 @@ def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, 
         )
 
 
-@SIZE.note_rule("warning", "note")
+@SIZE.note_rule("warning", "place")
 def note_too_large(tree: Tree, note: Note) -> Results:
     """A note is over 32,768 bytes.
 
     An agent reads a note whole, and a large one crowds out the task. Bytes are counted as UTF-8 with LF line ends.
+    It is only info unless every session loads the note: one of a memory bank, `HABITS.md`, or one that is imported.
 
     Bad:
         ==> .memory/journal.md <==
@@ -162,7 +166,9 @@ def note_too_large(tree: Tree, note: Note) -> Results:
     # The root index has limits of its own.
     if exceeds(note.document.size, tree.limits.note_bytes) and note is not tree.index.root:
         measures, limits = {"bytes": note.document.size}, {"bytes": tree.limits.note_bytes}
-        yield from _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it.")
+        always_loads = tree.profile.loads_every_note or is_habits(tree, note) or note in tree.derived(importers)
+        for problem in _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it."):
+            yield problem._replace(doubts=[] if always_loads else [doubts.NOT_LOADED])
 
 
 @SIZE.note_rule("info", "place", on_by_default=False)
@@ -219,4 +225,4 @@ def tree_too_large(tree: Tree, focus: Focus) -> Results:
         for problem in _oversize(
             (tree.index.root or note).path, "This tree", measures, limits, "Merge or archive notes."
         ):
-            yield problem._replace(subject=tree.root, parties=()) if isinstance(problem, Problem) else problem
+            yield problem._replace(subject=tree.root, parties=())

@@ -38,6 +38,10 @@ class Profile(NamedTuple):
     uses_groundwork_tiers: bool = False
     reads_loop_settings: bool = False
     expects_harness: bool = False
+    # The tree is the public copy of a private one, as a `.memory/` is whatever its profile.
+    is_public_copy: bool = False
+    # The agent writes a note in one commit, and its entry in the next.
+    lists_later: bool = False
     adds: tuple[str, ...] = ()
     severities: Mapping[str, Severity] = MappingProxyType({})
     # Rules whose warnings are about what the agent's own prompt allows, so its hook only mentions them.
@@ -69,7 +73,13 @@ PROFILES = {
             severities={"dangling-wikilink": "warning", "index-too-large": "warning"},
             limits={"index_lines": 0, "index_characters": 20_000, "index_budget_percent": 0},
         ),
-        Profile("lovable", judges_mem_urls=True, expects_index=False),
+        Profile(
+            "lovable",
+            judges_mem_urls=True,
+            expects_index=False,
+            lists_later=True,
+            severities={"index-too-large": "warning"},
+        ),
         Profile(
             "memex",
             wikilinks="stem",
@@ -99,6 +109,7 @@ PROFILES = {
         Profile(
             "mirror",
             expects_harness=True,
+            is_public_copy=True,
             adds=("conventions", "index-entry-timeline", "session-id"),
             severities={"home-path": "error"},
             limits={"index_budget_lines": 50},

@@ -162,6 +162,14 @@ class History:
     def _first_files(self) -> list[str]:
         return list(self._ids_at(self.log.commits[-1].id))
 
+    @cached_property
+    def author_addresses(self) -> set[str]:
+        """Those of the commits so far and of the one that is being made, in lower case."""
+        most = [f"--max-count={self._limits.history_commits}"] if self._limits.history_commits else []
+        listed = self._git.attempt("log", *most, "--format=%ae", "HEAD", "--")[1] if self.head else b""
+        coming = self._git.attempt("var", "GIT_AUTHOR_IDENT")[1].partition(b"<")[2].partition(b">")[0]
+        return set(decode_paths(listed + coming).lower().split())
+
     def committed(self, path: str) -> tuple[bytes, int] | None:
         """A file as HEAD has it, and the time of its last commit."""
         if (data := self._git.committed(path)) is None:

@@ -176,7 +176,9 @@ def test_a_file_name_cannot_issue_a_command(github):
     github.check_out()
     job = github.run()
     assert job.failed_step == "verdict"
-    assert all(re.match("::(error|warning) (file|title)=", command) and "##[" not in command for command in job.commands())
+    assert all(
+        re.match("::(error|warning) (file|title)=", command) and "##[" not in command for command in job.commands()
+    )
 
 
 def test_an_oversize_summary_is_cut_with_a_count(github):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import index_of, note, tree
+from support import github_token, index_of, note, password, tree
 
 THROWAWAY = "Kiln" + "@" + "1234"
 DEAD = "- [Glazes](glazes.md) — recipes\n"
@@ -105,3 +105,101 @@ def test_no_note_is_suggested_for_a_link_to_another_kind_of_file(repo):
 def test_blank_space_above_frontmatter_is_not_called_a_comment(repo):
     repo.commit(tree(a="\xa0\n" + note("a")))
     assert "Move the text below" in repo.run().text
+
+
+SERENA = ".serena/memories/core.md"
+HOME = "Notes are in `/Users/" + "obrandt/kiln`."
+PERSON = "oonabrandt77@" + "fastmail.com"
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "severity"),
+    [
+        ("## Test accounts\n\npassword: {password}", "password", "warning"),
+        ("## Trial account\n\npassword: {password}", "password", "error"),
+        ("The test phone is +44 20 7946 0321.", "phone-number", "warning"),
+        ("`redis://kiln:{password}@127.0.0.1:6379`", "secret", "warning"),
+        ("`redis://kiln:{password}@cache:6379`", "secret", "warning"),
+        ("`redis://kiln:{password}@prod-cache:6379`", "secret", "error"),
+        ("## Staging\n\n`redis://kiln:{password}@localhost:6379`", "secret", "error"),
+        ("## Local set-up\n\n`redis://kiln:{password}@localhost.heronkiln.net`", "secret", "error"),
+        ("## Local set-up\n\n{token}", "secret", "error"),
+        (f"The field takes an address, such as {PERSON}.", "email-address", "warning"),
+    ],
+)
+def test_what_a_test_or_local_set_up_lowers(repo, text, rule, severity):
+    repo.commit(holding("a", text.format(password=password(), token=github_token())))
+    assert verdicts(repo) == [(rule, severity, rule == "secret" and severity == "error")]
+
+
+@pytest.mark.parametrize("mailbox", ["first_last", "new.user", "erika.mustermann", "user1.name", "tu.correo"])
+def test_a_placeholder_is_no_address(repo, mailbox):
+    assert verdicts(repo.commit(holding("a", f"Sign in as {mailbox}@heronkiln.net."))) == []
+
+
+def test_an_authors_address_is_a_warning_from_their_first_commit_on(repo):
+    repo.commit(holding("a", "Hot.")).stage(holding("a", f"Ask {PERSON}."))
+    assert verdicts(repo) == [("email-address", "error", False)]
+    assert repo.run("--staged", env={"GIT_AUTHOR_EMAIL": PERSON}).status == 0
+    repo.git("commit", "--quiet", "-m", "Ask", f"--author=Oona <{PERSON.upper()}>")
+    assert verdicts(repo) == [("email-address", "warning", False)]
+
+
+@pytest.mark.parametrize(
+    ("path", "keys", "severity"),
+    [
+        (SERENA, "type: user", "warning"),
+        (SERENA, "type: user\nprivate: true", "error"),
+        ("app/.memory/MEMORY.md", "type: user", "error"),
+    ],
+)
+def test_a_user_note_may_be_shared_on_purpose(repo, path, keys, severity):
+    assert verdicts(repo.commit({path: f"---\n{keys}\n---\nShort answers.\n"})) == [("private-note", severity, False)]
+
+
+def test_a_home_path_is_info_outside_the_public_copy_unless_the_config_raises_it(repo):
+    assert verdicts(repo.commit({SERENA: HOME})) == [("home-path", "info", False)]
+    assert verdicts(repo, "--profile", "mirror", "--select", "home-path") == [("home-path", "error", True)]
+    assert verdicts(repo.commit({".memlint.toml": 'severity.home-path = "error"'})) == [("home-path", "error", False)]
+
+
+def test_a_large_note_is_a_warning_only_if_every_session_loads_it(repo):
+    repo.commit({SERENA: "Heat. " * 6000})
+    assert verdicts(repo) == [("note-too-large", "info", None)]
+    assert verdicts(repo.commit({"CLAUDE.md": f"@{SERENA}\n"})) == [("note-too-large", "warning", None)]
+
+
+def test_lovable_may_list_a_note_later(repo):
+    index = "# Memory\n\n- [Kiln](mem://kiln) — heat\n"
+    repo.commit(
+        {f".lovable/memory/{name}.md": text for name, text in (("index", index), ("kiln", "Hot."), ("wax", "Soft."))}
+    )
+    assert verdicts(repo) == [("unindexed-note", "warning", False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("[[wood]] was deleted.", "warning"),
+        ("~~[[wood]]~~", "warning"),
+        ('Type "[[wood]]" to link.', "warning"),
+        ("## Changelog\n\nSee [[wood]].", "error"),
+        ("[[wood]] lists what was deleted.", "error"),
+    ],
+)
+def test_the_stance_towards_a_dead_link(repo, text, severity):
+    assert verdicts(repo.commit(holding("a", text))) == [("dangling-wikilink", severity, False)]
+
+
+def test_a_record_says_why_it_is_info_and_the_config_does_not_raise_it(repo):
+    repo.commit(holding("a", "## Changelog\n\nSee `bin/fire.sh`.") | {"bin/fire.sh": "echo heat\n", "bin/k": "k\n"})
+    (found,) = repo.commit({"bin/fire.sh": None, ".memlint.toml": 'severity.removed-path = "error"'}).report()[
+        "findings"
+    ]
+    assert found["severity"] == "info"
+    assert "Only info, since `Changelog` in a heading marks a record of the past." in found["message"]
+
+
+def test_a_sentence_about_a_namesake_retires_no_note(repo):
+    repo.commit(holding("a", "An upgrade never replaces `docs/wood.md`.") | {".memory/wood.md": note("wood")})
+    assert verdicts(repo) == [("unindexed-note", "error", True)]

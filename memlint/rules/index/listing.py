@@ -65,6 +65,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
 
 
 def _listing_doubts(tree: Tree, note: Note) -> list[Doubt]:
+    if tree.profile.lists_later:
+        return [doubts.LISTED_LATER]
     if not tree.listing.is_habit(note) or tree.change.was_in_notebook_tree(note):
         return [doubts.NO_HABIT]
     if host := tree.listing.pointed_at_by(note):

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+from memlint import doubts
 from memlint.fixes.retire import entry_removals, links_left
 from memlint.fixes.rewrite import unlink, whole_lines
 from memlint.graph import Note, Privacy, Tree
@@ -16,6 +17,7 @@ def private_note(tree: Tree, focus: Focus) -> Results:
 
     `type: user`, `visibility: private`, `private: true` and a harness-only marker all mark a note, and so does being a
     tracked file of `.claude/agent-memory-local/`. With `--since`, it is new again whenever the note gains text.
+    Outside `.memory/` and `mirror`, `type: user` alone is a warning, since teams share such notes on purpose.
 
     Fix: Removes the note and its index entry. Unsafe, unless `--harness` shows that the private folder has the same
     bytes.
@@ -42,6 +44,7 @@ def private_note(tree: Tree, focus: Focus) -> Results:
             words = Counter(note.document.text.split())
             what = f"This note {marker.reason}, but it is in a published tree."
             cause = tree.root if tree.facts.is_local_memory else ""
+            may_be_shared = marker.is_hint and not tree.derived(Privacy).is_public_copy
             yield Problem(
                 note.path,
                 marker.span,
@@ -49,6 +52,7 @@ def private_note(tree: Tree, focus: Focus) -> Results:
                 what,
                 step,
                 partial(_removal, tree, note),
+                doubts=[doubts.SHARED_ON_PURPOSE] if may_be_shared else [],
                 growth=Growth(words, words),
                 cause=cause,
             )

@@ -107,7 +107,8 @@ def secret(tree: Tree, note: Note) -> Results:
 
     Found by its own format, anywhere in the tree: prose, code, comments, frontmatter, file names, archived notes and
     other text files. Placeholders and vendors' published examples pass. A secret that was ever committed must be
-    rotated, since git keeps it.
+    rotated, since git keeps it. A password in a URL to a loopback or dotless host is only a warning, unless the note
+    speaks of production or staging there.
 
     Fix: Replaces it with `[REDACTED]`.
 
@@ -127,9 +128,8 @@ def secret(tree: Tree, note: Note) -> Results:
 def password(tree: Tree, note: Note) -> Results:
     """A literal password or key in an assignment, a table, a command or a sentence.
 
-    Placeholders, variables, type names, counts and stock defaults pass. A word followed by `123` is only a warning
-    where the line, its heading or the file's name speaks of tests, seeds or a local setup, and none of production.
-    So is a plain word that the same line gives as the user's name. Unless the value is an ordinary word, the
+    Placeholders, variables, type names, counts and stock defaults pass. In a test or a local set-up it is only a
+    warning, as is one that the same line gives as the user's name. Unless the value is an ordinary word, the
     finding names the other places in the tree where it stands.
 
     Fix: Unsafe: replaces it with `[REDACTED]`, in those places too.
@@ -151,8 +151,7 @@ def email_address(tree: Tree, note: Note) -> Results:
     """A person's email address.
 
     Example domains, `noreply`, role addresses and `git@` pass. List addresses that may be published under `allow`.
-    One that the note calls a test account's or a sender's is only a warning, unless it is at a public mail provider or
-    has the form `first.last`.
+    A commit author's own, a test account's and one that is called an example are only warnings.
 
     Fix: Unsafe: replaces it with `[REDACTED]`.
 
@@ -173,6 +172,7 @@ def phone_number(tree: Tree, note: Note) -> Results:
     """A valid phone number.
 
     Dates, versions and ids pass. Ranges kept for fiction do not, since they cannot be told apart everywhere.
+    In a test or a local set-up it is only a warning.
 
     Fix: Unsafe: replaces it with `[REDACTED]`.
 
@@ -213,6 +213,7 @@ def home_path(tree: Tree, note: Note) -> Results:
     """A path into someone's home folder.
 
     It gives away an account name, and is wrong on every other machine. Generic accounts such as `runner` pass.
+    Outside `.memory/` and `mirror` it is info, and its fix is unsafe.
 
     Fix: Writes `~` for a macOS or Windows home that starts an unquoted word of prose or a code span. Unsafe: `~` for a
     Linux home, which may be a server's or a container's; in a command or a code block, replaces the account name.
