@@ -16,7 +16,8 @@ Kind = Literal["past", "gone", "planned", "example", "test"]
 #   label           a line such as `Files changed:` that introduces its list or block
 #   heading, status each heading above it, and a `Status:` line under that heading
 #   name            the note's path in its tree, without `.md`
-Place = Literal["before", "after", "rest", "clause", "lead", "line", "label", "heading", "status", "name"]
+#   last            the clause again, for a cue that any other overrules
+Place = Literal["before", "after", "rest", "clause", "lead", "line", "label", "heading", "status", "name", "last"]
 
 
 class Cue(NamedTuple):
@@ -76,7 +77,7 @@ _CHANGE_LIST = (
     r"|(?:key|main|recent) (?:changes|fixes)|changes made|what (?:changed|was \w+|we (?:did|\w+ed))|accomplishments"
 )
 _SETTING: tuple[Place, ...] = ("clause", "label", "heading", "name")
-_SET_UP = r"local(?:ly|host)?|127\.0\.0\.1|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
+_SET_UP = r"local|locally|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
 
 CUES: dict[Kind, tuple[Cue, ...]] = {
     "past": (
@@ -139,6 +140,8 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         ),
         _cue(_word("(?:in|for|the) tests|for testing"), "clause"),
         _cue(_word("tests?|testing"), "label", "heading", "name"),
+        # A deployed server has a loopback too.
+        _cue(_word(r"localhost|127\.0\.0\.1"), "last"),
     ),
 }
 

@@ -85,7 +85,8 @@ class Stance:
         yield "before", before
         yield "after", after
         yield "rest", nearby.sentence().after
-        yield "clause", f"{document.text[start - len(before) : start]} {document.text[end : end + len(after)]}"
+        clause = f"{document.text[start - len(before) : start]} {document.text[end : end + len(after)]}"
+        yield "clause", clause
         yield "lead", nearby.before
         if "line" in wanted:
             yield "line", nearby.before.rpartition("\n")[2] + BLANK + nearby.after.partition("\n")[0]
@@ -94,6 +95,7 @@ class Stance:
             starts, titles = document.derived(_sections)
             yield from titles[bisect_right(starts, start) - 1]
             yield "name", self._name
+        yield "last", clause
 
     def _label(self) -> str:
         text, start = self._document.text, self._span.start
