@@ -28,15 +28,18 @@ class Reach(NamedTuple):
             return self.edited
         if self.relinked is None:
             return None
-        if rule.scope == "graph":
-            return None if self.relinked else ()
         if rule.scope == "listing":
-            edits = self.old_documents.items()
-            return {path for path, old in edits if _listing_inputs(old) != _listing_inputs(tree.files[path].document)}
+            return self._with_new_frontmatter(tree)
+        if rule.scope == "graph":
+            return None if self._with_new_frontmatter(tree) or (self.relinked and not tree.index.root) else ()
         if rule.may_pair:
             was_silenced = any(map(rule.is_named_in, self.old_documents.values()))
             return None if was_silenced or rule.may_pair(tree, self.old_documents) else ()
         return {"reference": self.relinked, "place": {*self.relinked, *self.old_documents}}.get(rule.scope)
+
+    def _with_new_frontmatter(self, tree: Tree) -> set[str]:
+        edits = self.old_documents.items()
+        return {path for path, old in edits if _listing_inputs(old) != _listing_inputs(tree.files[path].document)}
 
 
 def reach_of(trees: Sequence[Tree], earlier: Sequence[Tree]) -> Narrowing:

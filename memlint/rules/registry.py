@@ -18,7 +18,7 @@ NoteCheck = Callable[[Tree, Note], Iterable[Problem | Skipped]]
 #   listing    its frontmatter, and what the indexes say
 #   reference  those, its links, and where they lead
 #   place      all of those
-#   graph      the frontmatter and links of any note
+#   graph      the frontmatter of any note, and in a tree with no index its links too
 #   tree       any file of the tree
 #   change     what the change did, anywhere in the repository
 Scope = Literal["note", "listing", "reference", "place", "graph", "tree", "change"]
