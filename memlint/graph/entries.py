@@ -118,17 +118,12 @@ def _lists_of_entries(tree: Tree, index_note: Note) -> set[Span]:
     naming = {entry.passage for entry in entries if is_main_link_of_line(entry)}
     naming.update(layout.passage_at(use.start) for entry in entries for use in entry.reference.link.uses)
     balance: Counter[Span] = Counter()
-    mixed: set[Span] = set()
     for passage in layout.listings:
         # An item with items under it is their title, or has them as its details.
         is_nested = index_note.document.text[passage.span.start].isspace()
         if passage in naming or not (is_nested or passage.end > passage.span.end):
             balance[layout.block_of(passage.span.end - 1)] += 1 if passage in naming else -1
-            if passage not in naming:
-                mixed.add(layout.block_of(passage.span.end - 1))
-    # With other items in it and no note that exists, a list is about some other files.
-    mixed -= {layout.block_of(entry.passage.span.end - 1) for entry in entries if entry.reference.resolves}
-    return {block for block, lead in balance.items() if lead > 0} - mixed
+    return {block for block, lead in balance.items() if lead > 0}
 
 
 def are_adjacent(one: Entry, other: Entry) -> bool:

@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
+from memlint.graph.endings import Endings
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
+from memlint.parse import cjk
 from memlint.parse.document import Document
-from memlint.parse.mentions import Passage
+from memlint.parse.mentions import SEE, Passage
 from memlint.patterns import regex
 from memlint.systems.instructions import STEMS
 from memlint.systems.known_names import AGENT_FILES, ARCHIVE_FOLDERS
@@ -145,7 +147,16 @@ class Index:
             references += self._mentions(note)
         kept = [each for each in references if self._names_a_note(note, each)]
         kept.sort(key=lambda reference: reference.link.span)
-        return [Entry(note, reference, layout.passage_at(reference.link.span.start)) for reference in kept]
+        entries = [Entry(note, reference, layout.passage_at(reference.link.span.start)) for reference in kept]
+        return self._without_other_files(note, entries)
+
+    def _without_other_files(self, note: Note, entries: list[Entry]) -> list[Entry]:
+        """In a list or table that names no note, now or at the base, bare names are those of some other files."""
+        if all(each.reference.resolves or not each.reference.link.is_bare for each in entries):
+            return entries
+        placed = [(each, note.document.layout.block_of(each.reference.link.span.start)) for each in entries]
+        of_notes = {block for each, block in placed if each.reference.resolves or self._was_a_note(each.reference)}
+        return [each for each, block in placed if block in of_notes or not _is_bare_item(each)]
 
     def _mentions(self, note: Note) -> list[Reference]:
         """Names with no link. Where `my note.md` and `note.md` overlap, the longest that resolves is kept."""
@@ -156,7 +167,7 @@ class Index:
                 continue
             if not kept or kept[-1].link.span.end <= reference.link.span.start:
                 kept.append(reference)
-            elif reference.resolves and not kept[-1].resolves:
+            elif reference.resolves and not kept[-1].resolves and not self._was_a_note(kept[-1]):
                 kept[-1] = reference
         return kept
 
@@ -187,8 +198,13 @@ class Index:
     def _would_be_in_tree(self, note: Note, reference: Reference) -> bool:
         """Whether a bare file name that leads nowhere means a note, rather than another file of the repository."""
         tree, target = self._tree, paths.nfc(reference.link.target)
-        if self._was_a_note(note, reference):
+        if self._was_a_note(reference):
             return True
+        # Prose may lead up to the name of such a file.
+        if reference.link.span.start not in note.document.outline.verbatim:
+            for name in (target[at:] for at in cjk.name_starts(target)):
+                if not cjk.is_cjk(name[0]) or set(tree.snapshot.by_name.get(name, ())) - tree.files.keys():
+                    return False
         if "/" in target:
             is_known_folder = paths.folder_of(reference.path) in tree.snapshot.folders
             elsewhere = any(
@@ -201,12 +217,16 @@ class Index:
             tree.holds(reference.path) and target not in AGENT_FILES and all(path in tree.files for path in namesakes)
         )
 
-    def _was_a_note(self, note: Note, reference: Reference) -> bool:
-        return (
-            self._tree.change.had(reference.path)
-            and self._tree.holds(reference.path)
-            and self._tree.snapshot.find(reference.path) is None
-        )
+    def _was_a_note(self, reference: Reference) -> bool:
+        """Whether a base had the note that a dead reference names, by its path or by the end of it."""
+        tree, path = self._tree, reference.path
+        if tree.change.had(path) and tree.holds(path) and tree.snapshot.find(path) is None:
+            return True
+        return bool(self._removed_notes.of(f"{paths.without_md(paths.nfc(reference.link.target))}.md"))
+
+    @cached_property
+    def _removed_notes(self) -> Endings:
+        return Endings(filter(self._tree.holds, self._tree.change.removed))
 
     @cached_property
     def required(self) -> list[Note]:
@@ -247,6 +267,13 @@ class Index:
     def all_entries(self) -> list[Entry]:
         """Entries of the indexes that are linted."""
         return [entry for entries in self.entries.values() for entry in entries if entry.index_note.role is Role.LIVE]
+
+
+def _is_bare_item(entry: Entry) -> bool:
+    """Whether only its place in a list or table makes an entry of it. After "see", a name is one anywhere."""
+    link, text = entry.reference.link, entry.index_note.document.text
+    is_pointer = SEE.search(text, max(0, link.span.start - 20), link.span.start)
+    return link.is_bare and entry.passage.kind in ("item", "row") and not is_pointer
 
 
 def _cues_and_lines(document: Document) -> tuple[int, int]:

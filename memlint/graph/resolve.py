@@ -12,6 +12,7 @@ from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.encoding import has_stray_bytes
 from memlint.parse.links import Link
+from memlint.patterns import compiled
 from memlint.settings.profiles import Profile
 from memlint.source.snapshot import Snapshot
 
@@ -112,6 +113,8 @@ class Resolver:
 
     def _wikilink(self, note: Note, link: Link) -> Reference:
         target = paths.nfc(link.target)
+        if self._profile.reply_tags and compiled(self._profile.reply_tags).fullmatch(target):
+            return Reference(link, Status.UNJUDGED, "")
         if self._profile.wikilinks != "stem" and (named := self.by_name.get(target)):
             # A live file of that stem still wins over an archived note of that name.
             is_shadowed = self._files[named[0]].is_archived and self._profile.wikilinks != "name"

@@ -11,6 +11,8 @@ class Profile(NamedTuple):
     name: str
     # What a wikilink names: a `name:` or a file, a `name:` alone, or a stem in any letter case.
     wikilinks: Literal["name-or-file", "name", "stem"] = "name-or-file"
+    # A pattern for the text in double brackets that tells the host how to send a reply, and is no link.
+    reply_tags: str = ""
     # The tree is a whole project, of which only the Markdown outside dot folders is memory.
     is_whole_project: bool = False
     # The index is a manifest with hubs and closets, and no loader cuts it.
@@ -69,6 +71,7 @@ PROFILES = {
             expects_index=False,
             requires_entries=False,
             cuts_the_middle=True,
+            reply_tags=r"(?i)reply_to(?:_current| ?:.*)?|audio_as_voice|/?tts:.*",
             loads_user_note=True,
             severities={"dangling-wikilink": "warning", "index-too-large": "warning"},
             limits={"index_lines": 0, "index_characters": 20_000, "index_budget_percent": 0},

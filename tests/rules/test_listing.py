@@ -77,9 +77,15 @@ def test_a_new_line_keeps_away_from_rules(repo):
     ("lines", "expected"),
     [
         ("- DESIGN.md comes before any code", []),
-        ("- `DESIGN.md`: write it first\n- Date every fact", [("dead-index-entry", "warning", False)]),
+        ("- `DESIGN.md`: write it first\n- Date every fact", []),
+        ("- `DESIGN.md`: write it first\n- Date every fact\n- Ask `a` first", [("dead-index-entry", "warning", False)]),
         ("- [Tests](gone.md) must pass before a merge", [("dead-index-entry", "error", False)]),
-        ("- gone.md — tyres", [("dead-index-entry", "error", True)]),
+        ("- gone.md — tyres", []),
+        ("- See gone.md for more\n- Date every fact", [("dead-index-entry", "error", None)]),
+        ("| File | State |\n|---|---|\n| gone.md | to write |", []),
+        ("- gone.md — tyres\n- a.md — vans", [("dead-index-entry", "error", True)]),
+        ("- Flat tyre → [a](a.md)\n- No fuel → [a](a.md)", []),
+        ("1. Flat tyre → [a](a.md)\n2. **flat tyre**: [x](a.md)", [("duplicate-index-entry", "warning", None)]),
         ("- Newest: [a](a.md)", []),
         ("- [x](a.md), [y](a.md)", [("duplicate-index-entry", "warning", None)]),
         (THREE[INDEX].splitlines()[2], [("duplicate-index-entry", "warning", True)]),
@@ -133,10 +139,15 @@ def test_an_entry_whose_note_may_be_outside_the_tree_is_not_safely_removed(repo,
     assert levels(repo) == [("dead-index-entry", "error", safe)]
 
 
-@pytest.mark.parametrize(
-    ("last", "expected"), [("guides.md", ("warning", False)), ("c.md", ("error", True))], ids=["other files", "notes"]
-)
-def test_bare_names_in_a_list_of_other_files_are_no_proof(repo, last, expected):
+@pytest.mark.parametrize(("last", "count"), [("guides.md", 0), ("c.md", 2)], ids=["other files", "notes"])
+def test_bare_names_in_a_list_of_other_files_are_no_entries(repo, last, count):
     checklist = f"\n## Handbooks\n\n- `oars.md` — to write\n- `sails.md` — to write\n- `{last}` — done\n"
     repo.write({**THREE, INDEX: THREE[INDEX] + checklist, "docs/guides.md": "Guides.\n"})
-    assert levels(repo) == [("dead-index-entry", *expected)] * 2
+    assert levels(repo) == [("dead-index-entry", "error", True)] * count
+
+
+@pytest.mark.parametrize("stem", ["oars", "boats/oars"])
+def test_a_list_whose_last_note_the_change_removes_is_still_of_notes(repo, stem):
+    repo.commit(THREE | notes(stem) | {INDEX: f"{THREE[INDEX]}\n## Boats\n\n- `oars.md` — where they hang\n"})
+    repo.stage({f".memory/{stem}.md": None})
+    assert levels(repo, "--staged", "--since", "HEAD") == [("dead-index-entry", "error", True)]

@@ -1,5 +1,6 @@
 """Notes that the index lists never, or twice."""
 
+import re
 from collections.abc import Hashable
 from functools import partial
 
@@ -103,7 +104,8 @@ def _addition(tree: Tree, note: Note) -> Offer:
 def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
     """One line, list or table of an index has two entries for a note, or two of its lines are the same.
 
-    The second line spends room that the agent's loader limits. A mention in a summary or another list is fine.
+    The second line spends room that the agent's loader limits. A mention in a summary or another list is fine, and
+    so are two items whose words before the link differ.
 
     Fix: Drops the later line when the two are identical.
 
@@ -135,7 +137,8 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
             )
             if may_repeat or not (is_echo or is_listing(tree, entry)):
                 continue
-            places = note.document[entry.passage.span].strip(), note.document.layout.block_of(link.span.start)
+            block = note.document.layout.block_of(link.span.start)
+            places = note.document[entry.passage.span].strip(), (block, _words_before(entry))
             earlier = [firsts.setdefault((note.path, link.anchor, place), entry) for place in places]
             if first := before if is_echo else next((each for each in earlier if each.passage != entry.passage), None):
                 line = note.document.lines.number(first.passage.span.start)
@@ -149,6 +152,13 @@ def duplicate_index_entry(tree: Tree, focus: Focus) -> Results:
                     (Related(note.path, first.reference.link.span.start, "the first entry"),),
                     parties=(note.path, path),
                 )
+
+
+def _words_before(entry: Entry) -> tuple[str, ...]:
+    """What a list item says before its link. Two facts may well point at one note."""
+    document, passage = entry.index_note.document, entry.passage
+    before = document.text[document.layout.opening(passage) : entry.reference.link.span.start]
+    return tuple(re.findall(r"[^\W_]+", before.casefold())) if passage.kind == "item" else ()
 
 
 def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
