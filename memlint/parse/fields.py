@@ -17,7 +17,8 @@ _NOT_FOR_YAML = regex("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\ufff
 _UNSPACED_KEY = regex(r"^()()(name|description|type):(?=\S)", re.MULTILINE | re.IGNORECASE)
 _PLAIN_TEXT = r"(?:[^\n:#]|:(?=\S)|(?<=\S)#)*+(?<! )\n"
 _PLAIN_KEY, _PLAIN_VALUE = "[a-zA-Z][a-zA-Z_-]{0,59}: ", rf'(?:"[^"\\\n]+"\n|(?!null\n)\w{_PLAIN_TEXT})'
-_WRAPPED = rf'(?:(?<!"\n)  [\w`(]{_PLAIN_TEXT})*+'
+# On a wrapped line, only a comment, a key's colon and a list's dash can be more than text.
+_WRAPPED = rf'(?:(?<!"\n)  [^\s#:-]{_PLAIN_TEXT})*+'
 _PLAIN_BLOCK = regex(rf"(?:{_PLAIN_KEY}{_PLAIN_VALUE}{_WRAPPED}|metadata: ?\n(?:  {_PLAIN_KEY}{_PLAIN_VALUE})++)*+")
 _QUOTED = regex(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')\s*+(?:#.*)?""")
 

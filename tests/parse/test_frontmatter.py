@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import given, settings, strategies as st
 
@@ -70,9 +72,16 @@ def test_a_broken_list_is_not_turned_into_text():
 PIECES = st.sampled_from([*"ab1 :#\"'-[{&*!|>%@`\\é—\t", "null", ": ", " #", "[[x]]"])
 LINES = st.tuples(
     st.sampled_from(["name: ", "people: ", "metadata:\n  type: ", "  tier: ", "a-b: ", "-a: "]),
-    st.sampled_from(["{}", "a{}", "a{}b", "a\n  b{}", '"{}"']),
+    st.sampled_from(["{}", "a{}", "a{}b", "a\n  b{}", "a\n  {}", "a\n  {} b", '"{}"']),
     st.lists(PIECES, max_size=3).map("".join),
 )
+
+
+def test_a_wrapped_value_needs_no_yaml(monkeypatch):
+    monkeypatch.setitem(sys.modules, "yaml", None)
+    assert [field.value for field in read_fields("description: flag\n  > env\n  *or* file\n")] == [
+        "flag > env *or* file"
+    ]
 
 
 @settings(max_examples=2000)
