@@ -52,7 +52,8 @@ def _windows(text: Text) -> Iterator[tuple[int, int]]:
 @lru_cache(maxsize=4096)
 def _may_be_generated(kinds: bytes) -> bool:
     """Whether digits and cases mix, or one kind of character goes on for longer than a word."""
-    return compiled(rb"0[aA]|aA(?!aa)|AAa|A{16}|0{12}|a{20}").search(kinds) is not None
+    # No branch opens with `a`, so the search skips over lower-case words.
+    return b"a" * 20 in kinds or compiled(rb"0[aA]|A(?<=aA)(?!aa)|AAa|AA{15}|00{11}").search(kinds) is not None
 
 
 def _candidates(chars: str, start: int, end: int) -> list[tuple[int, str, "Format"]]:

@@ -10,7 +10,17 @@ _NAMES = regex(
     r"`[^`\n]*+`|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)|\bmem:\S++"
     r"|(?<![\w.-])(?!e\.g\b|[\d/]++(?![\w-]))(?:[\w.-]++/[\w./-]*\w|[\w-]++\.[A-Za-z]\w*+)"
 )
-_SENTENCE_END = regex(r"(?<!e\.g)[.!?;](?=[\s*]|$)|[。；！？]|\n(?=\s*+(?:[-*+#>|]|\d++\.)|[ \t]*\n)|(?m:^#.*\n)")
+# Each branch opens with one literal character, which lets a search skip ahead to the next of them.
+_SENTENCE_END = regex(
+    "|".join(
+        (
+            *(rf"\{mark}(?<!e\.g.)(?=[\s*]|$)" for mark in ".!?;"),
+            *"。；！？",
+            r"\n(?=\s*+(?:[-*+#>|]|\d++\.)|[ \t]*\n)",
+            r"#(?<![^\n]#).*\n",
+        )
+    )
+)
 _LEADS_A_CLAUSE = r"(?<!\()\b(?:after|before|when|whenever|once|if|unless|until|because|while|but|so|then)\b"
 # Such a word ends the clause before it, and the next comma ends its own. A comma alone may be a list's.
 _CLAUSE_END = regex(rf"(?i){_LEADS_A_CLAUSE}(?:[^,{BLANK}]{{0,80}}+,)?|, (?:and|or) (?=\w)")
@@ -27,11 +37,11 @@ class Around(NamedTuple):
         return Around(_SENTENCE_END.split(self.before)[-1], _SENTENCE_END.split(self.after, 1)[0])
 
     def clause(self) -> "Around":
-        before, after = self.sentence()
-        return Around(_CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after, 1)[0])
+        """Of a sentence."""
+        return Around(_CLAUSE_END.split(self.before)[-1], _CLAUSE_END.split(self.after, 1)[0])
 
     def phrase(self) -> "Around":
-        before, after = self.clause()
+        before, after = self.sentence().clause()
         return Around(_PHRASE_END.split(before)[-1], _PHRASE_END.split(after, 1)[0])
 
 

@@ -79,12 +79,20 @@ class Stance:
             return Around(nearby.before.rpartition("\n")[2], nearby.after.partition("\n")[0])
         return nearby
 
+    @cached_property
+    def _sentence(self) -> Around:
+        return self.nearby.sentence()
+
+    @cached_property
+    def _clause(self) -> Around:
+        return self._sentence.clause()
+
     def _texts(self, wanted: set[Place]) -> Iterator[tuple[Place, str]]:
         document, (start, end), nearby = self._document, self._span, self.nearby
-        before, after = nearby.clause()
+        before, after = self._clause
         yield "before", before
         yield "after", after
-        yield "rest", nearby.sentence().after
+        yield "rest", self._sentence.after
         clause = f"{document.text[start - len(before) : start]} {document.text[end : end + len(after)]}"
         yield "clause", clause
         yield "lead", nearby.before

@@ -1,5 +1,7 @@
 """The one table of the files outside a tree that tell an agent what to read. Both hooks' shortcuts ask too."""
 
+from functools import cache
+
 # Markdown files, in any folder.
 STEMS = ("CLAUDE", "CLAUDE.local", "AGENTS", "AGENTS.override", "GEMINI", "README")
 _RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
@@ -21,6 +23,7 @@ _TEXT = (".md", ".MD", ".mdc", ".mdx", ".markdown", ".txt", ".TXT")
 ENDINGS = (*_TEXT, *_RULE_FILES)
 
 
+@cache
 def is_instruction_file(path: str) -> bool:
     path = f"/{path}"
     return path.endswith(_FILES) or (path.endswith(_TEXT) and any(map(path.__contains__, _FOLDERS)))

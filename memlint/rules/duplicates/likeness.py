@@ -24,6 +24,7 @@ _SCREEN_SAMPLES = 24
 _SHORTEST_DESCRIPTION = 10
 _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_SEPARATORS = bytes(byte for byte in range(256) if _FOLD[byte] == ord(" "))
 # In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
 _OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
 _RELATED = regex(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
@@ -72,11 +73,11 @@ def words_of(body: str) -> list[bytes]:
     return _folded(body).split()
 
 
-def _folded(body: str) -> bytes:
+def _folded(body: str, left_out: bytes = b"") -> bytes:
     if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
         spaced = _NOT_ASCII.sub(lambda run: run[0].casefold().translate(_SPACING), body)
-        return spaced.encode(errors="replace").translate(_FOLD)
-    return body.encode("ascii", "replace").translate(_FOLD)
+        return spaced.encode(errors="replace").translate(_FOLD, left_out)
+    return body.encode("ascii", "replace").translate(_FOLD, left_out)
 
 
 def _shingles(words: list[bytes]) -> Iterator[Shingle]:
@@ -223,7 +224,7 @@ def _shares_its_body(tree: Tree, note: Note) -> bool:
 
 def _letters(document: Document) -> bytes:
     """A body's words run together. These can be searched, at a fraction of the cost of splitting them."""
-    return _folded(_compared_body(document)).translate(None, b" ")
+    return _folded(_compared_body(document), _SEPARATORS)
 
 
 def _overlap(first: bytes, second: bytes, word_length: float) -> bool:
