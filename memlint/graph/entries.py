@@ -96,7 +96,9 @@ def is_listing(tree: Tree, entry: Entry) -> bool:
     if reference.status is Status.AMBIGUOUS or note.role is not Role.LIVE or not is_main_link_of_line(entry):
         return False
     is_nested = note.document.text[passage.span.start].isspace()
-    if reference.link.kind == "stem" and (passage.kind != "item" or is_nested):
+    # A bare date opens a dated fact, although a daily note may have that name.
+    is_word = any(map(str.isalpha, reference.link.target))
+    if reference.link.kind == "stem" and (passage.kind != "item" or is_nested or not is_word):
         return False
     return passage.kind == "pipe-row" or entries_in_line(tree, entry)[0] == entry
 

@@ -28,11 +28,13 @@ class Listing:
 
     @cached_property
     def _named(self) -> set[str]:
-        """The notes named one by one: by an entry, an instruction file, a directory map or a listed hub."""
+        """The notes named one by one: by an entry, an outer index, an instruction file, a map or a listed hub."""
         tree, index = self._tree, self._index
         named = {*index.listed, *(path for each in index.entries for path in mapped_notes(tree, tree.files[each]))}
         loaded = (each for note in tree.instructions for each in tree.references(note))
         named.update(each.path for each in loaded if each.resolves and each.link.kind != "citation")
+        for outer in tree.surroundings.outer_indexes():
+            named.update(tree.resolver.resolve(outer, link).path for link in outer.document.links if link.is_path)
         pending = [path for path in named if path in tree.files and path not in index.entries]
         for note in map(tree.files.__getitem__, pending):
             more = self.named_by_hub(note) - named

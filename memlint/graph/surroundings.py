@@ -64,6 +64,16 @@ class Surroundings:
             for name in (paths.nfc(paths.stem_of(path)), self._documents[data].name)
         }
 
+    def outer_indexes(self) -> list[Note]:
+        """The `MEMORY.md` of each tree whose folder holds this one."""
+        above = (folder for folder in paths.ancestors(self._root) if folder in self._roots)
+        files = [path for folder in above if (path := paths.join(folder, "MEMORY.md")) in self._snapshot.modes]
+        contents = _read(self._snapshot, files) if files else {}
+        return [
+            Note(Member(path, path), self._root, Role.INSTRUCTION, self._documents[data], None)
+            for path, data in contents.items()
+        ]
+
     @cached_property
     def instructions(self) -> dict[str, Note]:
         """The instruction files that may point into the tree."""

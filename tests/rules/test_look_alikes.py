@@ -125,3 +125,16 @@ def test_an_attachment_that_git_does_not_have(repo, name, is_error):
     repo.commit(tree(a=note("a")))
     repo.git("update-index", "--add", "--info-only", "--cacheinfo", f"100644,{'7' * 40},.memory/{name}")
     assert repo.findings("--staged") == [f"unreadable-note .memory/{name}:1"] * is_error
+
+
+def test_an_outer_index_lists_the_notes_of_an_inner_tree(repo):
+    inner = tree(".claude/memory", a=note("a")) | {".claude/memory/wax.md": note("wax")}
+    repo.commit(inner | {".claude/MEMORY.md": "# Index\n\n- [Wax](memory/wax.md) — resist\n"})
+    assert repo.findings() == []
+    repo.stage({".claude/MEMORY.md": "# Index\n"})
+    assert repo.findings("--staged", "--since", "HEAD") == ["unindexed-note .claude/memory/wax.md:1"]
+
+
+def test_two_facts_of_one_day_are_not_two_entries(repo):
+    facts = "# Notes\n\n- 2026-02-03: order clay\n- 2026-02-03: mend the shelf\n"
+    assert repo.commit({"MEMORY.md": facts, "memory/2026-02-03.md": "Quiet.\n"}).findings() == []
