@@ -2,7 +2,10 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+K = TypeVar("K")
 
 
 def folder_of(path: str) -> str:
@@ -21,11 +24,15 @@ def without_md(path: str) -> str:
     return path[:-3] if path[-3:].lower() == ".md" else path
 
 
-def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for path in sorted(paths):
-        found.setdefault(name_of(path), []).append(path)
+def grouped(paths: Iterable[str], key: Callable[[str], K]) -> dict[K, list[str]]:
+    found: dict[K, list[str]] = {}
+    for path in paths:
+        found.setdefault(key(path), []).append(path)
     return found
+
+
+def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    return grouped(sorted(paths), name_of)
 
 
 def stem_of(path: str) -> str:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from memlint.caching import cached_method
 from memlint.errors import MemlintError
 from memlint.graph import Change, Note, Tree
 from memlint.parse.document import Documents
@@ -20,7 +21,6 @@ class Base:
         self.snapshot, self._project, self._commit = snapshot, project, commit
         self.trees: list[Tree] = []
         self.notices: list[str] = []
-        self._instructions_before: dict[Note, list[tuple[Tree, Note]]] = {}
         roots = roots | {root: each for root, each in project.roots.items() if files_of(snapshot, root, each)}
         for root in sorted(roots):
             # A note of another tree may have moved into one that is wanted.
@@ -52,13 +52,9 @@ class Base:
         """A note as it was, following a rename."""
         return self._notes.get(self.old_path(path))
 
+    @cached_method
     def instruction_before(self, note: Note) -> list[tuple[Tree, Note]]:
         """An instruction file at this base, once for each tree. For a new file, those that its lines came from."""
-        if note not in self._instructions_before:
-            self._instructions_before[note] = self._find_instruction(note)
-        return self._instructions_before[note]
-
-    def _find_instruction(self, note: Note) -> list[tuple[Tree, Note]]:
         if own := [(tree, old) for tree in self.trees if (old := tree.file(self.old_path(note.path)))]:
             return own
         lines = set(note.document.text.split("\n"))

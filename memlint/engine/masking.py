@@ -5,6 +5,7 @@ from functools import cached_property
 from re import Match
 
 from memlint import detect
+from memlint.caching import cached_method
 from memlint.detect.hit import REDACTED, sensitive_spans
 from memlint.graph import Note, Privacy, Tree
 from memlint.model import Span
@@ -76,8 +77,6 @@ class Masker:
     def __init__(self, trees: Sequence[Tree], earlier: Sequence[Tree] = ()) -> None:
         """`earlier` has the trees of the bases: a value may outlive the keyword that showed what it is."""
         self._trees = [*trees, *earlier]
-        self._spans: dict[Note, SpanSet] = {}
-        self._scanned: dict[str, list[tuple[int, int]]] = {}
         # For fingerprints, which must be the same with any base or none.
         self.without_bases: Masker = Masker(trees) if earlier else self
 
@@ -109,19 +108,16 @@ class Masker:
         return (self._values, self._tail_pieces) == (other._values, other._tail_pieces)
 
     @cached_property
-    def _by_length(self) -> dict[int, set[str]]:
-        """Each value is found by its start, so that the cost does not grow with their number."""
-        found: dict[int, set[str]] = {}
-        for value in self._values:
-            found.setdefault(min(len(value), _PIECE), set()).add(value[:_PIECE])
-        return found
-
-    @cached_property
     def _lengths(self) -> dict[str, set[int]]:
+        """Each value is found by its start, so that the cost does not grow with their number."""
         found: dict[str, set[int]] = {}
         for value in self._values:
             found.setdefault(value[:_PIECE], set()).add(len(value))
         return found
+
+    @cached_property
+    def _start_sizes(self) -> set[int]:
+        return set(map(len, self._lengths))
 
     @cached_property
     def _pieces(self) -> set[str]:
@@ -129,9 +125,9 @@ class Masker:
 
     def _whole_values(self, text: str) -> list[tuple[int, int]]:
         folded, found = _folded(text), []
-        for size, starts in self._by_length.items():
+        for size in self._start_sizes:
             for at in range(len(folded) - size + 1):
-                if (start := folded[at : at + size]) in starts:
+                if (start := folded[at : at + size]) in self._lengths:
                     ends = (at + length for length in self._lengths[start] if folded[at : at + length] in self._values)
                     # A short value inside a longer word is chance.
                     found += [(at, end) for end in ends if size == _PIECE or not _inside_word(folded, at, end)]
@@ -143,15 +139,14 @@ class Masker:
         by_config = {(tree.settings.denied_terms_file, *tree.settings.allow): tree for tree in self._trees}
         return [tree.derived(Privacy) for tree in by_config.values()]
 
+    @cached_method
     def _own_matches(self, text: str) -> list[tuple[int, int]]:
         """What a scan of a path or a message finds. Messages speak of passwords, so only `name=value` is one here."""
-        if text not in self._scanned:
-            spans = [(hit.start, hit.end) for hit in self._hits(text) if hit.rule != "password"]
-            for word in _WORD.finditer(text):
-                if "=" in word[0]:
-                    spans += [(word.start() + hit.start, word.start() + hit.end) for hit in self._hits(word[0])]
-            self._scanned[text] = spans
-        return self._scanned[text]
+        spans = [(hit.start, hit.end) for hit in self._hits(text) if hit.rule != "password"]
+        for word in _WORD.finditer(text):
+            if "=" in word[0]:
+                spans += [(word.start() + hit.start, word.start() + hit.end) for hit in self._hits(word[0])]
+        return spans
 
     def _hits(self, text: str) -> list[detect.Hit]:
         return [hit for privacy in self._scanners for hit in privacy.sensitive_in(text)]
@@ -191,12 +186,11 @@ class Masker:
         found = (text[end : end + _SHORTEST_SPELLING] for text, _, end in self._matches)
         return {each for each in found if each and "\n" not in each}
 
+    @cached_method
     def spans(self, tree: Tree, note: Note) -> SpanSet:
         """Where a note's text is sensitive, including a known value that stands there without its keyword."""
-        if note not in self._spans:
-            hits = sensitive_spans(tree.derived(Privacy).hits(note))
-            self._spans[note] = SpanSet([*hits, *self.known_in(note.document)])
-        return self._spans[note]
+        hits = sensitive_spans(tree.derived(Privacy).hits(note))
+        return SpanSet([*hits, *self.known_in(note.document)])
 
     def known_in(self, document: Document) -> list[tuple[int, int]]:
         """Where a value that the trees hold stands in a file."""

@@ -48,10 +48,6 @@ def _needed(found: Sequence[RawFinding], base: Base) -> Narrowing:
     return lambda tree, rule: None if _group(rule) in everywhere else notes.get(_group(rule), ())
 
 
-def _has_place(found: RawFinding) -> bool:
-    return bool(found.problem.place)
-
-
 def _is_in_instructions(found: RawFinding) -> bool:
     return found.problem.path not in found.tree.files and found.tree.file(found.problem.path) is not None
 
@@ -99,7 +95,7 @@ def fixed(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: Ol
 
 def _paired(now: Sequence[RawFinding], earlier: Sequence[RawFinding], old_path: OldPath) -> dict[int, RawFinding]:
     partners = _partners(dict(enumerate(now)), earlier, _by_subject, old_path)
-    for identity, applies in ((_by_place, _has_place), (_by_target, _is_in_instructions)):
+    for identity, applies in ((_by_place, lambda each: bool(each.problem.place)), (_by_target, _is_in_instructions)):
         taken = set(map(id, partners.values()))
         left = {at: each for at, each in enumerate(now) if at not in partners and applies(each)}
         partners |= _partners(

@@ -23,7 +23,6 @@ class NewLines:
         self._tree = tree
         # The last example of each likeness, in each index.
         self._models: dict[tuple[str, Likeness], Model] = {}
-        self._empty_sections: dict[str, dict[str, int]] = {}
         # Entries among rules come first, so that any in a real list replace them.
         for entry in sorted(
             tree.index.all_entries(), key=lambda entry: is_among_entries(tree, entry.index_note, entry.passage)
@@ -78,9 +77,9 @@ class NewLines:
 
     def _empty_section_for(self, note: Note, host: Note) -> int | None:
         """The end of a heading that names the note's type and has nothing under it yet."""
-        if host.path not in self._empty_sections:
-            self._empty_sections[host.path] = _empty_sections(host)
-        return self._empty_sections[host.path].get(note.document.frontmatter.value("type").lower().removesuffix("s"))
+        return self._tree.derived(_empty_sections, host).get(
+            note.document.frontmatter.value("type").lower().removesuffix("s")
+        )
 
 
 def _likenesses(note: Note) -> list[Likeness]:
@@ -90,7 +89,7 @@ def _likenesses(note: Note) -> list[Likeness]:
     return [("both", note.folder, kind, prefix), ("type", note.folder, kind), ("folder", note.folder)]
 
 
-def _empty_sections(host: Note) -> dict[str, int]:
+def _empty_sections(tree: Tree, host: Note) -> dict[str, int]:
     """By the first word of the heading."""
     document, found = host.document, {}
     titles = {heading.span: heading.text for heading in document.outline.headings if heading.level > 1}

@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference
@@ -36,7 +37,6 @@ def folded(name: str) -> str:
 class LikelyTargets:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._hints: dict[str, list[tuple[str, float]]] = {}
 
     def strong(self, note: Note, reference: Reference) -> LikelyTarget | None:
         """The target, where nothing else is a reasonable reading."""
@@ -131,10 +131,9 @@ class LikelyTargets:
         )
         return list(dict.fromkeys(path for key in keys for path in self._by_folded[key][:4]))
 
+    @cached_method
     def _closest(self, name: str) -> list[tuple[str, float]]:
-        if name not in self._hints:
-            self._hints[name] = self._neighbours.closest(name, _HINT_PERCENT, max(2, self._tree.limits.suggestions + 1))
-        return self._hints[name]
+        return self._neighbours.closest(name, _HINT_PERCENT, max(2, self._tree.limits.suggestions + 1))
 
     def _names_other_place(self, reference: Reference) -> bool:
         """`../../docs/setup.md` does not mean the tree's own `setup.md`, nor `../README.md` its README."""
@@ -214,11 +213,7 @@ class LikelyTargets:
 
 
 def _removed_by_stem(tree: Tree, renames: "Renames | PastRenames") -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for old in renames.removed:
-        if paths.is_within(old, tree.root):
-            found.setdefault(paths.stem_of(old), []).append(old)
-    return found
+    return paths.grouped((old for old in renames.removed if paths.is_within(old, tree.root)), paths.stem_of)
 
 
 def _last_segment(target: str) -> str:

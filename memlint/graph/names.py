@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from memlint.caching import cached_method
 from memlint.graph.facts import Vocabulary
 from memlint.settings.limits import Limits
 from memlint.source.blobs import text_of
@@ -14,8 +15,6 @@ from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
 class Names:
     def __init__(self, kind: Vocabulary, snapshot: Snapshot, history: History) -> None:
         self._kind, self._snapshot, self._history = kind, snapshot, history
-        self._lost_since: dict[Snapshot, set[str]] = {}
-        self._lost_after: dict[Commit, set[str]] = {}
 
     @cached_property
     def held(self) -> set[str]:
@@ -26,21 +25,19 @@ class Names:
     def ever_lost(self) -> set[str]:
         return {name for versions in self._losses.values() for names in versions.values() for name in names}
 
+    @cached_method
     def lost_since(self, base: Snapshot) -> set[str]:
         """The names that a base defined, and that no file holds now."""
-        if base not in self._lost_since:
-            changed = texts_of(base, list(filter(self._kind.is_source, base.differing_from(self._snapshot))))
-            names = {name for path, text in changed for name in self._kind.defined(path, text)}
-            self._lost_since[base] = names and names - self.held
-        return self._lost_since[base]
+        changed = texts_of(base, list(filter(self._kind.is_source, base.differing_from(self._snapshot))))
+        names = {name for path, text in changed for name in self._kind.defined(path, text)}
+        return names and names - self.held
 
+    @cached_method
     def lost_after(self, commit: Commit) -> set[str]:
         """The names that a commit defined, and that no file holds now."""
-        if commit not in self._lost_after:
-            version = self._history.version
-            lost = (versions.get(version(path, commit), ()) for path, versions in self._losses.items())
-            self._lost_after[commit] = set().union(*lost)
-        return self._lost_after[commit]
+        version = self._history.version
+        lost = (versions.get(version(path, commit), ()) for path, versions in self._losses.items())
+        return set().union(*lost)
 
     @cached_property
     def _losses(self) -> dict[str, dict[str, set[str]]]:

@@ -28,7 +28,4 @@ def caseless(path: str) -> str:
 
 
 def by_caseless(listed: Iterable[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for path in listed:
-        found.setdefault(caseless(path), []).append(path)
-    return found
+    return paths.grouped(listed, caseless)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from memlint import detect, paths
+from memlint.caching import cached_method
 from memlint.detect.hit import SENSITIVE_RULES
 from memlint.graph.entries import entries_in_line
 from memlint.graph.markers import Marker, marked_lines, private_marker
@@ -16,16 +17,14 @@ from memlint.parse.spans import SpanSet
 class Privacy:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._hits: dict[str, list[detect.Hit]] = {}
 
     def scan(self, text: str) -> list[detect.Hit]:
         return self._screened(text, detect.scan(text))
 
+    @cached_method
     def hits(self, note: Note) -> list[detect.Hit]:
         """The note's hits, less those that `allow` accepts."""
-        if note.path not in self._hits:
-            self._hits[note.path] = self.hits_in(note.document)
-        return self._hits[note.path]
+        return self.hits_in(note.document)
 
     def hits_in(self, document: Document) -> list[detect.Hit]:
         hits = self._screened(document.text, document.hits)

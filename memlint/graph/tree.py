@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from memlint import paths
-from memlint.caching import Cached
+from memlint.caching import Cached, cached_method
 from memlint.graph.facts import Facts
 from memlint.graph.index import Index
 from memlint.graph.listing import Listing
@@ -42,7 +42,6 @@ class Tree(Cached):
             root, self.files, snapshot, self.profile, self.change, lambda: surroundings.outer_notes
         )
         self.surroundings = surroundings
-        self._references: dict[str, list[Reference]] = {}
 
     @cached_property
     def index(self) -> Index:
@@ -68,13 +67,12 @@ class Tree(Cached):
     def resolve(self, note: Note, link: Link) -> Reference:
         return self.resolver.resolve(note, link)
 
+    @cached_method
     def references(self, note: Note) -> list[Reference]:
         """The note's links, each with where it leads."""
-        if note.role is Role.INSTRUCTION and note.path not in self._references:
-            self._references[note.path] = self.surroundings.references_into(note, self.resolver)
-        if note.path not in self._references:
-            self._references[note.path] = [self.resolver.resolve(note, link) for link in note.document.links]
-        return self._references[note.path]
+        if note.role is Role.INSTRUCTION:
+            return self.surroundings.references_into(note, self.resolver)
+        return [self.resolver.resolve(note, link) for link in note.document.links]
 
     def inbound(self, path: str) -> list[tuple[Note, Reference]]:
         """The links from other notes and instruction files that lead to this file alone."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.source.log import Commit, Event, Log
 
 
@@ -11,15 +12,13 @@ class Authorship:
     def __init__(self, log: Log, text_of: Callable[[str], str], head_ids: Mapping[str, str]) -> None:
         self._log, self._head_ids = log, head_ids
         self._lines = lru_cache(2048)(lambda blob: frozenset(map(str.strip, text_of(blob).split("\n"))))
-        self._additions: dict[str, dict[str, list[Event]]] = {}
-        self._donors: dict[tuple[Commit, str], dict[str, str]] = {}
 
     def origin(self, path: str, line: str, older_than: int = -1) -> Event | None:
         """The change that wrote a line. One that a commit moved here from another note keeps its age."""
         found = None
         while event := next((e for e in self._added_to(path).get(line, ()) if e.commit.age > older_than), None):
             found, older_than = event, event.commit.age
-            path = self._taken_from(event).get(line, "")
+            path = self._taken_from(event.commit, paths.folder_of(event.path).partition("/")[0]).get(line, "")
         return found
 
     def first_mention(self, event: Event, line: str, words: str) -> Commit:
@@ -43,32 +42,30 @@ class Authorship:
 
     @cached_property
     def _by_stem(self) -> dict[tuple[str, str], list[str]]:
-        found: dict[tuple[str, str], list[str]] = {}
-        for path in filter(paths.is_markdown, self._log.by_path):
-            found.setdefault((path.partition("/")[0], paths.stem_of(path)), []).append(path)
-        return found
+        return paths.grouped(
+            filter(paths.is_markdown, self._log.by_path), lambda path: (path.partition("/")[0], paths.stem_of(path))
+        )
 
     def committed_lines(self, path: str) -> frozenset[str]:
         return self._lines(self._head_ids.get(path, ""))
 
+    @cached_method
     def _added_to(self, path: str) -> dict[str, list[Event]]:
-        if path not in self._additions:
-            found = self._additions[path] = {}
-            events = self._log.by_path.get(path, [])
-            first = events[-1].old if events else self._head_ids.get(path, "")
-            for event in [*events, Event(self._log.commits[-1], path, "", first)]:
-                for line in self._lines(event.new) - self._lines(event.old) if event.new else ():
+        found: dict[str, list[Event]] = {}
+        events = self._log.by_path.get(path, [])
+        first = events[-1].old if events else self._head_ids.get(path, "")
+        for event in [*events, Event(self._log.commits[-1], path, "", first)]:
+            if event.new:
+                for line in self._lines(event.new) - self._lines(event.old):
                     found.setdefault(line, []).append(event)
-        return self._additions[path]
+        return found
 
-    def _taken_from(self, event: Event) -> dict[str, str]:
-        """The lines that the commit took out of deleted Markdown files and of this one's neighbours, with whence."""
-        top = paths.folder_of(event.path).partition("/")[0]
-        if (key := (event.commit, top)) not in self._donors:
-            self._donors[key] = {
-                line: each.path
-                for each in self._log.by_commit[event.commit.age]
-                if each.old and paths.is_markdown(each.path) and (not each.new or paths.is_within(each.path, top))
-                for line in self._lines(each.old) - self._lines(each.new)
-            }
-        return self._donors[key]
+    @cached_method
+    def _taken_from(self, commit: Commit, top: str) -> dict[str, str]:
+        """The lines that a commit took out of deleted Markdown files and of those under `top`, with whence."""
+        return {
+            line: each.path
+            for each in self._log.by_commit[commit.age]
+            if each.old and paths.is_markdown(each.path) and (not each.new or paths.is_within(each.path, top))
+            for line in self._lines(each.old) - self._lines(each.new)
+        }

@@ -5,6 +5,7 @@ import stat
 from collections.abc import Collection, Iterable, Iterator
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.errors import MemlintError
 from memlint.patterns import regex
 from memlint.source.blobs import Blobs
@@ -22,11 +23,12 @@ from memlint.source.snapshot import (
 )
 from memlint.source.spelling import GitSpelling, disk_spelling
 from memlint.source.stored import StoredSnapshot
+from memlint.systems.locations import CUES, PARENTS_OF_TREES
 
 MAX_LISTED_FILES = 500_000
 MAX_FOLDER_DEPTH = 100
 _NEVER_WALKED = frozenset((".git", "node_modules", "__pycache__", ".venv", "venv"))
-_UNOPENED_MEMORY = regex(r"could not open directory '[^\n]*(?:memor|\.serena/'|\.claude/')")
+_UNOPENED = regex(r"could not open directory '(.*)/'")
 _ELSEWHERE = Unreadable("lies behind a symlinked folder", "Replace the symlink with the folder itself.")
 
 
@@ -41,8 +43,6 @@ class DiskSnapshot(Snapshot):
         self.followed: list[str] = []
         self._shared: set[str] = set()
         self._contents: dict[str, Content] = {}
-        self._targets: dict[str, str | None] = {}
-        self._real_folders: dict[str, bool] = {}
 
     def including(self, path: str) -> "DiskSnapshot":
         """This snapshot plus a file or folder that git ignores."""
@@ -82,19 +82,14 @@ class DiskSnapshot(Snapshot):
                 return file.readall()
             return budget.too_large(status.st_size, file.read(HEAD_BYTES))
 
+    @cached_method
     def _is_real_folder(self, folder: str) -> bool:
-        if folder not in self._real_folders:
-            native = on_disk(self._root, folder)
-            real = os.path.realpath(native)
-            self._real_folders[folder] = not folder or real == native or disk_spelling(real) == disk_spelling(native)
-        return self._real_folders[folder]
+        native = on_disk(self._root, folder)
+        real = os.path.realpath(native)
+        return not folder or real == native or disk_spelling(real) == disk_spelling(native)
 
+    @cached_method
     def link_target(self, path: str) -> str | None:
-        if path not in self._targets:
-            self._targets[path] = self._read_link(path)
-        return self._targets[path]
-
-    def _read_link(self, path: str) -> str | None:
         native = on_disk(self._root, path)
         try:
             target = os.readlink(native)
@@ -175,7 +170,7 @@ def _listing(git: Git, with_untracked: bool) -> list[str]:
     others = ("--others", "--exclude-standard") if with_untracked else ()
     status, output, complaint = git.attempt("ls-files", "-z", "-t", "--stage", "--deleted", *others)
     # Git only warns of a folder that it cannot open.
-    if status or _UNOPENED_MEMORY.search(complaint):
+    if status or any(map(_may_hold_memory, _UNOPENED.findall(complaint))):
         raise GitFailure(f"git ls-files failed in {git.root}: {complaint or f'exit status {status}'}")
     return decode_paths(output).split("\0")[:-1]
 
@@ -225,5 +220,9 @@ def _entries(folder: str, is_needed: bool) -> Iterator[os.DirEntry[str]]:
         with os.scandir(folder) as entries:
             yield from entries
     except OSError as error:
-        if is_needed or "memor" in folder.lower():
+        if is_needed or _may_hold_memory(folder):
             raise MemlintError(f"cannot list {folder}: {error.strerror}") from None
+
+
+def _may_hold_memory(folder: str) -> bool:
+    return any(cue in folder.lower() for cue in CUES) or os.path.basename(folder) in PARENTS_OF_TREES

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.parse.encoding import decode
 from memlint.source.snapshot import Snapshot
 
@@ -11,16 +12,13 @@ from memlint.source.snapshot import Snapshot
 class Ignores:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._specs: dict[str, Any] = {}
-        self._targets: dict[str, bool] = {}
         self._folders: dict[str, bool] = {"": False}
 
+    @cached_method
     def covers(self, path: str) -> bool:
         """A target that does not exist might be a file or a folder."""
-        if path not in self._targets:
-            folder = paths.folder_of(path)
-            self._targets[path] = self._covers_folder(folder) or self._matches(path, "") or self._matches(path, "/")
-        return self._targets[path]
+        folder = paths.folder_of(path)
+        return self._covers_folder(folder) or self._matches(path, "") or self._matches(path, "/")
 
     def _covers_folder(self, folder: str) -> bool:
         if folder in self._folders:
@@ -38,12 +36,11 @@ class Ignores:
                 return bool(verdict)
         return False
 
+    @cached_method
     def _spec(self, folder: str) -> Any:
-        if folder not in self._specs:
-            file = paths.join(folder, ".gitignore")
-            decoded = decode(self._snapshot.read(file) or b"") if file in self._snapshot.modes else None
-            self._specs[folder] = _compile(decoded.text) if decoded and decoded.text.strip() else None
-        return self._specs[folder]
+        file = paths.join(folder, ".gitignore")
+        decoded = decode(self._snapshot.read(file) or b"") if file in self._snapshot.modes else None
+        return _compile(decoded.text) if decoded and decoded.text.strip() else None
 
 
 def _compile(text: str) -> Any:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
+from memlint.caching import cached_method
 from memlint.source.git import Git, decode_paths
 from memlint.source.renames import Rename, Renames
 from memlint.source.snapshot import Content, Snapshot
@@ -88,9 +89,9 @@ class PastRenames:
 
     def __init__(self, log: Log, read: Callable[[str], Content]) -> None:
         self._log, self._read = log, read
-        self.in_commit = cache(self._find)
 
-    def _find(self, commit: Commit) -> Renames:
+    @cached_method
+    def in_commit(self, commit: Commit) -> Renames:
         events = self._log.by_commit[commit.age]
         removed = {each.path: each.old for each in events if not each.new}
         return Renames(removed, {each.path: each.new for each in events if not each.old}, self._read, _MOST_COMPARED)

@@ -5,12 +5,13 @@ Only the files that are asked about are compared, unlike in `git log -M`.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from posixpath import commonprefix, splitext
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.parse.document import Document
 from memlint.patterns import regex
 from memlint.source.snapshot import Content, Snapshot
@@ -22,7 +23,6 @@ _MOST_SHARING, _MOST_CANDIDATES, _MOST_FOLLOWED = 20, 10, 50
 # A line, or as in git 64 characters of a long one.
 _PIECE = regex(r"\S.{0,63}")
 _EXTENSION_OR_SEPARATOR = regex(r"(?<=.)\.[^.]*$|[-_]")
-K = TypeVar("K", bound=Hashable)
 
 
 class Rename(NamedTuple):
@@ -55,7 +55,6 @@ class Renames:
         self._old, self._new = _Side(removed, added, read, most_read), _Side(added, removed, read, most_read)
         self._targets = cache(lambda old: self._new.matches(old, self._old))
         self._sources = cache(lambda new: self._old.matches(new, self._new))
-        self._new_folder = cache(self._find_new_folder)
 
     @staticmethod
     def known(moves: Mapping[str, str]) -> "Renames":
@@ -92,7 +91,8 @@ class Renames:
         new = "" if folder is None else paths.join(folder, paths.name_of(old))
         return new if new in self._new.ids and not self._sources(new) else None
 
-    def _find_new_folder(self, folder: str) -> str | None:
+    @cached_method
+    def _new_folder(self, folder: str) -> str | None:
         followed = map(self._targets, _sample(self._old.by(paths.folder_of)[folder]))
         places = Counter(paths.folder_of(matches[0].path) for matches in followed if matches).most_common(2)
         return places[0][0] if len(places) == 1 or (places and places[0][1] > places[1][1]) else None
@@ -106,9 +106,8 @@ class _Side:
     ) -> None:
         self.ids, self._read, self._most_read = ids, read, most_read
         self._other_ids = set(other_ids.values())
-        self.by = cache(lambda key: _grouped(sorted(ids, key=_backwards), key))
+        self.by = cache(lambda key: paths.grouped(sorted(ids, key=_backwards), key))
         self._text = cache(lambda path: _Text.of(path, read(ids[path])))
-        self._by_piece = cache(self._index_pieces)
 
     def namesakes(self, path: str) -> list[str]:
         return _nearest(self.by(_bare_name).get(_bare_name(path), []), path)
@@ -130,11 +129,14 @@ class _Side:
         found = (_Match(share, _shared_end(each, path), each) for each, share in shares.items() if share >= _LIKELY)
         return sorted(found, key=lambda match: (-match.share, -match.shared_end, match.path))
 
-    def _index_pieces(self, extension: str) -> dict[str, list[str]]:
+    @cached_method
+    def _by_piece(self, extension: str) -> dict[str, list[str]]:
         """The files of one type that hold each piece of text, leaving out the copies of the other side's."""
         files = [path for path in self.by(_extension).get(extension, ()) if self.ids[path] not in self._other_ids]
+        if 0 < self._most_read < len(files):
+            return {}
         index: dict[str, list[str]] = {}
-        for path in [] if 0 < self._most_read < len(files) else files:
+        for path in files:
             for piece in self._text(path).pieces:
                 index.setdefault(piece, []).append(path)
         return {piece: sharing for piece, sharing in index.items() if len(sharing) <= _MOST_SHARING}
@@ -203,14 +205,7 @@ def _extension(path: str) -> str:
 
 
 def _by_bare_name(snapshot: Snapshot, folder: str) -> dict[str, list[str]]:
-    return _grouped((path for path in snapshot.under(folder) if paths.folder_of(path) == folder), _bare_name)
-
-
-def _grouped(files: Iterable[str], key: Callable[[str], K]) -> dict[K, list[str]]:
-    groups: dict[K, list[str]] = {}
-    for path in files:
-        groups.setdefault(key(path), []).append(path)
-    return groups
+    return paths.grouped((path for path in snapshot.under(folder) if paths.folder_of(path) == folder), _bare_name)
 
 
 def _sample(files: Sequence[str]) -> Sequence[str]:

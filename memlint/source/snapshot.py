@@ -116,10 +116,7 @@ class Snapshot(Cached, ABC):
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._sorted:
-            found.setdefault(paths.nfc(path.rpartition("/")[2]), []).append(path)
-        return found
+        return paths.grouped(self._sorted, lambda path: paths.nfc(path.rpartition("/")[2]))
 
     @cached_property
     def _by_normal_form(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from unicodedata import normalize
 
+from memlint.caching import cached_method
 from memlint.source.native import on_disk
 
 
@@ -55,14 +56,12 @@ class GitSpelling:
 
     def __init__(self, root: str, *listings: Collection[str]) -> None:
         self._root, self._listings = root, listings
-        self._known = {"": ""}
 
+    @cached_method
     def of(self, path: str) -> str:
         """A path below the root, with each name as git lists it, if it does."""
-        if path not in self._known:
-            folder, slash, name = path.rpartition("/")
-            self._known[path] = self._listed(self.of(folder) + slash + name)
-        return self._known[path]
+        folder, slash, name = path.rpartition("/")
+        return path and self._listed(self.of(folder) + slash + name)
 
     def _listed(self, path: str) -> str:
         native = on_disk(self._root, path)

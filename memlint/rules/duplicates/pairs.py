@@ -7,9 +7,9 @@ from memlint.graph.privacy import is_private
 from memlint.model import WHOLE_FILE, Problem, Related
 from memlint.parse.document import Document
 from memlint.rules.duplicates import likeness
+from memlint.rules.duplicates.keepers import keepers
 from memlint.rules.duplicates.likeness import Likeness
 from memlint.rules.duplicates.negation import contradicts, may_end_contradiction
-from memlint.rules.duplicates.standing import keepers
 from memlint.rules.registry import DUPLICATES, Focus, Results, in_focus
 from memlint.wording import saved_as, shell_word
 
@@ -26,40 +26,30 @@ _EVIDENCE = {
 _PRIVATE_STEP = "`{}` is private, so do not merge them: take what they share out of one."
 
 
-class _Pairs:
-    """The best partner of each note that has one, worked out once for both rules."""
+def _pairs(tree: Tree, focus: Focus) -> list[tuple[Likeness, Note]]:
+    """Each note's best pair, with the note to merge into. It is worked out once for both rules."""
+    return tree.derived(_search, None if focus is None else frozenset(focus))
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._found: dict[frozenset[str] | None, list[tuple[Likeness, Note]]] = {}
 
-    def among(self, focus: Focus) -> list[tuple[Likeness, Note]]:
-        """Each pair, with the note to merge into."""
-        key = None if focus is None else frozenset(focus)
-        if key not in self._found:
-            self._found[key] = self._search(focus)
-        return self._found[key]
-
-    def _search(self, focus: Focus) -> list[tuple[Likeness, Note]]:
-        tree = self._tree
-        notes = [
-            note
-            for note in in_focus(tree.live, focus)
-            if not tree.index.looks_like_index(note) and note is not tree.index.root
-        ]
-        bodies = likeness.Bodies()
-        ranked = bodies.richest_first(notes)
-        found = [*likeness.alike_descriptions(tree, ranked), *likeness.contained_bodies(tree, ranked, bodies)]
-        if tree.profile.compares_stems_and_links:
-            required = set(tree.index.required)
-            in_domains = [note for note in ranked if note in required]
-            found += [*likeness.alike_stems(tree, in_domains), *likeness.shared_links(tree, in_domains)]
-        best: dict[str, Likeness] = {}
-        for pair in sorted(found, key=lambda pair: (not _is_duplicate(tree, pair), -pair.percent)):
-            if pair.poorer.path not in best and not contradicts(pair.poorer.document, pair.richer.document):
-                best[pair.poorer.path] = pair
-        kept = keepers(tree, best.values(), bodies)
-        return [(pair, kept[pair.richer]) for pair in best.values()]
+def _search(tree: Tree, focus: Focus) -> list[tuple[Likeness, Note]]:
+    notes = [
+        note
+        for note in in_focus(tree.live, focus)
+        if not tree.index.looks_like_index(note) and note is not tree.index.root
+    ]
+    bodies = likeness.Bodies()
+    ranked = bodies.richest_first(notes)
+    found = [*likeness.alike_descriptions(tree, ranked), *likeness.contained_bodies(tree, ranked, bodies)]
+    if tree.profile.compares_stems_and_links:
+        required = set(tree.index.required)
+        in_domains = [note for note in ranked if note in required]
+        found += [*likeness.alike_stems(tree, in_domains), *likeness.shared_links(tree, in_domains)]
+    best: dict[str, Likeness] = {}
+    for pair in sorted(found, key=lambda pair: (not _is_duplicate(tree, pair), -pair.percent)):
+        if pair.poorer.path not in best and not contradicts(pair.poorer.document, pair.richer.document):
+            best[pair.poorer.path] = pair
+    kept = keepers(tree, best.values(), bodies)
+    return [(pair, kept[pair.richer]) for pair in best.values()]
 
 
 def may_pair(tree: Tree, earlier: Mapping[str, Document]) -> bool:
@@ -140,7 +130,7 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
         The lockfile is pnpm's, and CI rejects any other. Never npm.
     """
     by_keeper: dict[Note, list[Problem]] = {}
-    for pair, keeper in tree.derived(_Pairs).among(focus):
+    for pair, keeper in _pairs(tree, focus):
         if _is_duplicate(tree, pair):
             by_keeper.setdefault(keeper, []).append(_problem(tree, pair, keeper, _MERGE))
     for keeper, problems in by_keeper.items():
@@ -175,6 +165,6 @@ def similar_note(tree: Tree, focus: Focus) -> Results:
         ---
         The first take a minute, and the second need a browser.
     """
-    for pair, keeper in tree.derived(_Pairs).among(focus):
+    for pair, keeper in _pairs(tree, focus):
         if not _is_duplicate(tree, pair):
             yield _problem(tree, pair, keeper, "Read both. If they are one topic: `{}`.")

@@ -1,6 +1,7 @@
 """Everywhere that a password stands in a tree, with or without the keyword that shows what it is."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from memlint.detect.hit import sensitive_spans
@@ -24,7 +25,7 @@ class Recurrences:
     def __init__(self, tree: Tree) -> None:
         self._notes, self._privacy = tree.scanned, tree.derived(Privacy)
         self._places: dict[str, list[Place]] = {}
-        self._matched: dict[Note, SpanSet] = {}
+        self._matched = cache(lambda note: SpanSet(sensitive_spans(self._privacy.hits(note))))
 
     def of(self, value: str) -> list[Place]:
         """Empty for an ordinary word, which elsewhere is just that word."""
@@ -64,9 +65,7 @@ class Recurrences:
 
     def _is_whole(self, note: Note, span: Span) -> bool:
         """Whether it is no mere part of a longer word or of another secret. It may follow a flag, as in `-pVALUE`."""
-        if note not in self._matched:
-            self._matched[note] = SpanSet(sensitive_spans(self._privacy.hits(note)))
-        if match := next(self._matched[note].overlapping(*span), None):
+        if match := next(self._matched(note).overlapping(*span), None):
             return match == span
         text, (start, end) = note.document.text, span
         follows_flag = text[max(0, start - 3) : start - 1] == " -"
