@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from memlint import doubts, paths
@@ -11,7 +12,7 @@ from memlint.graph import LikelyTargets, Note, Privacy, Reference, Tree
 from memlint.graph.likely_targets import LikelyTarget
 from memlint.graph.note import Role
 from memlint.graph.resolve import Status
-from memlint.model import Doubt, Edit, Fix, Offer, Span, Withheld
+from memlint.model import Doubt, Edit, Fix, Offer, Problem, Span, Withheld
 from memlint.parse.cues import Kind
 from memlint.parse.document import Document
 from memlint.parse.links import Link
@@ -116,7 +117,7 @@ def _relink_name(reference: Reference) -> str:
     return reference.path if name.lower() in (*COMMON_STEMS, "skill", "") else name
 
 
-def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]:
+def _alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]:
     """For each likely target, the fix that a person who picks it gets."""
     if remedy_at_target(tree, note, reference):
         return {}
@@ -130,8 +131,33 @@ def alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix]
     return found
 
 
-def unless_link_is_right(tree: Tree, note: Note, reference: Reference, repair: Callable[[], Offer]) -> Offer:
-    return None if remedy_at_target(tree, note, reference) else repair()
+def link_problem(
+    note: Note, reference: Reference, what: str, step: str | Callable[[], str], fix: Offer | Callable[[], Offer] = None
+) -> Problem:
+    """It stays the same problem however the link is spelled, and all links to one target have one cause."""
+    span, target = reference.link.span, reference.path
+    return Problem(note.path, span, subject_of(reference), what, step, fix, cause=target, place=(target, ""))
+
+
+def dead_link_problem(
+    tree: Tree,
+    note: Note,
+    reference: Reference,
+    what: str,
+    step: Callable[[], str],
+    repair: Callable[[], Offer],
+    reasons: list[Doubt],
+) -> Problem:
+    """No doubt excuses a link that the change broke."""
+    is_broken = bool(tree.change.led_to(note, reference.link))
+    reasons = [] if is_broken else reasons
+
+    def fix() -> Offer:
+        return None if doubts.KEPT_OUT_OF_GIT in reasons or remedy_at_target(tree, note, reference) else repair()
+
+    return link_problem(note, reference, what, step, fix)._replace(
+        doubts=reasons, is_error=is_broken, alternatives=partial(_alternatives, tree, note, reference)
+    )
 
 
 def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:

@@ -8,20 +8,18 @@ from memlint.fixes.entry_removal import remove_entry
 from memlint.graph import Entry, LikelyTargets, Privacy, Status, Tree, is_main_link_of_line
 from memlint.graph.entries import are_adjacent, is_among_entries, is_redundant, line_of
 from memlint.graph.tree import may_be_kept_from_git
-from memlint.model import Doubt, Fix, Offer, Problem, Withheld
+from memlint.model import Doubt, Fix, Offer, Withheld
 from memlint.parse.mentions import SEE, SEPARATOR
 from memlint.patterns import regex
 from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
-    alternatives,
+    dead_link_problem,
     is_reported,
     link_doubts,
     remedy_at_target,
     repointing,
-    subject_of,
     unadded,
-    unless_link_is_right,
 )
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 
@@ -61,24 +59,9 @@ def dead_index_entry(tree: Tree, focus: Focus) -> Results:
         if (reference.resolves and not strays) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
             continue
         if strays or is_reported(tree, note, reference):
-            is_broken = bool(tree.change.led_to(note, link))
-            reasons = [] if is_broken else _entry_doubts(tree, entry)
             what = f"The entry `{link.target}` " + ("is absolute or leaves the tree." if strays else "names no note.")
-            step = partial(_entry_advice, tree, entry)
-            fix = partial(unless_link_is_right, tree, note, reference, partial(_repair_entry, tree, entry))
-            yield Problem(
-                note.path,
-                link.span,
-                subject_of(reference),
-                what,
-                step,
-                None if doubts.KEPT_OUT_OF_GIT in reasons else fix,
-                doubts=reasons,
-                is_error=is_broken,
-                cause=reference.path,
-                place=(reference.path, ""),
-                alternatives=partial(alternatives, tree, note, reference),
-            )
+            step, fix = partial(_entry_advice, tree, entry), partial(_repair_entry, tree, entry)
+            yield dead_link_problem(tree, note, reference, what, step, fix, _entry_doubts(tree, entry))
 
 
 def _entry_doubts(tree: Tree, entry: Entry) -> list[Doubt]:

@@ -6,22 +6,20 @@ from functools import partial
 from memlint import doubts
 from memlint.graph import Note, Privacy, Reference, Status, Tree
 from memlint.graph.note import Role
-from memlint.model import Doubt, Offer, Problem
+from memlint.model import Doubt, Offer
 from memlint.parse.dates import dates_in
 from memlint.parse.fields import EDGE_KEYS
 from memlint.parse.links import Link
 from memlint.rules.dead_links import (
     DEAD_LINK,
     advice,
-    alternatives,
+    dead_link_problem,
     has_links,
     is_reported,
     judged,
     link_doubts,
     repoint_or_unlink,
     repointing,
-    subject_of,
-    unless_link_is_right,
 )
 from memlint.rules.registry import LINKS, Results
 
@@ -39,22 +37,10 @@ def _dangling(
         if tree.index.is_entry(note, reference) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
             continue
         if is_reported(tree, note, reference):
-            is_broken = bool(tree.change.led_to(note, link))
-            reasons = [] if is_broken else _doubts(note, link)
-            fix = partial(unless_link_is_right, tree, note, reference, partial(repair, tree, note, reference))
-            yield Problem(
-                note.path,
-                link.span,
-                subject_of(reference),
-                what.format(link.target, key=link.key) + (" It resolved before this change." if is_broken else ""),
-                partial(advice, tree, note, reference, otherwise),
-                None if doubts.KEPT_OUT_OF_GIT in reasons else fix,
-                doubts=reasons,
-                is_error=is_broken,
-                cause=reference.path,
-                place=(reference.path, ""),
-                alternatives=partial(alternatives, tree, note, reference),
-            )
+            said = what.format(link.target, key=link.key)
+            said += " It resolved before this change." if tree.change.led_to(note, link) else ""
+            step, fix = partial(advice, tree, note, reference, otherwise), partial(repair, tree, note, reference)
+            yield dead_link_problem(tree, note, reference, said, step, fix, _doubts(note, link))
 
 
 def _doubts(note: Note, link: Link) -> list[Doubt]:

@@ -9,7 +9,7 @@ from memlint.fixes.rewrite import repoint, spelling
 from memlint.graph import Note, Role, Status, Tree
 from memlint.graph.imports import is_misdirected
 from memlint.model import Fix, Problem, Related
-from memlint.rules.dead_links import has_links, judged, subject_of
+from memlint.rules.dead_links import has_links, judged, link_problem, subject_of
 from memlint.rules.registry import LINKS, Focus, Results
 from memlint.wording import listing
 
@@ -56,16 +56,7 @@ def inexact_link(tree: Tree, note: Note) -> Results:
         )
         fix = Fix(f"Point `{link.target}` at `{exact}`", f"the link reaches that file only {how}", True, tuple(edits))
         what = f"`{link.target}` resolves only {how}{', so this import loads nothing' * is_import}."
-        yield Problem(
-            note.path,
-            link.span,
-            subject_of(reference),
-            what,
-            f"Write `{exact}`.",
-            fix,
-            cause=reference.path,
-            place=(reference.path, ""),
-        )
+        yield link_problem(note, reference, what, f"Write `{exact}`.", fix)
 
 
 @LINKS.note_rule("warning", "reference", where=has_links)
@@ -138,7 +129,7 @@ def duplicate_name(tree: Tree, focus: Focus) -> Results:
         Keyed on the lockfile.
     """
     for name, named in tree.resolver.by_name.items():
-        notes = [tree.files[path] for path in named if tree.files[path].role is Role.LIVE] if len(named) > 1 else []
+        notes = [tree.files[path] for path in named if tree.files[path].role is Role.LIVE]
         for note in notes[1:]:
             field, first = note.document.frontmatter.top("name"), notes[0].document.frontmatter.top("name")
             if field and first:
@@ -204,12 +195,4 @@ def archived_link(tree: Tree, note: Note) -> Results:
         target = tree.files.get(reference.path)
         if target and target.role is Role.ARCHIVED and reference.resolves and not tree.index.is_entry(note, reference):
             what, step = f"`{target.inner_path}` is archived.", "Link to what replaced it, if anything did."
-            yield Problem(
-                note.path,
-                reference.link.span,
-                subject_of(reference),
-                what,
-                step,
-                cause=target.path,
-                place=(target.path, ""),
-            )
+            yield link_problem(note, reference, what, step)
