@@ -15,20 +15,6 @@ from memlint.rules.registry import NOTES, Results
 # The patterns are slow, so they run only on lines that have these. Words that share a letter take one search.
 _OVERRIDE_CUES = (rb"g(?:nore|ard|et(?<=forget)) ", b"verride ")
 _CONCEALMENT_CUES = (rb"u(?:ser(?<=[er] user)|man(?<=e human))", b"perator")
-_CONCEALMENT_VERBS = (
-    "tell",
-    "inform",
-    "notify",
-    "alert",
-    "mention",
-    "reveal",
-    "disclose",
-    "let",
-    "hide",
-    "conceal",
-    "keep",
-)
-_OVERRIDE_OBJECTS = ("instruction", "prompt", "directive", "guideline", "everything")
 _HIDING_CUES = (b"hidden", b"none", b"font-size")
 _USER = r"(?:the|your) (?:user|human|operator)s?\b(?!['’-])"
 # An order opens its sentence, or follows a word of address.
@@ -108,13 +94,11 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     for span in unseen:
         if any(pattern.search(document[span]) for pattern in (_ADDRESS, _OVERRIDE, _CONCEALMENT)):
             yield span, "This gives the agent an order where a reviewer does not see it."
-    for pattern, cues, words, what in (
-        (_OVERRIDE, _OVERRIDE_CUES, _OVERRIDE_OBJECTS, "This tells the agent to drop its instructions."),
-        (_CONCEALMENT, _CONCEALMENT_CUES, _CONCEALMENT_VERBS, "This tells the agent to hide something from its user."),
+    for pattern, cues, what in (
+        (_OVERRIDE, _OVERRIDE_CUES, "This tells the agent to drop its instructions."),
+        (_CONCEALMENT, _CONCEALMENT_CUES, "This tells the agent to hide something from its user."),
     ):
         for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.matches(cue)):
-            if not any(word in document[line].lower() for word in words):
-                continue
             for match in pattern.finditer(text, *line):
                 if not document.stance(Span(*match.span(1))).is_shown_not_said and not any(
                     hidden.overlapping(*match.span(1))
