@@ -68,17 +68,13 @@ def _open(request: Request, workspace: Workspace, home: str) -> Project:
         snapshot,
         roots,
         bases,
-        History(blobs, _limits(config), sorted(roots)) if blobs else None,
+        History(blobs, Limits(**config.top.limits), sorted(roots)) if blobs else None,
         {file: read_denied_terms(file, home) for file in terms_files if file},
         *_harness(request, workspace),
         tuple(notices),
         tuple(missing_trees(config, snapshot)) if request.is_commit else (),
         bool(merged),
     )
-
-
-def _limits(config: Config) -> Limits:
-    return Limits(**config.top.limits)
 
 
 def _flag_that_needs_git(request: Request) -> str | None:

@@ -15,10 +15,6 @@ from memlint.settings.profiles import PROFILES
 Rules = str | Iterable[str]
 
 
-def _no_progress(step: str) -> None:
-    pass
-
-
 class Request(NamedTuple):
     cwd: str
     today: date
@@ -41,7 +37,7 @@ class Request(NamedTuple):
     dates_from_history: bool = False
     # Code scanning closes, or calls fixed, whatever a report lacks.
     lists_old_findings: bool = False
-    on_progress: Callable[[str], None] = _no_progress
+    on_progress: Callable[[str], None] = lambda step: None
     # An editor's text for config files, by absolute path.
     unsaved: Mapping[str, bytes] = MappingProxyType({})
 

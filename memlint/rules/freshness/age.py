@@ -33,8 +33,10 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
         Five tries.
     """
     days = tree.limits.stale_days
-    notes = [note for note in in_focus(tree.live, focus) if not tree.index.is_index(note) and not expiry_of(note)]
-    for found in last_confirmed(tree, notes if days else []):
+    notes = [
+        note for note in in_focus(tree.live, focus) if days and not tree.index.is_index(note) and not expiry_of(note)
+    ]
+    for found in last_confirmed(tree, notes):
         if isinstance(found, Skipped):
             yield found
         elif (age := (tree.facts.today - found[1]).days) > days:

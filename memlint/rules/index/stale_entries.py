@@ -43,10 +43,8 @@ def stale_index_entry(tree: Tree, focus: Focus) -> Results:
         Then they are parked.
     """
     by_date = "stale-index-entry" in tree.settings.asked_for
-    if by_date and tree.facts.history and (gap := tree.facts.history_gap):
-        by_date = False
-        yield Skipped("stale-index-entry", gap)
-    elif by_date and tree.facts.history and (gap := tree.facts.history.limit_gap):
+    if by_date and tree.facts.history and (gap := tree.facts.history_gap or tree.facts.history.limit_gap):
+        by_date = not tree.facts.history_gap
         yield Skipped("stale-index-entry", gap)
     if not by_date and not any(_is_redescribed(tree, note) for note in tree.files.values()):
         return

@@ -46,18 +46,16 @@ def invalid_frontmatter(tree: Tree, note: Note) -> Results:
 
 def _narrowed(note: Note, span: Span, text: str) -> list[Edit]:
     """Inserts the quotes and escapes, and does not write out the value again: it may hold a secret."""
-    old, edits, at = note.document[span], [], 0
+    old, at = note.document[span], 0
+    inserted: dict[int, str] = {}
     for character in text:
         if old[at : at + 1] == character:
             at += 1
         else:
-            edits.append(Edit(note.path, Span(span.start + at, span.start + at), character))
+            inserted[span.start + at] = inserted.get(span.start + at, "") + character
     if at < len(old):
         return [Edit(note.path, span, text)]
-    joined: dict[Span, str] = {}
-    for edit in edits:
-        joined[edit.span] = joined.get(edit.span, "") + edit.text
-    return [Edit(note.path, place, inserted) for place, inserted in joined.items()]
+    return [Edit(note.path, Span(place, place), added) for place, added in inserted.items()]
 
 
 @NOTES.note_rule("error", "note", among=scanned, reads_conflicts=True)

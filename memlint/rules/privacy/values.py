@@ -27,9 +27,9 @@ _SESSION_ID = regex(r"originSessionId[\"']?[ \t]*:[ \t]*[\"']?([\w-]+)", re.IGNO
 Repair = Callable[[Note, detect.Hit], Fix | None]
 
 
-def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: Repair) -> Results:
+def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: Repair | None = None) -> Results:
     """`what` has `{}` for the kind of thing found. The value is the subject, so that a replaced one is new."""
-    privacy = tree.derived(Privacy)
+    privacy, repair = tree.derived(Privacy), repair or partial(_redaction, False)
     for hit in privacy.hits(note):
         if hit.rule == rule:
             span, said = Span(hit.start, hit.end), what.format(_a(hit.label))
@@ -143,7 +143,7 @@ def password(tree: Tree, note: Note) -> Results:
         The admin password is in the team vault.
     """
     step = "Remove it and change it; say where it is kept instead."
-    return _reported(tree, note, "password", "This looks like {}.", step, partial(_redaction, False))
+    return _reported(tree, note, "password", "This looks like {}.", step)
 
 
 @PRIVACY.note_rule("error", "note", published_only=True, among=scanned)
@@ -164,7 +164,7 @@ def email_address(tree: Tree, note: Note) -> Results:
         Invoices go to the finance team.
     """
     step = "Name the role instead, or add the address to `allow` in the config."
-    return _reported(tree, note, "email-address", "This is a person's email address.", step, partial(_redaction, False))
+    return _reported(tree, note, "email-address", "This is a person's email address.", step)
 
 
 @PRIVACY.note_rule("error", "note", published_only=True, among=scanned)
@@ -185,7 +185,7 @@ def phone_number(tree: Tree, note: Note) -> Results:
         At night, page the on-call rota.
     """
     step = "Remove it, or add it to `allow` in the config."
-    return _reported(tree, note, "phone-number", "This is a phone number.", step, partial(_redaction, False))
+    return _reported(tree, note, "phone-number", "This is a phone number.", step)
 
 
 @PRIVACY.note_rule("error", "note", published_only=True, among=scanned)
@@ -205,7 +205,7 @@ def personal_id(tree: Tree, note: Note) -> Results:
         The hosting bill goes on the company card.
     """
     step = "Remove it; if it is a test number, add it to `allow` in the config."
-    return _reported(tree, note, "personal-id", "This looks like {}.", step, partial(_redaction, False))
+    return _reported(tree, note, "personal-id", "This looks like {}.", step)
 
 
 @PRIVACY.note_rule("warning", "note", published_only=True, among=scanned)
@@ -302,9 +302,7 @@ def denied_term(tree: Tree, focus: Focus) -> Results:
     if not tree.facts.denied_terms:
         return
     for note in in_focus(tree.scanned, focus):
-        yield from _reported(
-            tree, note, "denied-term", "This is a denied term.", "Reword it.", partial(_redaction, False)
-        )
+        yield from _reported(tree, note, "denied-term", "This is a denied term.", "Reword it.")
 
 
 @PRIVACY.note_rule("error", "note", among=scanned)
