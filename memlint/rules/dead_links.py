@@ -32,8 +32,11 @@ _NAME_IS_SHARED = "several notes have that `name:`; settle which keeps it first"
 
 def is_reported(tree: Tree, note: Note, reference: Reference) -> bool:
     """A target that git ignores is left alone, unless git ignores the linking note too or the link used to resolve."""
-    is_local_only = paths.is_within(reference.path, "") and tree.ignores.covers(reference.path)
-    if not is_local_only or reference.link.is_url or tree.ignores.covers(note.path):
+    link = reference.link
+    # Agents also write a path from the top of the repository.
+    meant = [reference.path, paths.join("", link.target)] if link.is_path and "/" in link.target else [reference.path]
+    is_local_only = any(paths.is_within(path, "") and tree.ignores.covers(path) for path in meant)
+    if not is_local_only or link.is_url or tree.ignores.covers(note.path):
         return True
     return bool(tree.change.led_to(note, reference.link))
 

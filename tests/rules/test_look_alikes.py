@@ -138,3 +138,8 @@ def test_an_outer_index_lists_the_notes_of_an_inner_tree(repo):
 def test_two_facts_of_one_day_are_not_two_entries(repo):
     facts = "# Notes\n\n- 2026-02-03: order clay\n- 2026-02-03: mend the shelf\n"
     assert repo.commit({"MEMORY.md": facts, "memory/2026-02-03.md": "Quiet.\n"}).findings() == []
+
+
+def test_an_ignored_target_may_be_written_from_the_top(repo):
+    repo.commit(tree(a=note("a", "See [it](scraps/try.js) and [this](kept/try.js).")) | {".gitignore": "/scraps/\n"})
+    assert ["kept/try.js" in each["message"] for each in repo.report()["findings"]] == [True]
