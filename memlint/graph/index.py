@@ -100,23 +100,24 @@ class Index:
 
     def looks_like_index(self, note: Note) -> bool:
         """Whether it is named like a sub-index, or is no memory of its own and half of its lines are entries."""
-        if _SUB_INDEX.fullmatch(note.stem) or self.is_closet(note):
-            return True
+        if note not in self._looks_like_index:
+            is_named = bool(_SUB_INDEX.fullmatch(note.stem)) or self.is_closet(note)
+            self._looks_like_index[note] = is_named or self._is_half_entries(note)
+        return self._looks_like_index[note]
+
+    def _is_half_entries(self, note: Note) -> bool:
         if not self.may_list(note) or note.stem == "memory_maintenance":
             return False
-        if note not in self._looks_like_index:
-            layout, entries = note.document.layout, self.read(note)
-            opening = {
-                each.passage
-                for each in entries
-                if each.passage.kind != "line"
-                and (each.passage.kind != "item" or layout.opens(each.passage, each.reference.link.span.start))
-            }
-            is_memory = note.document.description and not re.search("(?i)index|hub", note.stem)
-            self._looks_like_index[note] = (
-                not is_memory and any(each.reference.resolves for each in entries) and self.fills(note, len(opening))
-            )
-        return self._looks_like_index[note]
+        if note.document.description and not re.search("(?i)index|hub", note.stem):
+            return False
+        layout, entries = note.document.layout, self.read(note)
+        opening = {
+            each.passage
+            for each in entries
+            if each.passage.kind != "line"
+            and (each.passage.kind != "item" or layout.opens(each.passage, each.reference.link.span.start))
+        }
+        return any(each.reference.resolves for each in entries) and self.fills(note, len(opening))
 
     def may_list(self, note: Note) -> bool:
         """Whether half of its lines could name a note. Counting cues spares most notes the full reading."""

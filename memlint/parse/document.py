@@ -19,7 +19,7 @@ from memlint.parse.suppressions import Suppression, find_suppressions
 from memlint.paths import nfc
 from memlint.patterns import regex
 
-_TEXT_LINE = regex(r"^(?!#)[ \t]*+\S.*", re.MULTILINE)
+_TEXT_LINE = regex(r"\n(?!#)[ \t]*+\S")
 
 
 class Document(Cached):
@@ -49,8 +49,12 @@ class Document(Cached):
 
     @property
     def body(self) -> str:
-        """The hook searches every note's, and must not load YAML for that."""
-        return self.text[body_start(self.text) :]
+        return self.text[self._body_start :]
+
+    @cached_property
+    def _body_start(self) -> int:
+        """The hook searches every note's body, and must not load YAML for that."""
+        return body_start(self.text)
 
     @cached_property
     def size(self) -> int:
@@ -64,7 +68,7 @@ class Document(Cached):
     @cached_property
     def text_lines(self) -> int:
         """How many lines of the body are neither blank nor headings."""
-        return len(_TEXT_LINE.findall(self.text, self.frontmatter.end))
+        return len(_TEXT_LINE.findall(f"\n{self.body}"))
 
     @cached_property
     def outline(self) -> Outline:

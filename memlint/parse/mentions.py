@@ -31,7 +31,7 @@ _STEM = regex(rf"`([^`\n]{{1,255}})`|([^\n*`|]{{1,255}}?)(?={_AFTER_STEM})", re.
 # What follows a name that is an entry, rather than the subject of a sentence.
 SEPARATOR = regex(r"(?:#[\w-]*+)?[`*_]*+[ \t]*+(?:$|[:：—–(（→|,;·]|-++>?(?:\s|$)|\.$)", re.MULTILINE)
 _FIRST_WORD = regex(r"[\w./-]{0,254}\w(?![\w'’])")
-_CELL_BORDER = regex(r"(?<!\\)\|")
+_CELL_BORDER = regex(r"\|(?<!\\\|)")
 _LIST_MEMBER = regex(r"[^,]+")
 _PIPE_ROW = regex(r"^\|(?![ :|-]*+$).*", re.MULTILINE)
 _TOKEN_COUNT = regex(r"\(\d+\)")

@@ -25,6 +25,8 @@ def unportable_name(tree: Tree, focus: Focus) -> Results:
     firsts: dict[str, str] = {}
     for path in sorted(note.path for note in tree.live):
         first = firsts.setdefault(path.lower(), path)
+        if focus is not None and path not in focus:
+            continue
         if reason := windows_objection(path):
             what = f"Windows cannot check out this note, since {reason}."
             yield Problem(path, WHOLE_FILE, "windows", what, "Rename it: `memlint --propose --rename OLD NEW`.")
