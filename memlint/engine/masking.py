@@ -83,15 +83,7 @@ class Masker:
     @cached_property
     def _matches(self) -> list[tuple[str, int, int]]:
         """Each match, after the text that it is in."""
-        found = []
-        for tree in self._trees:
-            privacy = tree.derived(Privacy)
-            for note in (*tree.files.values(), *filter(tree.references, tree.instructions)):
-                found += [(note.document.text, *span) for span in sensitive_spans(privacy.hits(note))]
-                if view := note.document.byte_view:
-                    found += [(view.text, hit.start, hit.end) for hit in privacy.sensitive_in(view.text)]
-            found += [(path, hit.start, hit.end) for path, hits in privacy.name_hits.items() for hit in hits]
-        return found
+        return [match for tree in self._trees for match in tree.derived(_matches_in)]
 
     @cached_property
     def _values(self) -> set[str]:
@@ -208,6 +200,17 @@ class Masker:
             return self._whole_values(text)
         folded = _folded(text) if self._values else ""
         return self._whole_values(text) if any(value in folded for value in self._values) else []
+
+
+def _matches_in(tree: Tree) -> list[tuple[str, int, int]]:
+    found = []
+    privacy = tree.derived(Privacy)
+    for note in (*tree.files.values(), *filter(tree.references, tree.instructions)):
+        found += [(note.document.text, *span) for span in sensitive_spans(privacy.hits(note))]
+        if view := note.document.byte_view:
+            found += [(view.text, hit.start, hit.end) for hit in privacy.sensitive_in(view.text)]
+    found += [(path, hit.start, hit.end) for path, hits in privacy.name_hits.items() for hit in hits]
+    return found
 
 
 def _pieces_of(values: Iterable[str]) -> set[str]:

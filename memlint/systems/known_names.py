@@ -31,7 +31,7 @@ def is_archived(inner_path: str) -> bool:
 
 def is_in_backup(root: str) -> bool:
     """Whether a whole tree lies below a folder of backups."""
-    return any(map(_BACKUP_FOLDER.fullmatch, root.split("/")[:-1]))
+    return any(_BACKUP_FOLDER.fullmatch(folder) for folder in root.split("/")[:-1])
 
 
 def is_stray_copy(path: str) -> bool:
