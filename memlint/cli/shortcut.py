@@ -66,6 +66,25 @@ def edits_are_harmless(git: Git, changed: list[str], config_file: str | None) ->
         return False
 
 
+def may_be_in_configured_tree(root: str, path: str, config_file: str | None) -> bool:
+    """By the settings on disk, with no git call."""
+    from memlint.source.files import read_file
+
+    def text(file: str) -> str:
+        return decode_paths(read_file(os.path.join(root, file)) or b"")
+
+    try:
+        configs = map(text, [config_file] if config_file else CONFIG_FILES)
+        roots = tuple(each for config in configs for each in _configured_roots(config))
+        return path.startswith(roots) or _names_folders(text(GROUNDWORK_FILE))
+    except (_Unsure, MemlintError):
+        return True
+
+
+def _names_folders(groundwork_settings: str) -> bool:
+    return any(sign in groundwork_settings for sign in ("Path", "Dirs", "\0"))
+
+
 def _is_same_file(one: str, other: str) -> bool:
     return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
 
@@ -157,8 +176,7 @@ def _reaches_unconventional_tree(git: Git, changed: list[str], config_file: str 
     if any(_could_matter(link) or _could_matter(link + "/") for link in links):
         return True
     for path in _files_named(index, GROUNDWORK_FILE):
-        settings = git.text("cat-file", "blob", f":0:{path}")
-        if "Path" in settings or "Dirs" in settings or "\0" in settings:
+        if _names_folders(git.text("cat-file", "blob", f":0:{path}")):
             return True
     roots = [
         folder

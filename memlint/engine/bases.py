@@ -36,13 +36,14 @@ class Base:
 
     @cached_property
     def renames(self) -> Renames:
-        """Those of the change. A file that git does not track yet counts only inside a tree."""
+        """Those of the change. A file that git does not track yet counts only inside a tree, or on request."""
         project, before, now = self._project, self.snapshot, self._project.snapshot
         if self._moves or not project.history or not self._commit:
             return Renames.known(self._moves or {})
         removed = {path: blob for path in before.modes.keys() - now.modes.keys() if (blob := before.blob_id(path))}
         added = now.modes.keys() - before.modes.keys() if removed else ()
-        wanted = [path for path in added if path not in now.untracked or owner_of(project.roots, path) is not None]
+        left_out = () if project.request.follows_untracked_moves else now.untracked
+        wanted = [path for path in added if path not in left_out or owner_of(project.roots, path) is not None]
         return project.history.renames_into(now, removed, wanted)
 
     def old_path(self, path: str) -> str:

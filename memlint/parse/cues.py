@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from memlint.parse.clauses import BLANK
 from memlint.patterns import regex
 
-Kind = Literal["past", "gone", "planned", "example", "test"]
+# "intended" and "absent" are loose forms of "planned" and "gone": enough to hold back a reminder, never a finding.
+Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test"]
 # Where a cue may stand, nearest first:
 #   before, after   the thing's own clause, up to it and from it on
 #   rest            its sentence, from it on
@@ -76,6 +77,14 @@ _CHANGE_LIST = (
     r"|(?:files?|docs|tests) (?:changed|modified|created|updated|added|touched|affected|to (?:create|modify|change))"
     r"|(?:key|main|recent) (?:changes|fixes)|changes made|what (?:changed|was \w+|we (?:did|\w+ed))|accomplishments"
 )
+_MAKE = r"add|create|write|implement|build|introduce|generate|extract|split|save|put"
+_TO_COME = (
+    r"todo|tbd|planned|planning|plans? to|propos(?:e|ed|al)|future|upcoming|roadmap|backlog|next steps?|follow-ups?"
+)
+_ELSEWHERE = (
+    r"\b(upstream|(?:other|another|separate|sibling|external|their) (?:repo|project)\w*"
+    r"|(?:on|in|inside) the (?:server|host|container|image)|git-?ignored|untracked)\b"
+)
 _SETTING: tuple[Place, ...] = ("clause", "label", "heading", "name")
 _SET_UP = r"local|locally|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
 
@@ -121,6 +130,30 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
             r"|(?:to|will) be (?:written|created|added)|if (?:it exists|present))(?: yet| later)?\W*$",
             "rest",
         ),
+    ),
+    "intended": (
+        _cue(
+            rf"(?:\b(?:will|would|should|could|might|going to)|['’]ll) (?:\w+ )?(?:be|live|go|need|{_MAKE})\b", "before"
+        ),
+        # What is made, and not what it is made with.
+        _cue(
+            rf"\b((?:{_MAKE})s?|mkdir|touch)(?: (?!with|by|via|using|run|from|see|is|are)[\w-]+){{0,6}}{_UP_TO_IT}",
+            "before",
+        ),
+        _cue(rf"{_FROM_IT}(will|would|to be|to come|comes? (?:next|later)|generated)\b", "after"),
+        _cue(rf"\[ \]|\b({_TO_COME}|not yet|exist yet)\b|\(new\b|^\W*(?:plan|next|later|idea)\W*:", "line"),
+        _cue(rf"\b({_TO_COME}|plans?|ideas?|to (?:do|add|create)|new files)\b", "label", "heading", "status"),
+    ),
+    "absent": (
+        _cue(
+            rf"(\b(?:no(?: \w+){{0,2}}|not|without|lacks?|missing|instead of|rather than|if)"
+            rf"|(?:not|n['’]t) (?:have|ship)|\b(?:{_REMOVED}) the \w+){_UP_TO_IT}",
+            "before",
+        ),
+        _cue(
+            rf"{_FROM_IT}(missing|absent|never existed|(?:not|\w+n['’]t) (?:found|built|there)|do not exist)\b", "after"
+        ),
+        _cue(_ELSEWHERE, "line", "label", "heading"),
     ),
     "example": (
         _cue(rf"\b(e\.g\.|for example|such as|example|placeholder){_UP_TO_IT}", "before"),

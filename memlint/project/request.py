@@ -34,6 +34,8 @@ class Request(NamedTuple):
     adopts_folders: bool = True
     # An operation must keep the links of a `CLAUDE.local.md` working, though git ignores it.
     reads_ignored_instructions: bool = False
+    # An agent's plain `mv` leaves the file untracked. Anywhere else, a fix must not point at a file that git lacks.
+    follows_untracked_moves: bool = False
     dates_from_history: bool = False
     # Code scanning closes, or calls fixed, whatever a report lacks.
     lists_old_findings: bool = False

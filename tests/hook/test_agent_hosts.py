@@ -242,8 +242,8 @@ SNIPPETS = [
 @pytest.mark.parametrize(("host", "event", "read"), SNIPPETS)
 def test_the_snippets_of_the_manual(project, host, event, read):
     section = (PROJECT / "docs/agents.md").read_text().partition(f"\n## {host}\n")[2]
-    [entry] = json.loads(section.partition("```json")[2].partition("```")[0])["hooks"][event["hook_event_name"]]
-    assert re.fullmatch(entry.get("matcher", ""), event.get("tool_name", ""))
+    entries = json.loads(section.partition("```json")[2].partition("```")[0])["hooks"][event["hook_event_name"]]
+    [entry] = [each for each in entries if re.fullmatch(each.get("matcher", ""), event.get("tool_name", ""))]
     [handler] = entry.get("hooks", [entry])
     project.write({A: note("a", f"[[漢字]] {github_token()}")})
     path = os.pathsep.join((sysconfig.get_path("scripts"), os.environ["PATH"]))

@@ -95,8 +95,10 @@ def test_without_a_data_folder(plugin):
 
 def test_which_tools_it_follows():
     followed = ["Write", "Edit", "mcp__serena__write_memory", "mcp__plugin_serena_serena__rename_memory"]
-    tools = [*followed, "TodoWrite", "Read", "mcp__serena__read_memory"]
-    assert [tool for tool in tools if re.search(HOOKS["PostToolUse"][0]["matcher"], tool)] == followed
+    followed.append("mcp__serena__read_memory")
+    always, *filtered = HOOKS["PostToolUse"]
+    assert [tool for tool in (*followed, "TodoWrite", "Read", "Bash") if re.search(always["matcher"], tool)] == followed
+    assert [each["hooks"][0]["if"].partition("(")[0] for each in filtered] == [each["matcher"] for each in filtered]
 
 
 def test_the_plugin_has_the_version_of_the_package():

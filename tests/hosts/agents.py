@@ -1,7 +1,7 @@
 """The real agents, each set up as docs/agents.md says and run against the scripted model.
 
-A scenario is a script: text for the model to say, and the lists of replies that an agent's `write`, `shell`,
-`delegate` and `report` give.
+A scenario is a script: text for the model to say, and the lists of replies that an agent's `write`, `read`,
+`shell`, `delegate` and `report` give.
 """
 
 import functools
@@ -92,6 +92,9 @@ class ClaudeCode(Agent):
     def write(self, files):
         return self.files_as_calls("Write", files)
 
+    def read(self, name):
+        return [{"name": "Read", "args": {"file_path": str(self.repo.root / name)}}]
+
     def shell(self, command):
         return [{"name": "Bash", "args": {"command": command}}]
 
@@ -153,6 +156,10 @@ class Codex(Agent):
         patches = (f"*** Begin Patch\n*** Add File: {name}\n{lines}*** End Patch\n" for name, lines in added.items())
         return self._script(*(("apply_patch", patch) for patch in patches))
 
+    def read(self, name):
+        """Codex has no tool for it."""
+        return self.shell(f"sed -n '1,200p' {name}")
+
     def shell(self, command):
         return self._script(("exec_command", {"cmd": command}))
 
@@ -182,6 +189,9 @@ class GeminiCli(Agent):
 
     def write(self, files):
         return self.files_as_calls("write_file", files)
+
+    def read(self, name):
+        return [{"name": "read_file", "args": {"file_path": name}}]
 
     def shell(self, command):
         return [{"name": "run_shell_command", "args": {"command": command}}]

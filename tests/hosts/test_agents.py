@@ -1,5 +1,6 @@
 """What the model, the user and the disk get when the real agents run the documented hooks."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from hosts.agents import ClaudeCode, ClaudePlugin, Codex, GeminiCli
 
 from support import PROJECT, note, tree
 
-B, NEW = ".memory/b.md", ".memory/new.md"
+A, B, NEW = ".memory/a.md", ".memory/b.md", ".memory/new.md"
 ANSWER, REPORT = "The kiln reaches 1,280 degrees.", "The glaze is in the third drawer."
 AFTER_WRITE, AFTER_TURN = "memlint found problems", "memlint found errors"
 
@@ -61,6 +62,28 @@ def test_the_final_answer_survives_being_sent_back(agent):
     assert AFTER_TURN not in at_first_answer
     assert all(words in when_sent_back for words in (AFTER_TURN, "dangling-wikilink", "final answer again"))
     assert session.output.strip().endswith(ANSWER)
+
+
+def test_a_read_brings_the_stale_lines(agent):
+    tools = {"tools/weigh.py": "print('grams')\n", "tools/fire.py": "print('cone 6')\n"}
+    agent.repo.commit(tools | {A: note("a", "Run `tools/weigh.py`."), B: note("b", "Run `tools/fire.py`.")})
+    agent.repo.commit(dict.fromkeys(tools) | {"lib/scale.py": tools["tools/weigh.py"]})
+    session = agent.run(*agent.read(A), *agent.shell(f"cat {B}"), ANSWER)
+    assert ["It is `lib/scale.py` now" in request for request in session.seen] == [False, True, True]
+    assert ["`tools/fire.py` was deleted" in request for request in session.seen] == [False, False, True]
+
+
+def test_a_moved_file_sends_the_agent_back(agent):
+    agent.repo.commit({"tools/weigh.py": "print('grams')\n", A: note("a", "Run `tools/weigh.py`.")})
+    session = agent.run(*agent.shell("mv tools/weigh.py tools/scale.py"), "A first answer.", ANSWER)
+    assert ["Write `tools/scale.py`" in request for request in session.seen] == [False, False, True]
+    assert session.output.strip().endswith(ANSWER)
+
+    # The host's own transcript shows the next turn that this was said.
+    [transcript] = [path for path in agent.home.rglob("*.jsonl") if b"[removed-path]" in path.read_bytes()]
+    for event, status in (({}, 2), ({"transcript_path": str(transcript)}, 0)):
+        data = json.dumps(event | {"hook_event_name": "Stop"}).encode()
+        assert agent.repo.run("--agent-hook", stdin=data).status == status
 
 
 def test_a_subagents_report_reaches_its_parent(agent):

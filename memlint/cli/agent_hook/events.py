@@ -6,7 +6,8 @@ import os
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from memlint.cli.agent_hook.tools import Write, system_path, writes_of
+from memlint.cli.agent_hook.reads import reads_of
+from memlint.cli.agent_hook.tools import Write, system_path, text_at, writes_of
 from memlint.errors import MemlintError
 
 Host = Literal["claude", "codex", "gemini", "cursor"]
@@ -21,8 +22,12 @@ class Event(NamedTuple):
     # Where the agent works; relative paths start from the first. Cursor can have several folders open.
     folders: list[str]
     writes: list[Write]
+    # The Markdown files that the agent was shown, by absolute path.
+    reads: list[str]
     # The agent is about to finish, and has not been sent back yet.
     ends_turn: bool
+    # The host's record of the session, or "".
+    transcript: str
 
 
 def read_event(data: bytes) -> Event:
@@ -31,7 +36,7 @@ def read_event(data: bytes) -> Event:
     if not isinstance(event, dict):
         raise MemlintError("--agent-hook expects the hook's JSON object on standard input")
     name, folders = str(event.get("hook_event_name") or "PostToolUse"), _folders(event)
-    writes = []
+    writes, reads = [], []
     if name == "afterFileEdit":
         writes = writes_of("", event, None, folders[0])
     elif name in _AFTER_TOOL:
@@ -39,10 +44,14 @@ def read_event(data: bytes) -> Event:
         if isinstance(given, str):
             given = _decoded(given) or {"input": given}
         if isinstance(given, dict):
-            writes = writes_of(str(event.get("tool_name") or ""), given, event.get("tool_response"), folders[0])
+            tool = str(event.get("tool_name") or "")
+            writes = writes_of(tool, given, event.get("tool_response"), folders[0])
+            reads = [] if writes else reads_of(tool, given, folders[0])
     was_sent_back = event.get("stop_hook_active") or event.get("loop_count")
     was_cut_short = event.get("status") in ("aborted", "error")
-    return Event(_host(name, event), folders, writes, name in _END_OF_TURN and not (was_sent_back or was_cut_short))
+    ends_turn = name in _END_OF_TURN and not (was_sent_back or was_cut_short)
+    transcript = system_path(text_at(event, "transcript_path") or "")
+    return Event(_host(name, event), folders, writes, reads, ends_turn, transcript)
 
 
 def _decoded(text: str | bytes) -> object:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
+from memlint.cli.agent_hook.citations import CITATION_RULES, lacking_in
 from memlint.cli.agent_hook.places import Place
+from memlint.cli.agent_hook.remarks import Remark, Topic, remarks_on
 from memlint.cli.agent_hook.tools import Write
 from memlint.engine.analysis import Analysis, analyse
 from memlint.engine.check import RawFinding
-from memlint.engine.present import Presenter
 from memlint.errors import MemlintError
 from memlint.graph import Tree
 from memlint.parse.document import Document
@@ -16,27 +16,22 @@ from memlint.project.opening import open_projects
 from memlint.project.project import BaseState, Project
 from memlint.project.request import Request
 from memlint.project.roots import find_roots, with_earlier
-from memlint.report import Finding
 from memlint.settings.limits import exceeds
 from memlint.source.snapshot import SYMLINK, Overlay
 
 
-class Remark(NamedTuple):
-    finding: Finding
-    # It is about work that the agent may simply not have come to yet.
-    is_reminder: bool
-    # How long its tree lets an answer be.
-    limit: int
-
-
 def judge_turn(request: Request, repository: str) -> list[Remark]:
-    """The errors that the working tree has and HEAD does not, nor the other side of a merge."""
-    analysis = analyse(request._replace(cwd=repository, paths=(), since="HEAD", is_commit=True))[0]
-    return _remarks(analysis, [found for found in analysis.new if found.severity == "error"], None)
+    """The errors and broken citations that the working tree has and HEAD does not, nor the other side of a merge."""
+    request = request._replace(cwd=repository, paths=(), since="HEAD", is_commit=True, follows_untracked_moves=True)
+    analysis = analyse(request)[0]
+    topics = [(each, Topic.FAULT) for each in analysis.new if each.severity == "error"]
+    warnings = (each for each in analysis.new if each.severity == "warning")
+    topics += [(each, Topic.BROKEN_CITATION) for each in warnings if each.rule.id in CITATION_RULES]
+    return remarks_on(analysis, topics)
 
 
 def judge_writes(request: Request, place: Place, writes: list[Write]) -> Iterator[Remark]:
-    """The errors and warnings that these writes brought, in any note."""
+    """The errors and warnings that these writes brought, in any note, and what their new lines name in vain."""
     touched = [path for write in writes for path in (write.path, write.moved_from) if path]
     paths = list(dict.fromkeys(map(_nearest_on_disk, touched)))
     for project in open_projects(request._replace(cwd=place.project, paths=paths, adopts_folders=place.is_private)):
@@ -44,7 +39,10 @@ def judge_writes(request: Request, place: Place, writes: list[Write]) -> Iterato
         own = {_behind_symlink(project, path): write for write in writes if (path := path_of(write.path))}
         aliases = [path for path, mode in snapshot.modes.items() if mode == SYMLINK and snapshot.real_path(path) in own]
         if own and (analysis := _against_state_before(project, own, aliases)):
-            yield from _remarks(analysis, [each for each in analysis.new if each.severity != "info"], {*own, *aliases})
+            written = {*own, *aliases}
+            found = (each for each in analysis.new if each.severity != "info")
+            topics = [(each, Topic.UNFINISHED if _is_reminder(each, written) else Topic.FAULT) for each in found]
+            yield from remarks_on(analysis, topics + [(each, Topic.LACKING) for each in lacking_in(analysis, written)])
 
 
 def _behind_symlink(project: Project, path: str) -> str:
@@ -127,17 +125,6 @@ def _saved_like(document: Document, text: str) -> bytes:
     # The host has put a character of its own for each byte that is not UTF-8.
     stand_ins = {ord(each): "\udcff" for each in set(text).difference(document.text) if not each.isascii()}
     return encoding.mark + encoding.encode(text.translate(stand_ins))
-
-
-def _remarks(analysis: Analysis, found: list[RawFinding], written: Collection[str] | None) -> list[Remark]:
-    """`written` is None at the end of a turn, when nothing is still to come."""
-    if not found:
-        return []
-    findings = Presenter(analysis.project.workspace, analysis.masker, found, False).findings(found)
-    return [
-        Remark(finding, written is not None and _is_reminder(raw, written), raw.tree.limits.agent_hook_characters)
-        for raw, finding in zip(found, findings, strict=True)
-    ]
 
 
 def _is_reminder(found: RawFinding, written: Collection[str]) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.cli.agent_hook.tools import Write
-from memlint.cli.shortcut import edits_are_harmless
+from memlint.cli.shortcut import edits_are_harmless, may_be_in_configured_tree
 from memlint.paths import is_markdown
 from memlint.project.workspace import known_tree_around, repository_of
 from memlint.source.git import Git
-from memlint.source.native import from_native, is_inside, on_disk
+from memlint.source.native import from_native, is_inside, on_disk, relative_to
 from memlint.source.spelling import true_path
 from memlint.systems.instructions import is_instruction_file
-from memlint.systems.locations import CONFIG_FILES, GROUNDWORK_FILE
+from memlint.systems.locations import CLAUDE_INDEXES, CONFIG_FILES, GROUNDWORK_FILE, OPENCLAW_NOTES
 from memlint.systems.private import private_root
 
 
@@ -30,6 +30,24 @@ def writes_by_place(writes: list[Write], cwd: str, config_file: str | None) -> d
         if place := next(filter(None, places), None):
             found.setdefault(place, []).append(write)
     return found
+
+
+def reads_by_place(files: list[str], cwd: str, config_file: str | None) -> dict[Place, list[str]]:
+    """Keeps only what may be a note. Any other Markdown is read far more often, so this asks git nothing."""
+    found: dict[Place, list[str]] = {}
+    for file in dict.fromkeys(files):
+        place = _place_of(file, cwd, config_file)
+        if place and (place.is_private or _may_be_note(file, place.project, config_file)):
+            found.setdefault(place, []).append(file)
+    return found
+
+
+def _may_be_note(file: str, project: str, config_file: str | None) -> bool:
+    return (
+        os.path.basename(file) in (*CLAUDE_INDEXES, *OPENCLAW_NOTES)
+        or any(known_tree_around(each, project) for each in {file, true_path(file)})
+        or may_be_in_configured_tree(project, from_native(relative_to(file, project)), config_file)
+    )
 
 
 def _carried_out(writes: list[Write]) -> Iterator[Write]:

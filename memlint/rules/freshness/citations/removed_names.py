@@ -14,7 +14,7 @@ from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 if TYPE_CHECKING:
     from memlint.graph.repository import Repository
 
-_TASKS = Vocabulary(manifests.is_manifest, manifests.defined_tasks, manifests.held_tasks)
+TASKS = Vocabulary(manifests.is_manifest, manifests.defined_tasks, manifests.held_tasks)
 _SYMBOLS = Vocabulary(symbols.is_code, symbols.declared_symbols, symbols.held_symbols)
 Cited = Callable[[Note], Iterator[tuple[Span, str]]]
 
@@ -46,9 +46,9 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
     repository = evidence.repository_of(tree)
 
     def cited(note: Note) -> Iterator[tuple[Span, str]]:
-        return tasks.cited_tasks(note, repository.names(_TASKS).held if repository else ())
+        return tasks.cited_tasks(note, repository.names(TASKS).held if repository else ())
 
-    for note, span, name, reasons in _lost(tree, focus, repository, _TASKS, cited):
+    for note, span, name, reasons in _lost(tree, focus, repository, TASKS, cited):
         if repository and not any(fnmatchcase(name, each) for each in tree.derived(_task_patterns, repository)):
             runner, _, word = name.partition(" ")
             task = f"npm {word}" if runner == "bin" else name
@@ -95,7 +95,7 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
 
 
 def _task_patterns(tree: Tree, repository: "Repository") -> list[str]:
-    return manifests.task_patterns(repository.names(_TASKS).held, repository.snapshot.modes)
+    return manifests.task_patterns(repository.names(TASKS).held, repository.snapshot.modes)
 
 
 def _is_left_to_its_file(repository: "Repository", name: str) -> bool:

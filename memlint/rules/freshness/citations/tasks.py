@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from memlint.graph import Note
 from memlint.model import Span
 from memlint.parse import cjk
+from memlint.parse.document import Document
 from memlint.patterns import compiled, regex
 
 _WORD = r"""(?:"[^"`\n]{0,200}+"|'[^'`\n]{0,200}+'|\$\([^()`\n]{0,80}+\)|<[\w@/-]{1,40}+>|[^\s`;&|()<>#"']){1,200}+"""
@@ -36,7 +37,7 @@ def cited_tasks(note: Note, held: Container[str] = ()) -> Iterator[tuple[Span, s
     for command in _COMMAND.finditer(document.text):
         tool, start = command[1], command.start(1)
         block = document.outline.verbatim_blocks.at(start)
-        if not (_SHELL_FENCE.match(document.text, block.start) if block else start in document.outline.verbatim):
+        if start not in document.outline.verbatim or is_listing(document, start):
             continue
         words = _operands(tool, compiled(_WORD).finditer(document.text, *command.span(2)))
         runner, targets = (tool, words) if tool in ("make", "just") else _script(tool, words)
@@ -50,6 +51,12 @@ def cited_tasks(note: Note, held: Container[str] = ()) -> Iterator[tuple[Span, s
             may_be_prose = block and (not is_held or document.text.startswith("  ", word.end()))
             if may_be_prose or task[0] != word[0] or (tool == "just" and f"arguments {task[0]}" in held):
                 break
+
+
+def is_listing(document: Document, offset: int) -> bool:
+    """Whether an offset is in a code block that holds something other than shell commands."""
+    block = document.outline.verbatim_blocks.at(offset)
+    return bool(block and not _SHELL_FENCE.match(document.text, block.start))
 
 
 def _operands(tool: str, words: Iterator[re.Match[str]]) -> list[re.Match[str]]:
