@@ -62,6 +62,12 @@ class History:
         return self._changed_since_head()
 
     @cached_property
+    def touched_on_disk(self) -> set[str]:
+        """The tracked files that may differ from HEAD. Git does not read them, so one may only have been saved again."""
+        listed = self._git.text("diff-index", "--name-only", "-z", "--no-renames", self.head, "--") if self.head else ""
+        return set(listed.split("\0")[:-1])
+
+    @cached_property
     def staged_renames(self) -> Renames:
         return Renames(*self.staged, self._read)
 
@@ -169,6 +175,13 @@ class History:
         listed = self._git.attempt("log", *most, "--format=%ae", "HEAD", "--")[1] if self.head else b""
         coming = self._git.attempt("var", "GIT_AUTHOR_IDENT")[1].partition(b"<")[2].partition(b">")[0]
         return set(decode_paths(listed + coming).lower().split())
+
+    @cached_property
+    def subjects(self) -> dict[str, str]:
+        """By commit id. They are untrusted text, which no rule has scanned."""
+        options = ("-z", "--date-order", "--no-color", f"--max-count={len(self.log.commits)}", "--format=%H%x00%s")
+        fields = self._git.attempt("log", *options, "HEAD", "--")[1].decode(errors="replace").split("\0")
+        return dict(zip(fields[::2], fields[1::2], strict=False))
 
     def committed(self, path: str) -> tuple[bytes, int] | None:
         """A file as HEAD has it, and the time of its last commit."""
