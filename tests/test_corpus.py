@@ -21,7 +21,6 @@ EXPECTED = {
         "dangling-wikilink": 6,
         "duplicate-index-entry": 2,
         "duplicate-note": 22,
-        "home-path": 16,
         "index-too-large": 1,
         "inexact-link": 135,
         "unclosed-fence": 2,
@@ -29,7 +28,7 @@ EXPECTED = {
     },
     "compose-envkit": {"dangling-wikilink": 1, "invalid-frontmatter": 4, "unindexed-note": 1},
     "dotclaude": {"home-path": 2},
-    "mc-server-orchestrator": {"invalid-frontmatter": 1, "note-too-large": 4},
+    "mc-server-orchestrator": {"invalid-frontmatter": 1},
     "niotebook-v0-2": {"dead-index-entry": 1},
 }
 # The most that the safe patch may leave. In every other tree it leaves none.

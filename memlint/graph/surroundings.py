@@ -107,7 +107,7 @@ class Surroundings:
         for path, content in self._contents.items():
             if isinstance(content, Unreadable):
                 found[path] = content
-            elif b"\0" in content and not self._documents[content].text and self._documents[content].is_binary:
+            elif b"\0" in content and self._documents[content].is_binary:
                 found[path] = _BINARY
         return {path: why for path, why in found.items() if not self._settings.excludes(path)}
 

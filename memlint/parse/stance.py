@@ -69,12 +69,13 @@ class Stance:
     def nearby(self) -> Around:
         """The paragraph around the span, or in a code block its line, with code and names blanked."""
         text, (start, end) = self._document.text, self._span
-        first, last = max(0, start - _REACH), end + _REACH
+        first = max(0, start - _REACH)
         # A code span has no line end, so from the start of a line its backticks pair up.
         first = max(text.rfind("\n\n", first, start) + 1, text.rfind("\n", max(0, first - _REACH), first) + 1) or first
         first = max(first, min(start, self._document.frontmatter.end))
-        blanked = without_names(f"{text[first:start]}{'x' * (end - start)}{text[end:last]}")
-        nearby = Around(blanked[: start - first], blanked[end - first :].partition("\n\n")[0])
+        # It reads on past its reach, so that no name is cut in two and taken for words.
+        blanked = without_names(f"{text[first:start]}{'x' * (end - start)}{text[end : end + 2 * _REACH]}")
+        nearby = Around(blanked[: start - first], blanked[end - first :][:_REACH].partition("\n\n")[0])
         if "\n" in "".join(nearby.sentence()).strip() and start in self._document.outline.verbatim_blocks:
             return Around(nearby.before.rpartition("\n")[2], nearby.after.partition("\n")[0])
         return nearby

@@ -9,6 +9,7 @@ from support import PROJECT, note, tree
 A, OTHER = ".memory/a.md", "docs/notes/a.md"
 FAULTY = note("a", "[[gone]]\n/Users/mokafor/app\nmira.okafor@acme.dev")
 LINK, HOME, EMAIL = "dangling-wikilink", "home-path", "email-address"
+WARNS = 'severity.note-too-large = "warning"\n'
 TREE = '[[tree]]\npath = ".memory"\n'
 
 
@@ -32,7 +33,7 @@ def faulty(repo):
         ('exclude = [".memory/a.md"]', "", []),
         ('exclude = [".memory/**", "!a.md"]', "--ignore index", [LINK, HOME, EMAIL]),
         ('allow = ["*@ACME.dev", "/Users/mokafor*"]', "", [LINK]),
-        ("limits.note-bytes = 110", "--select size", ["note-too-large"]),
+        (f"{WARNS}limits.note-bytes = 110", "--select size", ["note-too-large"]),
         ('profile = "mirror"', "--ignore links,privacy", ["file-name", "note-shape"]),
         ('profile = "mirror"', "--profile dotmemory", [LINK, HOME, EMAIL]),
         ('ignore = ["links"]', "--select links", [LINK]),
@@ -48,8 +49,8 @@ def faulty(repo):
         (f'exclude = ["a.md"]\n{TREE}exclude = []', "", [LINK, HOME, EMAIL]),
         (f'{TREE}exclude = ["./a.md"]', "", []),
         (f'{TREE}exclude = [".memory/a.md"]', "", []),
-        (f"limits.note-bytes = 110\n{TREE}limits.stale-days = 5", "--select note-too-large", ["note-too-large"]),
-        (f"limits.note-bytes = 110\n{TREE}limits.note-bytes = 0", "--select note-too-large", []),
+        (f"{WARNS}limits.note-bytes = 110\n{TREE}limits.stale-days = 5", "--select note-too-large", ["note-too-large"]),
+        (f"{WARNS}limits.note-bytes = 110\n{TREE}limits.note-bytes = 0", "--select note-too-large", []),
     ],
 )
 def test_layers(faulty, config, flags, found):

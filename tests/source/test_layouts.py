@@ -130,7 +130,8 @@ def test_lovable_names_notes_that_git_never_sees(repo):
     index = "# Memory\n\n- [Vans](mem://fleet/vans) — six\n- [Tolls](mem://fleet/tolls) — paid monthly\n"
     repo.commit({f"{LOVABLE}/index.md": index, f"{LOVABLE}/fleet/vans.md": "See mem://fleet/fuel.\n"})
     assert (repo.findings(), len(repo.findings(info=True)), repo.fix(operation=["--unsafe-fixes"])) == ([], 2, b"")
-    repo.commit({f"{LOVABLE}/fleet/tyres.md": note("tyres", description="Pressures")}).fix()
+    repo.commit({f"{LOVABLE}/fleet/tyres.md": note("tyres", description="Pressures")})
+    repo.fix(operation=["--unsafe-fixes"])
     repo.fix(operation=["--rename", "vans", "lorries"])
     assert repo.read(f"{LOVABLE}/index.md") == index.replace(
         "fleet/vans) — six", "fleet/lorries) — six\n- [tyres](mem://fleet/tyres) — Pressures"
