@@ -1,6 +1,6 @@
-"""The names of one kind, such as tasks or symbols, that a repository holds now and that it has lost."""
+"""The names of one kind, such as tasks, that a repository holds now and that it has lost."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from memlint.caching import cached_method
@@ -9,7 +9,7 @@ from memlint.settings.limits import Limits
 from memlint.source.blobs import text_of
 from memlint.source.history import History
 from memlint.source.log import Commit
-from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Snapshot
+from memlint.source.snapshot import SUBMODULE, SYMLINK, Budget, Content, Snapshot
 
 
 class Names:
@@ -18,7 +18,7 @@ class Names:
 
     @cached_property
     def held(self) -> set[str]:
-        sources = texts_of(self._snapshot, list(filter(self._kind.is_source, self._snapshot.modes)))
+        sources = texts_of(self._snapshot, filter(self._kind.is_source, self._snapshot.modes))
         return {name for path, text in sources for name in self._kind.held(path, text)}
 
     @cached_property
@@ -28,7 +28,7 @@ class Names:
     @cached_method
     def lost_since(self, base: Snapshot) -> set[str]:
         """The names that a base defined, and that no file holds now."""
-        changed = texts_of(base, list(filter(self._kind.is_source, base.differing_from(self._snapshot))))
+        changed = texts_of(base, filter(self._kind.is_source, base.differing_from(self._snapshot)))
         names = {name for path, text in changed for name in self._kind.defined(path, text)}
         return names and names - self.held
 
@@ -51,9 +51,11 @@ class Names:
         return found
 
 
-def texts_of(snapshot: Snapshot, files: Collection[str]) -> Iterator[tuple[str, str]]:
-    plain = [path for path in files if snapshot.modes[path] not in (SYMLINK, SUBMODULE)]
-    if not plain:
-        return
-    for path, content in snapshot.load(plain, Budget(Limits(max_total_bytes=0))).items():
-        yield path, text_of(content)
+def texts_of(snapshot: Snapshot, files: Iterable[str]) -> Iterator[tuple[str, str]]:
+    return ((path, text_of(content)) for path, content in contents_of(snapshot, files).items())
+
+
+def contents_of(snapshot: Snapshot, files: Iterable[str]) -> dict[str, Content]:
+    """Of those that the snapshot has as plain files."""
+    plain = [path for path in files if snapshot.modes.get(path) not in (None, SYMLINK, SUBMODULE)]
+    return snapshot.load(plain, Budget(Limits(max_total_bytes=0))) if plain else {}

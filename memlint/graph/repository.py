@@ -1,7 +1,7 @@
 """The repository that notes speak of: what it has lost, when, and where that went."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
 from memlint.graph.endings import Endings
@@ -13,6 +13,9 @@ from memlint.source.ignore import Ignores
 from memlint.source.log import Commit
 from memlint.source.renames import Rename, Renames, folder_rename, same_name_in_old_folder
 from memlint.source.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memlint.graph.code_words import CodeWords
 
 __all__ = ["Commit", "Fate", "Repository"]
 
@@ -132,6 +135,12 @@ class Repository:
         return paths.folder_of(old) == paths.folder_of(new) and 2 * kept >= max(
             len(files), len(self.snapshot.under(new))
         )
+
+    @cached_property
+    def code(self) -> "CodeWords":
+        from memlint.graph.code_words import CodeWords
+
+        return CodeWords(self.snapshot, self.history)
 
     def names(self, kind: Vocabulary) -> Names:
         return self._names.setdefault(kind, Names(kind, self.snapshot, self.history))

@@ -10,11 +10,12 @@ from memlint.cli.agent_hook.places import writes_by_place
 from memlint.detect.hit import Hit
 from memlint.detect.plain_view import PlainView
 from memlint.errors import MemlintError
+from memlint.parse import symbols
 from memlint.parse.document import Document
 from memlint.parse.fields import InvalidYaml, read_fields, yaml_fields
 from memlint.parse.imports import find_cited_paths, find_imports, find_memory_reads
 from memlint.parse.links import with_slashes
-from memlint.rules.freshness.citations import manifests, symbols, tasks
+from memlint.rules.freshness.citations import manifests, tasks
 from memlint.source.log import Log
 
 EVENT_KEYS = ("hook_event_name", "tool_name", "tool_input", "tool_response", "cwd", "workspace_roots", "file_path")
@@ -50,12 +51,14 @@ def other_names(data):
 def citations(data):
     note = SimpleNamespace(document=Document(data))
     text = note.document.text
-    for span, name in (*tasks.cited_tasks(note), *symbols.cited_symbols(note)):
+    for span, name in (*tasks.cited_tasks(note), *symbols.cited_symbols(note.document)):
         assert 0 <= span.start < span.end <= len(text)
         assert name.split()[-1].rpartition("::")[2] in note.document[span]
     for manifest in ("package.json", "Makefile", "justfile"):
         assert manifests.defined_tasks(manifest, text) <= manifests.held_tasks(manifest, text)
-    assert all(name.removeprefix("a.py::") in text for name in symbols.declared_symbols("a.py", text))
+    for word in sorted(symbols.words_in(text))[:20]:
+        assert symbols.holds(text, word)
+        symbols.declares("a.py", text, word)
 
 
 def plain_view(data):

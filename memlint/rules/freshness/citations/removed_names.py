@@ -1,22 +1,22 @@
 """Tasks and symbols that notes cite, and that no file defines any more."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import TYPE_CHECKING
 
 from memlint.graph import Note, Tree
 from memlint.graph.facts import Vocabulary
 from memlint.model import Doubt, Problem, Span
-from memlint.patterns import compiled
-from memlint.rules.freshness.citations import evidence, manifests, symbols, tasks
+from memlint.rules.freshness.citations import evidence, manifests, tasks
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 
 if TYPE_CHECKING:
-    from memlint.graph.repository import Repository
+    from memlint.graph.repository import Commit, Repository
 
 TASKS = Vocabulary(manifests.is_manifest, manifests.defined_tasks, manifests.held_tasks)
-_SYMBOLS = Vocabulary(symbols.is_code, symbols.declared_symbols, symbols.held_symbols)
-Cited = Callable[[Note], Iterator[tuple[Span, str]]]
+# A citation, the name that it cites, and the reasons to doubt that it is stale.
+_Lost = tuple[Note, Span, str, list[Doubt]]
 
 
 @FRESHNESS.tree_rule("warning", "change", is_situational=True)
@@ -44,11 +44,7 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
     if not evidence.reads_history(tree) and not (tree.change.has_base and tree.change.may_alter(manifests.is_manifest)):
         return
     repository = evidence.repository_of(tree)
-
-    def cited(note: Note) -> Iterator[tuple[Span, str]]:
-        return tasks.cited_tasks(note, repository.names(TASKS).held if repository else ())
-
-    for note, span, name, reasons in _lost(tree, focus, repository, TASKS, cited):
+    for note, span, name, reasons in _lost_tasks(tree, in_focus(tree.live, focus), repository):
         if repository and not any(fnmatchcase(name, each) for each in tree.derived(_task_patterns, repository)):
             runner, _, word = name.partition(" ")
             task = f"npm {word}" if runner == "bin" else name
@@ -61,11 +57,10 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
 
 @FRESHNESS.tree_rule("info", "change", on_by_default=False, is_situational=True)
 def removed_symbol(tree: Tree, focus: Focus) -> Results:
-    """A note names a function, class, constant or environment variable that the code has lost.
+    """A note names a function, class, field, enum variant, constant or environment variable that the code has lost.
 
     The code declared it when the line was written, and no code file holds the word now. For `path::name`, that file no
-    longer holds it. With `--since` and in the hook it looks at what the change removes; otherwise at all history, which
-    means reading every version of every code file.
+    longer holds it. With `--since` and in the hook it looks at what the change removes; otherwise at all history.
 
     Bad:
         $ memlint --extend-select removed-symbol
@@ -86,10 +81,9 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
     if not evidence.reads_history(tree) and not tree.change.has_base:
         return
     repository = evidence.repository_of(tree)
-    for note, span, name, reasons in _lost(tree, focus, repository, _SYMBOLS, symbols.cited_symbols):
-        if repository and not _is_left_to_its_file(repository, name):
-            what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
-            yield Problem(note.path, span, name, what, step, doubts=reasons, cause=name)
+    for note, span, name, reasons in _lost_symbols(tree, in_focus(tree.live, focus), repository):
+        what, step = f"`{name}` was removed from the code.", "Update or remove what this note says of it."
+        yield Problem(note.path, span, name, what, step, doubts=reasons, cause=name)
     if evidence.judges_history(tree):
         yield from evidence.gaps(tree, "removed-symbol", repository)
 
@@ -98,42 +92,56 @@ def _task_patterns(tree: Tree, repository: "Repository") -> list[str]:
     return manifests.task_patterns(repository.names(TASKS).held, repository.snapshot.modes)
 
 
-def _is_left_to_its_file(repository: "Repository", name: str) -> bool:
-    """Whether the file of `path::name` still holds the word, or is gone, which is `removed-path`'s to say."""
-    file, _, word = name.rpartition("::")
-    if not file or file not in repository.snapshot.modes:
-        return bool(file)
-    from memlint.graph.names import texts_of
-
-    return any(compiled(rf"\b{word}\b").search(text) for _, text in texts_of(repository.snapshot, [file]))
-
-
-def _lost(
-    tree: Tree, focus: Focus, repository: "Repository | None", kind: Vocabulary, cited: Cited
-) -> Iterator[tuple[Note, Span, str, list[Doubt]]]:
-    """Each citation of a lost name, with the reasons to doubt it."""
-    notes, bases = in_focus(tree.live, focus), tree.change.snapshots
+def _lost_tasks(tree: Tree, notes: Sequence[Note], repository: "Repository | None") -> Iterator[_Lost]:
     if repository is None or not notes:
         return
-    names = repository.names(kind)
-    # In a merge, what one parent had lost already is not this change's doing.
-    in_change = set.intersection(*map(names.lost_since, bases)) if bases else set()
+    names = repository.names(TASKS)
+    in_change = _in_every(map(names.lost_since, tree.change.snapshots))
     in_history = names.ever_lost if evidence.reads_history(tree) else set()
-    for note in notes if in_change or in_history else ():
-        for span, name in cited(note):
-            if name in in_change and evidence.was_cited(tree, note, note.document[span]):
-                proof: list[Doubt] | None = []
-            elif name in in_history:
-                proof = _proof_in_history(tree, repository, kind, note, span, name)
-            else:
-                continue
-            if proof is not None and not note.stance(span).says("gone"):
-                yield note, span, name, [*evidence.wording_doubts(note, span), *proof]
+    if in_change or in_history:
+        cited = ((note, *each) for note in notes for each in tasks.cited_tasks(note, names.held))
+        yield from _proved(
+            tree, repository, cited, in_change, in_history, lambda task, at: task in names.lost_after(at)
+        )
 
 
-def _proof_in_history(
-    tree: Tree, repository: "Repository", kind: Vocabulary, note: Note, span: Span, name: str
-) -> list[Doubt] | None:
-    return evidence.proof(
-        tree, repository, note, span, lambda commit: name in repository.names(kind).lost_after(commit)
+def _lost_symbols(tree: Tree, notes: Sequence[Note], repository: "Repository | None") -> Iterator[_Lost]:
+    from memlint.parse.symbols import cited_symbols
+
+    cited = [(note, *each) for note in notes for each in cited_symbols(note.document)]
+    if repository is None or not cited:
+        return
+    code, names = repository.code, {name for _, _, name in cited}
+    in_change = _in_every(
+        {name for name, loss in code.lost_since(names, base).items() if loss.was_declared}
+        for base in tree.change.snapshots
     )
+    in_history = code.once_held(names) if evidence.reads_history(tree) else set()
+    in_history = set(filter(code.was_declared, in_history))
+    yield from _proved(tree, repository, cited, in_change, in_history, code.was_declared)
+
+
+def _in_every(lost_since_each_base: Iterable[set[str]]) -> set[str]:
+    """In a merge, what one parent had lost already is not this change's doing."""
+    found = list(lost_since_each_base)
+    return set.intersection(*found) if found else set()
+
+
+def _proved(
+    tree: Tree,
+    repository: "Repository",
+    cited: Iterable[tuple[Note, Span, str]],
+    in_change: set[str],
+    in_history: set[str],
+    existed: "Callable[[str, Commit], bool]",
+) -> Iterator[_Lost]:
+    """Each citation of a name that the change or history took away, if it was there when it was cited."""
+    for note, span, name in cited:
+        if name in in_change and evidence.was_cited(tree, note, note.document[span]):
+            proof: list[Doubt] | None = []
+        elif name in in_history:
+            proof = evidence.proof(tree, repository, note, span, partial(existed, name))
+        else:
+            continue
+        if proof is not None and not note.stance(span).says("gone"):
+            yield note, span, name, [*evidence.wording_doubts(note, span), *proof]
