@@ -34,12 +34,13 @@ class _InOrder(argparse.Action):
 
 
 _MODIFIERS = ("--unlink", "--repoint")
-_NOT_FOR_EDITORS = ("staged", "since", "pre-commit", "agent-hook", "propose", "graph", "format", "output")
+_NOT_FOR_EDITORS = ("staged", "since", "pre-commit", "agent-hook", "propose", "audit", "graph", "format", "output")
 _EPILOG = """\
 examples:
   memlint                          lint every memory tree of this repository
   memlint --since origin/main      only what this branch broke
   memlint --summary                how healthy each tree is, and what it costs a session
+  memlint --audit                  the lines to check, since a clean run does not make a note true
   {propose:31}  write fixes to review, then: git apply fix.patch
 
 exit status: 0 nothing at or above --fail-on, 1 findings, 2 memlint could not do its job"""
@@ -91,6 +92,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--report", metavar="FORMAT=FILE", action="append", default=[], help="also write this format; repeatable")
     add("--fail-on", metavar="LEVEL", help=f"{', '.join(FAIL_ON)} (default: error)")
     add("--summary", action="store_true", help="the state of each tree, or what a change did to it")
+    add("--audit", action="store_true", help="list each note with the lines to check for truth, and the evidence")
     add("--graph", action="store_true", help="draw the link graph, as Mermaid")
     add("--color", metavar="WHEN", default="auto", help="auto, always, never")
     add("--verbose", "-v", action="store_true", help="show every finding in full, info too")
@@ -185,7 +187,7 @@ def _check_combination(options: argparse.Namespace) -> None:
 
     exclusive = (
         ("only", "skip", "interactive"),
-        ("propose", "summary", "graph", "agent-hook"),
+        ("propose", "summary", "audit", "graph", "agent-hook"),
         ("verbose", "quiet"),
         ("pre-commit", "agent-hook"),
         ("staged", "agent-hook"),
@@ -196,8 +198,8 @@ def _check_combination(options: argparse.Namespace) -> None:
     for names in exclusive:
         if len(flags := given(*names)) > 1:
             raise MemlintError(f"{flags[0]} and {flags[1]} cannot be used together")
-    if options.summary and options.format not in (None, *SUMMARY_FORMATS):
-        raise MemlintError(f"--summary has no {options.format} form; use --format text, markdown or json")
+    if (flags := given("summary", "audit")) and options.format not in (None, *SUMMARY_FORMATS):
+        raise MemlintError(f"{flags[0]} has no {options.format} form; use --format text, markdown or json")
     operations, choices = [each.flag for each in options.operations], given("only", "skip", "interactive")
     if (flags := [*operations, *choices, *given("unsafe-fixes")]) and not options.propose:
         raise MemlintError(f"{flags[0]} needs --propose, since memlint only writes patches")

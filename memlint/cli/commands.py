@@ -58,7 +58,8 @@ def _lint(request: Request, options: "Namespace | None") -> int:
 def _always_reports(options: "Namespace") -> bool:
     """False for a hook that says nothing of a clean change."""
     asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
-    return bool(not options.pre_commit or asks_for_more or options.summary or options.format not in (None, "text"))
+    has_other_form = options.summary or options.audit or options.format not in (None, "text")
+    return bool(not options.pre_commit or asks_for_more or has_other_form)
 
 
 def _has_news(analysis: Analysis) -> bool:

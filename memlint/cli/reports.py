@@ -33,6 +33,11 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
         from memlint.overview.state import summary_of
 
         summary = summary_of(analyses)
+    if options.audit:
+        from memlint.audit.worksheet import worksheet_of
+        from memlint.cli.auditing import write_audit
+
+        worksheet = worksheet_of(analyses)
 
     if report.failed and analyses[0].project.request.commit_of == "paths":
         unsaid = unsaid._replace(notices=(*unsaid.notices, _ONLY_NAMED_FILES))
@@ -42,7 +47,7 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
             own_style = style._replace(colour=wants_colour(options.color, file))
             content = markdown.render(summary) if name == "summary" else _rendered(name, report, own_style)
             deliver(content.encode(errors="replace"), file)
-        if (options.propose or options.summary or options.graph) and not options.quiet:
+        if _replaces_report(options) and not options.quiet:
             for notice in (each.masker.text(notice) for each in analyses for notice in each.notices):
                 if notice not in said:
                     say(mask_unknown(notice))
@@ -54,6 +59,9 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
         if options.summary:
             write_summary(summary, analyses, options)
             return 0
+        if options.audit:
+            write_audit(worksheet, analyses, options)
+            return 0
         if options.graph:
             return _draw(analyses, options)
         return _print_report(unsaid, options, style._replace(colour=wants_colour(options.color, options.output)))
@@ -61,9 +69,13 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
     return write
 
 
+def _replaces_report(options: Namespace) -> bool:
+    return bool(options.propose or options.summary or options.audit or options.graph)
+
+
 def _report(analyses: list[Analysis], options: Namespace, style: text.Style) -> Report:
     formats = {name for name, _ in options.report} - {"summary"}
-    if not (options.propose or options.graph or options.summary):
+    if not _replaces_report(options):
         formats.add(options.format or "text")
     if formats == {"text"}:
         return report_of(analyses, printed=partial(text.printed, style=style), counts_old=style.counts_old)

@@ -7,7 +7,8 @@ from memlint.parse.clauses import BLANK
 from memlint.patterns import regex
 
 # "intended" and "absent" are loose forms of "planned" and "gone": enough to hold back a reminder, never a finding.
-Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test"]
+# "open" is work that is not done, and "progress" a statement of how far work has come. The audit asks these of a line.
+Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test", "open", "progress"]
 # Where a cue may stand, nearest first:
 #   before, after   the thing's own clause, up to it and from it on
 #   rest            its sentence, from it on
@@ -85,6 +86,7 @@ _ELSEWHERE = (
     r"\b(upstream|(?:other|another|separate|sibling|external|their) (?:repo|project)\w*"
     r"|(?:on|in|inside) the (?:server|host|container|image)|git-?ignored|untracked)\b"
 )
+_UNDONE = r"open|next|remaining|blocked|planned|scheduled|waiting"
 _SETTING: tuple[Place, ...] = ("clause", "label", "heading", "name")
 _SET_UP = r"local|locally|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
 
@@ -175,6 +177,24 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         _cue(_word("tests?|testing"), "label", "heading", "name"),
         # A deployed server has a loopback too.
         _cue(_word(r"localhost|127\.0\.0\.1"), "last"),
+    ),
+    "open": (
+        _cue(r"^\W*+(?:\[x\]|~~)", "line", denies=True),
+        _cue(
+            r"\b(todo|tbd|wip|not yet|not[ _]started|in[ _]progress|pending|awaiting|unmerged|deferred"
+            r"|blocked (?:on|by)|next (?:steps?|session|items?|up|tasks?|phase)|for now|currently"
+            r"|(?-i:NEXT|OPEN|BLOCKED|PLANNED))\b",
+            "line",
+        ),
+        # These also have everyday senses, as in "open the file", so they count as a label or a verdict.
+        _cue(rf"(?:^|[|.(—–:])[\W_]*?\b({_UNDONE})[*_ ]*+(?:$|[|.:(),—–])", "line"),
+        _cue(rf"(?:\b(?:is|are|still|remains?|left)|\d) ({_UNDONE}|in review|a draft)\b", "line"),
+        _cue(r"\[ \]|[🔄⏳🚧]|待[办实验重定]\w|未[完实実]\w|[进進]行中", "line"),
+    ),
+    "progress": (
+        _cue(r"^[\W\d_]*+((?:\w++ )?(?:status|state|updated|phase|version|focus|start here))[*_ ]*+[:|：]", "line"),
+        _cue(r"^#.*\b(status|current (?:state|focus|work)|progress)\b(?! (?:code|bar|line))", "line"),
+        _cue(r"^[\W\d_]*+(\w{0,4}(?:状态|状態|阶段|更新|同步))[*_ ]*+[:|：]", "line"),
     ),
 }
 

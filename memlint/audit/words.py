@@ -1,0 +1,55 @@
+"""Finds the texts that share rare words with another."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from math import log
+from typing import Generic, TypeVar
+
+from memlint.patterns import regex
+
+T = TypeVar("T")
+
+# A label such as `PH-5` or `#41`, a part of a name, or a run of another script.
+_WORD = regex(r"[A-Za-z]{1,5}-?\d++|#\d++|[A-Z]?[a-zà-ÿ]{3,}+|[A-Z]{3,}(?![a-z])|[^\W\d\0-\u024f]{2,}+")
+_FIRST_UNSPACED = "\u3000"
+_COMMON = frozenset(
+    "the and for with from that this are not was has have use but all can its into when only now new".split()  # noqa: SIM905
+    + "add fix feat chore doc docs test tests src update".split()  # noqa: SIM905
+)
+# A word on more lines than this says nothing of any one of them.
+_MOST_HOLDERS = 300
+
+
+@lru_cache(1 << 16)
+def _forms(word: str) -> tuple[str, ...]:
+    if word[0] >= _FIRST_UNSPACED:
+        return tuple(word[at : at + 2] for at in range(len(word) - 1))
+    word = word.lower()
+    if word in _COMMON:
+        return ()
+    return (word[:-1] if len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word,)
+
+
+def words_of(text: str) -> set[str]:
+    return {form for word in _WORD.findall(text) for form in _forms(word)}
+
+
+class WordIndex(Generic[T]):
+    def __init__(self, texts: Mapping[T, str]) -> None:
+        self._size = len(texts)
+        self._holders: dict[str, list[T]] = {}
+        for key, text in texts.items():
+            for word in words_of(text):
+                self._holders.setdefault(word, []).append(key)
+
+    def rarity(self, word: str) -> float:
+        return log(1 + self._size / len(self._holders[word]))
+
+    def sharing(self, words: Collection[str]) -> Iterator[tuple[T, list[str]]]:
+        """Each text with two or more of these words, and which, the rarest first."""
+        known = sorted((len(self._holders[word]), word) for word in words if word in self._holders)
+        shared: dict[T, list[str]] = {}
+        for count, word in known:
+            for key in self._holders[word] if count <= _MOST_HOLDERS else ():
+                shared.setdefault(key, []).append(word)
+        return ((key, found) for key, found in shared.items() if len(found) > 1)

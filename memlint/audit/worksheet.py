@@ -1,0 +1,135 @@
+"""Gathers each tree's clues, and turns those that are chosen into masked leads."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from memlint import paths
+from memlint.audit.choice import chosen, scores_of
+from memlint.audit.clues import Clue
+from memlint.audit.counts import old_counts
+from memlint.audit.later import edited_names, later_commits
+from memlint.audit.missing import missing_names, missing_paths
+from memlint.audit.open_work import open_work
+from memlint.audit.pages import Page
+from memlint.audit.scene import Scene
+from memlint.audit.timeline import Timeline
+from memlint.audit.values import constants_in, other_constants, other_versions, versions_in
+from memlint.engine.analysis import Analysis
+from memlint.graph import Tree
+from memlint.graph.code_words import CodeWords, is_code
+from memlint.graph.endings import Endings
+from memlint.graph.repository import Repository
+
+
+class Lead(NamedTuple):
+    # All that have this cause, in order.
+    lines: list[int]
+    kind: str
+    message: str
+
+
+class Sheet(NamedTuple):
+    """One note's part of the worksheet."""
+
+    path: str
+    lines: int
+    bytes: int
+    reviewed: date | None
+    leads: list[Lead]
+
+
+class Worksheet(NamedTuple):
+    # Those most in need first.
+    notes: list[Sheet]
+    # What evidence could not be had, and why.
+    gaps: list[str]
+
+
+def worksheet_of(analyses: Sequence[Analysis]) -> Worksheet:
+    ranked, gaps = [], list[str]()
+    for analysis in analyses:
+        about: dict[Repository | None, list[Tree]] = {}
+        for tree in analysis.trees:
+            history = tree.facts.history
+            own = Repository.of(tree.snapshot, history) if history else None
+            about.setdefault(tree.facts.find_owner() or own, []).append(tree)
+        for repository, trees in about.items():
+            timeline = Timeline(repository.snapshot if repository else trees[0].snapshot, repository)
+            ranked += _sheets(analysis, trees, timeline)
+            gaps += _gaps(timeline)
+    ranked.sort(key=lambda each: (-each[0], each[1].reviewed or date.min, each[1].path))
+    return Worksheet([sheet for _, sheet in ranked], list(dict.fromkeys(gaps)))
+
+
+def _sheets(analysis: Analysis, trees: list[Tree], timeline: Timeline) -> Iterator[tuple[float, Sheet]]:
+    """Each with how much it needs a reader."""
+    project = analysis.project
+    bases = {each.commit for each in project.bases}
+    base = next((commit for commit in timeline.commits if commit.id in bases), None)
+    scenes = [Scene(tree, timeline, analysis.masker, base) for tree in trees]
+    for scene, clues in _clues(scenes, timeline).items():
+        by_page: dict[Page, list[Clue]] = {page: [] for page in scene.pages}
+        for clue in chosen(scene, clues):
+            by_page[clue.line.page].append(clue)
+        for page, own in by_page.items():
+            note, is_changed = page.note, page.note.document not in scene.tree.change.earlier(page.note)
+            if project.is_named(note.path) and (own or is_changed):
+                leads = [lead._replace(message=analysis.masker.text(lead.message)) for lead in _leads(own)]
+                path, document = analysis.masker.path(project.workspace.shown(note.path)), note.document
+                sheet = Sheet(path, document.lines.total, document.size, page.reviewed, leads)
+                yield sum(scores_of(own).values()), sheet
+
+
+def _clues(scenes: list[Scene], timeline: Timeline) -> dict[Scene, list[Clue]]:
+    snapshot, repository = timeline.snapshot, timeline.repository
+    here = repository.endings if repository else Endings([*snapshot.modes, *snapshot.folders])
+    versions, constants = versions_in(timeline), constants_in(timeline)
+    found = {
+        scene: [
+            *missing_paths(scene, here),
+            *other_versions(scene, versions),
+            *other_constants(scene, constants),
+            *open_work(scene),
+            *later_commits(scene),
+            *edited_names(scene),
+            *old_counts(scene),
+        ]
+        for scene in scenes
+    }
+    if _has_code(timeline):
+        for scene, clue in missing_names(
+            scenes, timeline, repository.code if repository else CodeWords(snapshot, None)
+        ):
+            found[scene].append(clue)
+    return found
+
+
+def _leads(clues: list[Clue]) -> list[Lead]:
+    by_cause: dict[tuple[str, Hashable], list[Clue]] = {}
+    for clue in sorted(clues, key=lambda each: (each.line.number, -each.weight)):
+        by_cause.setdefault((clue.kind, clue.cause), []).append(clue)
+    return [
+        Lead(
+            sorted({clue.line.number for clue in same}),
+            kind,
+            same[0].say(list(dict.fromkeys(thing for clue in same for thing in clue.things))),
+        )
+        for (kind, _), same in by_cause.items()
+    ]
+
+
+def _has_code(timeline: Timeline) -> bool:
+    """Beside no code at all, every name would be missing."""
+    return any(
+        map(is_code, timeline.repository.history.files if timeline.commits and timeline.repository else ())
+    ) or any(is_code(path) and not paths.name_of(path).startswith(".") for path in timeline.snapshot.modes)
+
+
+def _gaps(timeline: Timeline) -> Iterator[str]:
+    if timeline.repository is None:
+        yield "No lead comes from history, since this folder is not in a git repository."
+    elif shortfall := timeline.repository.history.shortfall:
+        yield f"The audit misses some leads: {shortfall}."
+    if not _has_code(timeline):
+        yield "No name was looked up, since there is no code here."
