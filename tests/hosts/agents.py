@@ -61,6 +61,9 @@ class Agent:
         """How a subagent ends."""
         return [text]
 
+    def approve(self, command):
+        """As a user would, where the agent asks before it runs this."""
+
     def call(self, *command):
         done = subprocess.run([*_isolation(), *command], **self.options(), capture_output=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -79,6 +82,8 @@ class Agent:
 
 
 class ClaudeCode(Agent):
+    approved = ()
+
     def __init__(self, repo, home):
         super().__init__(repo, home)
         self.env |= {"ANTHROPIC_API_KEY": KEY, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
@@ -86,8 +91,12 @@ class ClaudeCode(Agent):
     def set_up(self):
         self.repo.commit({".claude/settings.json": snippet("Claude Code")})
 
+    def approve(self, command):
+        self.approved = ["--allowedTools", f"Bash({command})"]
+
     def command(self):
-        return ["env", f"ANTHROPIC_BASE_URL={URL}", "claude", "-p", PROMPT, "--permission-mode", "acceptEdits"]
+        flags = ["--permission-mode", "acceptEdits", *self.approved]
+        return ["env", f"ANTHROPIC_BASE_URL={URL}", "claude", "-p", PROMPT, *flags]
 
     def write(self, files):
         return self.files_as_calls("Write", files)

@@ -75,7 +75,9 @@ def test_a_read_brings_the_stale_lines(agent):
 
 def test_a_moved_file_sends_the_agent_back(agent):
     agent.repo.commit({"tools/weigh.py": "print('grams')\n", A: note("a", "Run `tools/weigh.py`.")})
-    session = agent.run(*agent.shell("mv tools/weigh.py tools/scale.py"), "A first answer.", ANSWER)
+    move = "mv tools/weigh.py tools/scale.py"
+    agent.approve(move)
+    session = agent.run(*agent.shell(move), "A first answer.", ANSWER)
     assert ["Write `tools/scale.py`" in request for request in session.seen] == [False, False, True]
     assert session.output.strip().endswith(ANSWER)
 
