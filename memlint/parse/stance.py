@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _REACH = 400
 _LABEL_REACH = 2000
 _OPENING_LINES = 3
+_BLOCK_START = regex(r"\n(?:[ \t]*+\n|(?=[ \t]*+(?:[-*+] |\d++\. |[#|])))")
+_LAST_BLOCK_START = regex(f"(?s:.*){_BLOCK_START.pattern}")
 _STATUS = regex(r"(?im)^[-*_> ]*+status[*_ ]*+:.{0,40}")
 _LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}):[*_ ]*+\n\n?")
 _PLACES = {kind: {place for cue in cues for place in cue.places} for kind, cues in CUES.items()}
@@ -67,15 +69,16 @@ class Stance:
 
     @cached_property
     def nearby(self) -> Around:
-        """The paragraph around the span, or in a code block its line, with code and names blanked."""
+        """The paragraph, item or row around the span, or in a code block its line, with code and names blanked."""
         text, (start, end) = self._document.text, self._span
-        first = max(0, start - _REACH)
-        # A code span has no line end, so from the start of a line its backticks pair up.
-        first = max(text.rfind("\n\n", first, start) + 1, text.rfind("\n", max(0, first - _REACH), first) + 1) or first
-        first = max(first, min(start, self._document.frontmatter.end))
-        # It reads on past its reach, so that no name is cut in two and taken for words.
-        blanked = without_names(f"{text[first:start]}{'x' * (end - start)}{text[end : end + 2 * _REACH]}")
-        nearby = Around(blanked[: start - first], blanked[end - first :][:_REACH].partition("\n\n")[0])
+        # It reads past its reach, so that no name is cut in two and taken for words.
+        first = max(start - 2 * _REACH, min(start, self._document.frontmatter.end))
+        if opening := _LAST_BLOCK_START.match(text, first, start):
+            first = opening.end()
+        closing = _BLOCK_START.search(text, end, end + 2 * _REACH)
+        last = closing.start() if closing else end + 2 * _REACH
+        blanked = without_names(f"{text[first:start]}{'x' * (end - start)}{text[end:last]}")
+        nearby = Around(blanked[: start - first][-_REACH:], blanked[end - first :][:_REACH])
         if "\n" in "".join(nearby.sentence()).strip() and start in self._document.outline.verbatim_blocks:
             return Around(nearby.before.rpartition("\n")[2], nearby.after.partition("\n")[0])
         return nearby
