@@ -32,6 +32,8 @@ STRAY_COPY = Doubt("an unlisted note", UNSAFE_FIX, "it is named like a stray cop
 GUESSED_PLACE = Doubt("an unlisted note", UNSAFE_FIX, "the line's place is a guess")
 OVER_BUDGET = Doubt("an unlisted note", UNSAFE_FIX, "the index is over its budget, so not every note can be listed")
 
+NOT_SHORT_TIER = Doubt("an expired note", UNSAFE_FIX, "without `tier: short` the date may be that of what it describes")
+
 NOT_LOADED = Doubt("a size", INFO_BY_DEFAULT, "no session loads it unasked")
 ADVISORY_BUDGET = Doubt("a size", INFO_BY_DEFAULT, "this system's budget is only advice")
 LOADED_WHOLE = Doubt("a size", WARNING, "nothing is cut off")

@@ -111,6 +111,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--rename", nargs=2, metavar=("OLD", "NEW"), help="move a note or a folder, and every link to it")
     add("--merge", nargs=2, metavar=("DUPLICATE", "SURVIVOR"), help="fold one note into another")
     add("--relink", nargs=2, metavar=("TARGET", "NOTE"), help="send every dead link to TARGET to NOTE")
+    add("--confirm", nargs=1, metavar="NOTE", help="record that a note was checked today")
     add("--archive", nargs=1, metavar="NOTE", help="move a note to archived/")
     add("--delete", nargs=1, metavar="NOTE", help="delete a note and its index entry")
     add("--unlink", nargs=0, help="after --delete: turn links to it into text")

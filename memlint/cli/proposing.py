@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memlint import paths, wording
+from memlint.cli.arguments import Operation
 from memlint.cli.interactive import Interview
 from memlint.engine.analysis import Analysis
 from memlint.engine.reporting import no_tree_notice
@@ -49,23 +50,34 @@ def make_proposal(analyses: list[Analysis], options: Namespace) -> Proposal:
 def _plan(analysis: Analysis, options: Namespace) -> Plan:
     if not options.operations:
         return Convergence(analysis, _chooser(analysis, options)).plan(options.unsafe_fixes)
-    operations = Operations(analysis)
+    operations, steps = Operations(analysis), _steps(options.operations)
     by_flag: dict[str, Callable[..., None]] = {
         "--rename": operations.rename,
         "--merge": operations.merge,
         "--relink": operations.relink,
         "--archive": operations.archive,
+        "--confirm": operations.confirm,
     }
-    for number, (flag, words, unlinks, repoint) in enumerate(options.operations, 1):
+    for number, (flag, words, unlinks, repoint) in enumerate(steps, 1):
         try:
             if flag == "--delete":
                 operations.delete(words[0], unlinks, repoint)
             else:
                 by_flag[flag](*words)
         except MemlintError as error:
-            step = f"step {number}, `{' '.join([flag, *words])}`: " if len(options.operations) > 1 else ""
+            typed = flag if flag == "--confirm" else " ".join([flag, *words])
+            step = f"step {number}, `{typed}`: " if len(steps) > 1 else ""
             raise MemlintError(f"{step}{error}") from None
     return operations.plan()
+
+
+def _steps(given: list[Operation]) -> list[Operation]:
+    """A run of confirmations is one step."""
+    steps: list[Operation] = []
+    for each in given:
+        is_joined = steps and steps[-1].flag == each.flag == "--confirm"
+        steps.append(each._replace(words=steps.pop().words + each.words) if is_joined else each)
+    return steps
 
 
 def _chooser(analysis: Analysis, options: Namespace) -> Chooser:

@@ -7,6 +7,7 @@ from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import check
 from memlint.errors import MemlintError
+from memlint.fixes.confirmation import set_reviewed
 from memlint.fixes.names import followed_name, notes_named, set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
@@ -136,6 +137,23 @@ class Operations:
         edits = [edit for link in links for edit in _as_text(*link)]
         self._take("--delete", fix._replace(edits=(*fix.edits, *edits)))
 
+    def confirm(self, *names: str) -> None:
+        """Several at once, since a clean-up confirms most of a tree and each step reads the trees again."""
+        chosen = [find_note(self._project, self._draft, name) for name in names]
+        fixes = []
+        for tree, note in {each.note.source: each for each in chosen}.values():
+            if note.unreadable:
+                raise MemlintError(f"--confirm: {note.path} {note.unreadable.reason}")
+            if note.document.frontmatter.value("reviewed") == str(tree.facts.today):
+                continue
+            edit = set_reviewed(note, tree.facts.today)
+            if isinstance(edit, Withheld):
+                raise MemlintError(f"--confirm: mend the frontmatter of {note.path} first. {edit.reason}")
+            fixes.append(Fix(f"Mark {note.inner_path} as reviewed on {tree.facts.today}", _ASKED, True, (edit,)))
+            self._check("--confirm", fixes[-1])
+        self._steps += [step_for(self._draft, fix, "--confirm") for fix in fixes]
+        self._draft = self._draft.apply(fixes)
+
     def _links_to(self, target: Note, removal: Fix) -> list[tuple[Note, Reference]]:
         return [
             (note, reference)
@@ -154,13 +172,16 @@ class Operations:
             raise MemlintError(f"cannot archive {note.path}: {fix.reason}")
         return fix
 
-    def _take(self, flag: str, fix: Fix, redirects: Mapping[str, str] | None = None) -> None:
+    def _check(self, flag: str, fix: Fix) -> None:
         if obstacle := self._draft.obstacle(fix):
             raise MemlintError(f"{flag}: {obstacle}")
         if shared := [edit.path for edit in fix.edits if self._draft.notes[edit.path].shared]:
             raise MemlintError(f"{flag} would have to edit {shared[0]}, a symlink out of the tree; change it there")
         if conflicted := [path for tree in self._draft.trees for path in fix.paths if has_conflict(tree, path)]:
             raise MemlintError(f"{flag}: {conflicted[0]} has a merge conflict; resolve that first")
+
+    def _take(self, flag: str, fix: Fix, redirects: Mapping[str, str] | None = None) -> None:
+        self._check(flag, fix)
         try:
             links = relink(self._draft, [fix], redirects) if flag != "--relink" else Relinked()
             link_fix = links.as_fix()

@@ -16,6 +16,7 @@ from memlint.graph.index_size import (
     whole_importer,
 )
 from memlint.model import WHOLE_FILE, Doubt, Growth, Problem
+from memlint.parse.substance import review_length
 from memlint.rules.habits import is_habits
 from memlint.rules.registry import SIZE, Focus, Results
 from memlint.settings.limits import exceeds
@@ -164,8 +165,8 @@ def note_too_large(tree: Tree, note: Note) -> Results:
         What happened on day {1..100}.
     """
     # The root index has limits of its own.
-    if exceeds(note.document.size, tree.limits.note_bytes) and note is not tree.index.root:
-        measures, limits = {"bytes": note.document.size}, {"bytes": tree.limits.note_bytes}
+    if exceeds(_size(note), tree.limits.note_bytes) and note is not tree.index.root:
+        measures, limits = {"bytes": _size(note)}, {"bytes": tree.limits.note_bytes}
         always_loads = tree.profile.loads_every_note or is_habits(tree, note) or note in tree.derived(importers)
         for problem in _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it."):
             yield problem._replace(doubts=[] if always_loads else [doubts.NOT_LOADED])
@@ -186,13 +187,13 @@ def note_not_atomic(tree: Tree, note: Note) -> Results:
         ## Topic {1..3}
     """
     document, limits = note.document, tree.limits
-    if tree.index.is_index(note) or exceeds(document.size, limits.note_bytes):
+    if tree.index.is_index(note) or exceeds(_size(note), limits.note_bytes):
         return
     # Counting lines can only overestimate, so most notes need no parse.
     sections = document.text.count("\n## ") + 1
     if exceeds(sections, limits.note_sections):
         sections = sum(heading.level == 2 for heading in document.outline.headings)
-    measures = {"characters": len(document.text), "sections": sections}
+    measures = {"characters": len(document.text) - review_length(document.text), "sections": sections}
     caps = {"characters": limits.note_characters, "sections": limits.note_sections}
     yield from _oversize(note.path, "This note", measures, caps, "Split it into one note a topic.")
 
@@ -219,10 +220,15 @@ def tree_too_large(tree: Tree, focus: Focus) -> Results:
         ==> .memory/archived/cache.md <==
         Hash the lockfile.
     """
-    measures = {"notes": len(tree.live), "bytes": sum(note.document.size for note in tree.live)}
+    measures = {"notes": len(tree.live), "bytes": sum(map(_size, tree.live))}
     limits = {"notes": tree.limits.tree_notes, "bytes": tree.limits.tree_bytes}
     for note in tree.live[:1]:
         for problem in _oversize(
             (tree.index.root or note).path, "This tree", measures, limits, "Merge or archive notes."
         ):
             yield problem._replace(subject=tree.root, parties=())
+
+
+def _size(note: Note) -> int:
+    """Less `reviewed:`, so that confirming a note never takes it over a limit."""
+    return note.document.size - review_length(note.document.text)

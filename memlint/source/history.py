@@ -31,6 +31,7 @@ class History:
         self.head = blobs.git.head
         # The blobs that were asked for and that this clone lacks.
         self._missing: set[str] = set()
+        self._real_changes: dict[str, Commit] = {}
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -63,7 +64,7 @@ class History:
 
     @cached_property
     def touched_on_disk(self) -> set[str]:
-        """The tracked files that may differ from HEAD. Git does not read them, so one may only have been saved again."""
+        """The tracked files that may differ from HEAD. Git does not read them, so one may only have been re-saved."""
         listed = self._git.text("diff-index", "--name-only", "-z", "--no-renames", self.head, "--") if self.head else ""
         return set(listed.split("\0")[:-1])
 
@@ -150,19 +151,25 @@ class History:
         blobs = {blob for event in self.log.by_path.get(path, ()) for blob in (event.old, event.new)}
         return {*blobs, self.head_ids.get(path, "")} - {""}
 
-    @cached_property
-    def last_changes(self) -> dict[str, "Commit"]:
-        """The commit that last changed the text of each file."""
-        found: dict[str, Commit] = {}
-        current_name: dict[str, str] = {}
-        for events in self.log.by_commit:
-            removed = {event.old: event.path for event in events if not event.new}
-            for commit, path, old, new in events:
-                if not old and new in removed:
-                    current_name[removed.pop(new)] = current_name.get(path, path)
-                elif new:
-                    found.setdefault(current_name.get(path, path), commit)
-        return {path: found.get(path, self.log.commits[-1]) for path in self.head_ids}
+    def last_real_change(self, path: str) -> "Commit | None":
+        """The last commit that did more to a note of HEAD than move it, repoint links and paths, or confirm it."""
+        if path not in self._real_changes and path in self.head_ids:
+            self._real_changes[path] = self._real_change(path)
+        return self._real_changes.get(path)
+
+    def _real_change(self, path: str) -> "Commit":
+        from memlint.parse.substance import substance
+
+        older_than = -1
+        while events := [each for each in self.log.by_path.get(path, ()) if each.new and each.commit.age > older_than]:
+            commit, _, old, new = events[0]
+            if not old and (source := self.past_renames.in_commit(commit).source_of(path)):
+                path, old = source, next(each.old for each in self.log.by_path[source] if each.commit == commit)
+            # A version that cannot be read may have said anything.
+            if old != new and (not (before := self.text(old)) or substance(before) != substance(self.text(new))):
+                return commit
+            older_than = commit.age
+        return self.log.commits[-1]
 
     @cached_property
     def _first_files(self) -> list[str]:

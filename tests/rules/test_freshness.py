@@ -105,6 +105,8 @@ def test_history_dates_a_phrase_only_from_a_trustworthy_commit(repo, preamble, o
         ("tier: short", True),
         ("tier: short\nexpires: 2027-01-01T09:00", True),
         ("reviewed: last spring", True),
+        ("reviewed: 2026-06-16", True),
+        ("reviewed: 2026-06-15", False),
         ("salience: 9", True),
         ("tier: 2", False),
         ("metadata:\n  Tier: 'short'\n  expires_when: the audit ends\n  salience: 5", False),
@@ -123,6 +125,7 @@ def test_lifecycle_values(repo, keys, is_invalid):
         ("reviewed: 2026-03-16", "2026-06-01", True),
         ("reviewed: 2020-01-01\nmodified: 2026-06-01T10:00:00Z", "2020-01-01", False),
         ("tier: short\nexpires: 2027-01-01", "2020-01-01", False),
+        ("reviewed: 2099-01-01", "2020-01-01", True),
         ("type: project", "2026-03-16", True),
         ("type: project", "2026-03-17", False),
     ],
@@ -138,6 +141,58 @@ def test_moving_a_note_does_not_refresh_it(repo):
     assert "2025-01-01" in message
     assert "re-verify" in message
     assert "delete" not in message.lower()
+
+
+POINTING = "---\nname: a\n---\n3/4 of 5: [[b|one]] [two](b.md#top) `mem:b` `src/jobs/run.py` setup.cfg `os.exit()`\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_stale"),
+    [
+        ("[[b|", "[[other note|", True),
+        ("(b.md#top)", "(../x/c.md)", True),
+        ("mem:b", "mem:x/c", True),
+        ("src/jobs/run.py", "lib/go.py", True),
+        ("setup.cfg", "conf/app.toml", True),
+        ("name: a", "name: c", True),
+        ("\n", "\r\n", True),
+        ("of 5", "of 6", False),
+        ("3/4", "1/4", False),
+        ("os.exit", "sys.exit", False),
+        ("[two]", "[three]", False),
+    ],
+)
+def test_repointing_does_not_refresh_a_note(repo, old, new, is_stale):
+    repo.commit({"x": ""}, day="2024-01-01").commit({A: POINTING}, day="2025-01-01")
+    findings = repo.commit({A: POINTING.replace(old, new)}).report(*STALE)["findings"]
+    assert ["2025-01-01" in each["message"] for each in findings] == [True] * is_stale
+
+
+def test_renaming_with_its_links_does_not_refresh_a_note(repo):
+    text = note("a", "".join(f"Step {number} is slow.\n" for number in range(20)) + "See [b](b.md).")
+    repo.commit({"x": ""}, day="2024-01-01").commit(tree(a=text, b=note("b")), day="2025-01-01")
+    repo.fix(operation=("--rename", "a", ".memory/deep/c"))
+    repo.git("add", "-A")
+    messages = [each["message"] for each in repo.commit({}).report(*STALE)["findings"]]
+    assert ["2025-01-01" in each for each in messages] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("tier", "profile", "fixed_by"),
+    [
+        ("tier: short\n", "groundwork", ()),
+        ("", "claude", ("--unsafe-fixes",)),
+        ("", "groundwork", None),
+        ("tier: long\n", "claude", None),
+    ],
+)
+def test_which_notes_expire(repo, tier, profile, fixed_by):
+    repo.commit(tree(a=note("a", keys=f"{tier}expires: 2026-06-14"), b=note("b")))
+    flags = ("--select", "expired-note", "--profile", profile)
+    assert len(repo.findings(*flags)) == (fixed_by is not None)
+    assert bool(repo.run(*flags, "--propose").output) == (fixed_by == ())
+    repo.fix(*flags, operation=fixed_by or ())
+    assert (repo.root / A).exists() == (fixed_by is None)
 
 
 def test_file_times_count_only_outside_git(repo, tmp_path):

@@ -6,7 +6,7 @@ from datetime import date
 from memlint.graph import Note, Tree
 from memlint.model import WHOLE_FILE, Problem, Skipped
 from memlint.parse.dates import read_timestamp
-from memlint.rules.freshness.lifecycle import expiry_of
+from memlint.rules.freshness.lifecycle import expiry_of, tier_of
 from memlint.rules.registry import FRESHNESS, Focus, Results, in_focus
 
 
@@ -15,8 +15,8 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
     """Nobody has confirmed a note for 90 days.
 
     Age is a reason to re-verify a note, not to remove it. It counts from the later of `reviewed` and `modified`, else
-    from the last commit that changed the note; file times are used only outside git. A short-tier note with a date to
-    expire on is left to `expired-note`. On in `groundwork` and `throughline`.
+    from the last commit that did more than repoint links and paths; file times are used only outside git. A short-tier
+    note with a date to expire on is left to `expired-note`. On in `groundwork` and `throughline`.
 
     Bad:
         ==> .memory/queue.md <==
@@ -34,7 +34,9 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
     """
     days = tree.limits.stale_days
     notes = [
-        note for note in in_focus(tree.live, focus) if days and not tree.index.is_index(note) and not expiry_of(note)
+        note
+        for note in in_focus(tree.live, focus)
+        if days and not tree.index.is_index(note) and not _ends_on_a_date(tree, note)
     ]
     for found in last_confirmed(tree, notes):
         if isinstance(found, Skipped):
@@ -51,6 +53,10 @@ def stale_note(tree: Tree, focus: Focus) -> Results:
             )
 
 
+def _ends_on_a_date(tree: Tree, note: Note) -> bool:
+    return tier_of(note) == "short" and bool(expiry_of(tree, note))
+
+
 def last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date, str] | Skipped]:
     undated = []
     for note in notes:
@@ -58,6 +64,7 @@ def last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date, 
             (day, key)
             for key in ("reviewed", "modified")
             if (day := read_timestamp(note.document.frontmatter.value(key)))
+            if key == "modified" or day <= tree.facts.today
         ]
         if own:
             yield note, *max(own)
@@ -70,13 +77,15 @@ def last_confirmed(tree: Tree, notes: list[Note]) -> Iterator[tuple[Note, date, 
     elif undated and (gap := tree.facts.history_gap or history.limit_gap):
         yield Skipped("stale-note", gap)
     elif undated:
-        commits = history.last_changes
-        yield from ((note, commits[note.source].day, "committed") for note in undated if note.source in commits)
+        commits = ((note, history.last_real_change(note.source)) for note in undated)
+        yield from ((note, commit.day, "committed") for note, commit in commits if commit)
+        if gap := history.shortfall:
+            yield Skipped("stale-note", gap)
 
 
 def _review_step(tree: Tree, note: Note) -> str:
     step = "Check that it still holds: re-verify it, then set `reviewed:` to today."
-    tier = note.document.frontmatter.value("tier").lower()
+    tier = tier_of(note)
     if not tree.profile.uses_groundwork_tiers or tier == "long":
         return step
     if tier == "short":

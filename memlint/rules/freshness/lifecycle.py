@@ -3,17 +3,23 @@
 from datetime import date
 from functools import partial
 
+from memlint import doubts
 from memlint.fixes.retire import archive
 from memlint.graph import Note, Tree
-from memlint.model import Problem, Span
+from memlint.model import Fix, Problem, Span, Withheld
 from memlint.parse.dates import read_date, read_timestamp
 from memlint.parse.fields import Field
 from memlint.rules.registry import FRESHNESS, Results
 
 
-def expiry_of(note: Note) -> date | None:
-    frontmatter = note.document.frontmatter
-    return read_date(frontmatter.value("expires")) if frontmatter.value("tier").lower() == "short" else None
+def tier_of(note: Note) -> str:
+    return note.document.frontmatter.value("tier").lower()
+
+
+def expiry_of(tree: Tree, note: Note) -> date | None:
+    """A long-tier note never expires, and groundwork sweeps only those of the short tier."""
+    can_expire = tier_of(note) == "short" if tree.profile.uses_groundwork_tiers else tier_of(note) != "long"
+    return read_date(note.document.frontmatter.value("expires")) if can_expire else None
 
 
 def _whole(field: Field) -> Span:
@@ -22,11 +28,13 @@ def _whole(field: Field) -> Span:
 
 @FRESHNESS.note_rule("warning", "note", judges_whole_note=True)
 def expired_note(tree: Tree, note: Note) -> Results:
-    """A `tier: short` note is past its `expires` date.
+    """A note is past its `expires` date.
 
-    Its writer said that it would stop being true. It is still live on the day itself.
+    Its writer said that it would stop being true. It is still live on the day itself. A note with `tier: long` never
+    expires, and in `groundwork` only one with `tier: short` does.
 
     Fix: Moves it to `archived/`, removes its index entry, and keeps links to it working, unless git ignores it there.
+    Unsafe without `tier: short`.
 
     Bad:
         ==> .memory/freeze.md <==
@@ -44,20 +52,26 @@ def expired_note(tree: Tree, note: Note) -> Results:
         ---
         No releases during the audit.
     """
-    expiry, field = expiry_of(note), note.document.frontmatter.field("expires")
+    expiry, field = expiry_of(tree, note), note.document.frontmatter.field("expires")
     if expiry and field and expiry < tree.facts.today:
-        fix = partial(archive, tree, note, f"it expired on {expiry}")
+        fix = partial(_archive, tree, note, expiry)
         yield Problem(
             note.path, _whole(field), "", f"This note expired on {expiry}.", "Archive it, or move the date on.", fix
         )
+
+
+def _archive(tree: Tree, note: Note, expiry: date) -> Fix | Withheld:
+    fix = archive(tree, note, f"it expired on {expiry}")
+    reasons = [] if tier_of(note) == "short" else [doubts.NOT_SHORT_TIER]
+    return doubts.doubted(fix, reasons) if isinstance(fix, Fix) else fix
 
 
 @FRESHNESS.note_rule("warning", "note")
 def invalid_lifecycle(tree: Tree, note: Note) -> Results:
     """A lifecycle key has a value that groundwork cannot act on, or a short tier has no expiry.
 
-    `tier` is `long` or `short`, `expires` is exactly `YYYY-MM-DD`, `reviewed` is a date, and `salience` is 1 to 5. With
-    any other value the note silently never expires, or is never reviewed.
+    `tier` is `long` or `short`, `expires` is exactly `YYYY-MM-DD`, `reviewed` is a date no later than today, and
+    `salience` is 1 to 5. With any other value the note silently never expires, or is never reviewed.
 
     Bad:
         ==> .memory/freeze.md <==
@@ -78,14 +92,19 @@ def invalid_lifecycle(tree: Tree, note: Note) -> Results:
     frontmatter = note.document.frontmatter
     if not frontmatter:
         return
-    tier = frontmatter.value("tier").lower()
+    tier, reviewed = tier_of(note), read_timestamp(frontmatter.value("reviewed"))
     # With no other lifecycle key, a numbered tier or that of a nameless note is some other scheme, such as a priority.
     is_other_scheme = (any(map(str.isdigit, tier)) or not note.document.name) and not tree.profile.uses_groundwork_tiers
     is_other_scheme = is_other_scheme and not any(map(frontmatter.field, ("expires", "expires_when", "salience")))
     checks = (
         ("tier", tier in ("long", "short") or is_other_scheme, "Write `long` or `short`."),
         ("expires", read_date(frontmatter.value("expires")), "Write a real date as YYYY-MM-DD, or use `expires_when`."),
-        ("reviewed", read_timestamp(frontmatter.value("reviewed")), "Write a real date as YYYY-MM-DD."),
+        ("reviewed", reviewed, "Write a real date as YYYY-MM-DD."),
+        (
+            "reviewed",
+            not reviewed or reviewed <= tree.facts.today,
+            "That is in the future; write the day of the check.",
+        ),
         ("salience", frontmatter.value("salience") in tuple("12345"), "Write a number from 1 to 5."),
     )
     for key, is_valid, step in checks:

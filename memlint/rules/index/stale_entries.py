@@ -15,7 +15,7 @@ def stale_index_entry(tree: Tree, focus: Focus) -> Results:
 
     With `--since` and in the hook it runs in every profile, and finds a line that still repeats the description that
     the change replaced. When selected, and in `groundwork`, it also finds a note that was committed on a later day than
-    its line.
+    its line, unless that commit only repointed links and paths or confirmed the note.
 
     Fix: Puts in the new description. Unsafe when only the dates show that the line is old.
 
@@ -98,7 +98,7 @@ def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | 
 
 def _last_changes(tree: Tree) -> dict[str, date]:
     if tree.facts.history:
-        return {path: commit.day for path in tree.files if (commit := tree.facts.history.last_changes.get(path))}
+        return {path: commit.day for path in tree.files if (commit := tree.facts.history.last_real_change(path))}
     times = {path: tree.snapshot.modified_at(path) for path in tree.files}
     return {path: date.fromtimestamp(time) for path, time in times.items() if time}
 

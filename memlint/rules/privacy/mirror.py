@@ -15,7 +15,8 @@ from memlint.rules.privacy.newer_copy import Newer, newer_copy
 from memlint.rules.registry import PRIVACY, Focus, Results
 from memlint.systems.members import Member
 
-_HARNESS_KEYS = frozenset(("modified", "originsessionid", "node_type", "metadata"))
+# The keys that the harness writes, and the one that `--confirm` does.
+_BOOKKEEPING = frozenset(("modified", "originsessionid", "node_type", "metadata", "reviewed"))
 
 
 @PRIVACY.tree_rule("error", "tree", published_only=True, is_situational=True, needs_harness=True)
@@ -90,7 +91,7 @@ def _direction(newer: Newer | None) -> str:
 
 
 def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
-    fields = [field for field in document.frontmatter.fields if field.key not in _HARNESS_KEYS]
+    fields = [field for field in document.frontmatter.fields if field.key not in _BOOKKEEPING]
     # A list has no value of its own, so its text stands in.
     ends = [field.key_span.start for field in document.frontmatter.fields[1:]] + [document.frontmatter.inner.end]
     written = {
