@@ -153,8 +153,9 @@ def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, 
 def note_too_large(tree: Tree, note: Note) -> Results:
     """A note is over 32,768 bytes.
 
-    An agent reads a note whole, and a large one crowds out the task. Bytes are counted as UTF-8 with LF line ends.
-    It is only info unless every session loads the note: one of a memory bank, `HABITS.md`, or one that is imported.
+    An agent reads a note whole, and a large one crowds out the task. Bytes are counted as UTF-8 with LF line ends,
+    less `reviewed:`. It is only info unless every session loads the note: one of a memory bank, `HABITS.md`, or one
+    that is imported.
 
     Bad:
         ==> .memory/journal.md <==

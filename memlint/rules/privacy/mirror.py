@@ -23,7 +23,7 @@ _BOOKKEEPING = frozenset(("modified", "originsessionid", "node_type", "metadata"
 def mirror_drift(tree: Tree, focus: Focus) -> Results:
     """A note differs between `.memory/` and the agent's private copy, or is missing from one of them.
 
-    It runs with `--harness`. Private notes, the indexes, and keys that the harness writes (`modified`,
+    It runs with `--harness`. Private notes, the indexes, `reviewed`, and keys that the harness writes (`modified`,
     `originSessionId`, `node_type`) do not count. The newer copy is told by `modified`, else by commit or file time.
 
     Fix: Unsafe: takes the private copy, unless it holds a privacy finding; removes a note that the private folder
