@@ -18,8 +18,8 @@ from memlint.wording import listing
 
 # A change to more files than this is about none of them.
 _MOST_FILES = 40
-# Two words that are each in one commit of fifty, and on one line of fifty, score about this.
-_FAIR_SCORE = 30
+# What one word scores that is in one commit of fifty, and on one line of fifty.
+_FAIR_SCORE = 15
 _LEAST_WEIGHT = FAIR / 10
 # So many of the newest changes are compared line by line.
 _DIFFS_READ = 3
@@ -36,7 +36,7 @@ def later_commits(scene: Scene) -> Iterator[Clue]:
         worth = {word: log(2 + len(steps) / counts[word]) * (1 if word in said else 0.5) for word in said | named}
         for line, shared in scene.words.sharing(worth):
             score = sum(worth[word] * scene.words.rarity(word) for word in shared) / _FAIR_SCORE
-            weight = 2 * score * _recency(commit)
+            weight = score * _recency(commit)
             if weight >= _LEAST_WEIGHT and line.is_older_than(commit):
                 key = line, line.page.is_news(line, commit)
                 if key not in best or weight > best[key].weight:

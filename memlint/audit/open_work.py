@@ -16,23 +16,18 @@ from memlint.wording import counted, listing
 
 _KINDS: tuple[tuple[Kind, str, float], ...] = (("progress", "status", STRONG), ("open", "open-work", FAIR))
 _REQUEST = regex(r"(?i)(?:(?<![\w&/])#|\b(?:PR|MR|pull request) ?[#!]?|/pull/)(\d{1,7})\b")
-# As GitHub and Gitea write the subject of a merge or a squash.
-_MERGED = regex(r"^Merge pull request #(\d+)|\(#(\d+)\)")
 # Three words that are each on one line in a hundred.
 _LEAST_OVERLAP = 13
 
 
 def open_work(scene: Scene) -> Iterator[Clue]:
     timeline = scene.timeline
-    merges = {
-        "".join(number): commit for commit in timeline.commits for number in _MERGED.findall(timeline.subject(commit))
-    }
     for line in scene.lines:
         for stance, kind, weight in _KINDS:
             if not (words := _sign(line, stance)):
                 continue
             for number in _REQUEST.findall(line.text) if stance == "open" else ():
-                if (merge := merges.get(number)) and line.is_older_than(merge):
+                if (merge := timeline.merged.get(number)) and line.is_older_than(merge):
                     yield Clue(
                         line, "merged", STRONG, merge, partial(_merged, scene, merge), [f"#{number}"], merge, True
                     )

@@ -12,9 +12,11 @@ T = TypeVar("T")
 # A label such as `PH-5` or `#41`, a part of a name, or a run of another script.
 _WORD = regex(r"[A-Za-z]{1,5}-?\d++|#\d++|[A-Z]?[a-zà-ÿ]{3,}+|[A-Z]{3,}(?![a-z])|[^\W\d\0-\u024f]{2,}+")
 _FIRST_UNSPACED = "\u3000"
-_COMMON = frozenset(
-    "the and for with from that this are not was has have use but all can its into when only now new".split()  # noqa: SIM905
-    + "add fix feat chore doc docs test tests src update".split()  # noqa: SIM905
+# Words of grammar, and those that any commit's subject may have. A small repository cannot show them to be common.
+_COMMON = regex(
+    r"the|and|for|with|without|from|th(?:at|is|ese|ose|an|en|em|eir|ere|ey|rough)|are|were|was|been|not|has|have|had"
+    r"|but|all|any|can|its|into|onto|wh(?:en|at|ere|ich|ile|o|y)|how|only|now|via|per|rather|instead|also|more|each"
+    r"|every|about|after|before|over|does|will|should|would|must|use|new|add|fix|feat|chore|docs?|tests?|src|update"
 )
 # A word on more lines than this says nothing of any one of them.
 _MOST_HOLDERS = 300
@@ -25,7 +27,7 @@ def _forms(word: str) -> tuple[str, ...]:
     if word[0] >= _FIRST_UNSPACED:
         return tuple(word[at : at + 2] for at in range(len(word) - 1))
     word = word.lower()
-    if word in _COMMON:
+    if _COMMON.fullmatch(word):
         return ()
     return (word[:-1] if len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word,)
 

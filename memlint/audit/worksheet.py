@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
-from memlint import paths
 from memlint.audit.choice import chosen, scores_of
 from memlint.audit.clues import Clue
 from memlint.audit.counts import old_counts
@@ -17,7 +17,7 @@ from memlint.audit.timeline import Timeline
 from memlint.audit.values import constants_in, other_constants, other_versions, versions_in
 from memlint.engine.analysis import Analysis
 from memlint.graph import Tree
-from memlint.graph.code_words import CodeWords, is_code
+from memlint.graph.code_words import is_code
 from memlint.graph.endings import Endings
 from memlint.graph.repository import Repository
 
@@ -47,7 +47,7 @@ class Worksheet(NamedTuple):
 
 
 def worksheet_of(analyses: Sequence[Analysis]) -> Worksheet:
-    ranked, gaps = [], list[str]()
+    ranked, gaps = list[tuple[float, Sheet]](), list[str]()
     for analysis in analyses:
         about: dict[Repository | None, list[Tree]] = {}
         for tree in analysis.trees:
@@ -98,9 +98,7 @@ def _clues(scenes: list[Scene], timeline: Timeline) -> dict[Scene, list[Clue]]:
         for scene in scenes
     }
     if _has_code(timeline):
-        for scene, clue in missing_names(
-            scenes, timeline, repository.code if repository else CodeWords(snapshot, None)
-        ):
+        for scene, clue in missing_names(scenes, timeline):
             found[scene].append(clue)
     return found
 
@@ -121,9 +119,8 @@ def _leads(clues: list[Clue]) -> list[Lead]:
 
 def _has_code(timeline: Timeline) -> bool:
     """Beside no code at all, every name would be missing."""
-    return any(
-        map(is_code, timeline.repository.history.files if timeline.commits and timeline.repository else ())
-    ) or any(is_code(path) and not paths.name_of(path).startswith(".") for path in timeline.snapshot.modes)
+    earlier = timeline.repository.history.files if timeline.repository else ()
+    return any(map(is_code, chain(timeline.snapshot.modes, earlier)))
 
 
 def _gaps(timeline: Timeline) -> Iterator[str]:

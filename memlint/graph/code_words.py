@@ -17,7 +17,7 @@ _CODE_FILE = regex(
     r"(?:\.(?:py|pyi|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|swift|dart|cs|fs|c|h|[ch]pp|cc|mm?|rb|php|lua"
     r"|exs?|hs|zig|nix|sh|bash|zsh|ps[dm]?1|sql|proto|prisma|graphql|s?css|tf|ya?ml|toml|ini|cfg|conf|properties"
     r"|gradle|mk|cmake|csproj)|Dockerfile|Makefile|\.env\.\w+|(?:package|config|settings)(?:\.\w+)?\.jsonc?"
-    r"|(?:^|/)[a-z][\w-]*+)$"  # a script with no ending
+    r"|(?:bin|scripts|hooks|husky)/[a-z][\w-]*+)$"  # a script with no ending
 )
 
 
@@ -41,17 +41,50 @@ class Loss(NamedTuple):
         return declares(self.path, self.before, self.word)
 
 
-class CodeWords:
-    def __init__(self, snapshot: Snapshot, history: History) -> None:
-        self._snapshot, self._history = snapshot, history
-        # For each absent name that was asked about: by file, the blobs that held it.
-        self._traces: dict[str, dict[str, set[str]]] = {}
-        self._losses: dict[str, Loss] = {}
-        self._drops: dict[Snapshot, dict[str, set[str]]] = {}
+class HeldWords:
+    """What the code holds now, which needs no git."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
 
     def absent(self, names: Iterable[str]) -> set[str]:
         """Those that no code file holds now; for `path::word`, those whose file is here without the word."""
         return set(filter(self._is_absent, set(names)))
+
+    def nearest(self, word: str) -> str | None:
+        return self._lookalikes.nearest(word)
+
+    @cached_property
+    def _lookalikes(self) -> Lookalikes:
+        return Lookalikes(self._held)
+
+    @cached_property
+    def _held(self) -> set[str]:
+        found: set[str] = set()
+        for content in contents_of(self._snapshot, filter(is_code, self._snapshot.modes)).values():
+            found |= words_in(text_of(content))
+        return found
+
+    def _is_absent(self, name: str) -> bool:
+        file, _, word = name.rpartition("::")
+        if not file:
+            return word not in self._held
+        is_here = is_code(file) and file in self._snapshot.modes and self._is_known(file)
+        return is_here and not holds(_text(self._snapshot, file), word)
+
+    def _is_known(self, path: str) -> bool:
+        """A file that is too large to read, or that this clone lacks, may still hold all that it did."""
+        return all(isinstance(content, bytes) for content in contents_of(self._snapshot, [path]).values())
+
+
+class CodeWords(HeldWords):
+    def __init__(self, snapshot: Snapshot, history: History) -> None:
+        super().__init__(snapshot)
+        self._history = history
+        # For each absent name that was asked about: by file, the blobs that held it.
+        self._traces: dict[str, dict[str, set[str]]] = {}
+        self._losses: dict[str, Loss] = {}
+        self._drops: dict[Snapshot, dict[str, set[str]]] = {}
 
     def once_held(self, names: Iterable[str]) -> set[str]:
         """The absent names that some commit held."""
@@ -94,31 +127,6 @@ class CodeWords:
         """A guess: the word that took its place in the file, or else the most alike."""
         word = replacement(loss.word, loss.before, loss.after)
         return word if word in self._held else self.nearest(loss.word)
-
-    def nearest(self, word: str) -> str | None:
-        return self._lookalikes.nearest(word)
-
-    @cached_property
-    def _lookalikes(self) -> Lookalikes:
-        return Lookalikes(self._held)
-
-    @cached_property
-    def _held(self) -> set[str]:
-        found: set[str] = set()
-        for content in contents_of(self._snapshot, filter(is_code, self._snapshot.modes)).values():
-            found |= words_in(text_of(content))
-        return found
-
-    def _is_absent(self, name: str) -> bool:
-        file, _, word = name.rpartition("::")
-        if not file:
-            return word not in self._held
-        is_here = is_code(file) and file in self._snapshot.modes and self._is_known(file)
-        return is_here and not holds(_text(self._snapshot, file), word)
-
-    def _is_known(self, path: str) -> bool:
-        """A file that is too large to read, or that this clone lacks, may still hold all that it did."""
-        return all(isinstance(content, bytes) for content in contents_of(self._snapshot, [path]).values())
 
     def _dropped_since(self, base: Snapshot) -> dict[str, set[str]]:
         """By word, the files that held it in a base and do not now."""

@@ -179,15 +179,15 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         _cue(_word(r"localhost|127\.0\.0\.1"), "last"),
     ),
     "open": (
-        _cue(r"^\W*+(?:\[x\]|~~)", "line", denies=True),
+        _cue(r"^\W{0,20}(?:\[x\]|~~)", "line", denies=True),
         _cue(
             r"\b(todo|tbd|wip|not yet|not[ _]started|in[ _]progress|pending|awaiting|unmerged|deferred"
             r"|blocked (?:on|by)|next (?:steps?|session|items?|up|tasks?|phase)|for now|currently"
-            r"|(?-i:NEXT|OPEN|BLOCKED|PLANNED))\b",
+            r"|waiting (?:on|for)|not merged|under review|open (?:PR|pull request)|(?-i:NEXT|OPEN|BLOCKED|PLANNED))\b",
             "line",
         ),
         # These also have everyday senses, as in "open the file", so they count as a label or a verdict.
-        _cue(rf"(?:^|[|.(—–:])[\W_]*?\b({_UNDONE})[*_ ]*+(?:$|[|.:(),—–])", "line"),
+        _cue(rf"(?:^|[|.(—–:])[\W_]{{0,8}}?\b({_UNDONE})[*_ ]*+(?:$|[|.:(),—–])", "line"),
         _cue(rf"(?:\b(?:is|are|still|remains?|left)|\d) ({_UNDONE}|in review|a draft)\b", "line"),
         _cue(r"\[ \]|[🔄⏳🚧]|待[办实验重定]\w|未[完实実]\w|[进進]行中", "line"),
     ),

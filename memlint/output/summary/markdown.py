@@ -1,7 +1,7 @@
 """A summary for a job's page or a pull request comment."""
 
 from memlint.output.escaping import code_span, inert_prose, table
-from memlint.output.summary.sections import ESTIMATE, Line, Piece, sections
+from memlint.output.summary.sections import ESTIMATE, NO_CLAIM, Line, Piece, sections
 from memlint.overview.figures import Summary
 
 _MOST_LISTED = 20
@@ -12,7 +12,7 @@ def render(summary: Summary) -> str:
     for title, rows in sections(summary, _MOST_LISTED):
         head, *body = ((label, "<br>".join(map(_line, lines))) for label, lines in rows)
         blocks += [f"### {_line(title)}", table(head, body)]
-    return "\n\n".join([*blocks, ESTIMATE if summary.trees else "There is no memory tree."]) + "\n"
+    return "\n\n".join([*blocks, f"{NO_CLAIM} {ESTIMATE}" if summary.trees else "There is no memory tree."]) + "\n"
 
 
 def _line(line: Line) -> str:

@@ -17,6 +17,7 @@ from memlint.overview.figures import (
 from memlint.wording import counted
 
 ESTIMATE = f"Tokens are estimated as one for every {BYTES_PER_TOKEN} bytes of UTF-8."
+NO_CLAIM = "A clean run is no claim that the notes are true. To check them, start with `memlint --audit`."
 FULL, EMPTY = "█", "░"
 _BAR_WIDTH = 20
 _NEARLY_FULL_PERCENT = 90

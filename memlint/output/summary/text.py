@@ -1,6 +1,6 @@
 """A summary for a terminal."""
 
-from memlint.output.summary.sections import EMPTY, ESTIMATE, FULL, Line, Piece, sections
+from memlint.output.summary.sections import EMPTY, ESTIMATE, FULL, NO_CLAIM, Line, Piece, sections
 from memlint.output.text import Style
 from memlint.overview.figures import Summary
 from memlint.wording import printable
@@ -19,7 +19,7 @@ def render(summary: Summary, style: Style) -> str:
             lines.append(f"{style.paint('gutter', f'{label:>{_LABEL_WIDTH}} |')} {_line(first, style)}")
             lines += [f"{' ' * _LABEL_WIDTH} {style.paint('gutter', '|')} {_line(line, style)}" for line in rest]
         blocks.append("\n".join(lines))
-    return "\n\n".join([*blocks, style.paint("faint", ESTIMATE)]) + "\n" if blocks else ""
+    return "\n\n".join([*blocks, f"{NO_CLAIM}\n{style.paint('faint', ESTIMATE)}"]) + "\n" if blocks else ""
 
 
 def _line(line: Line, style: Style) -> str:
