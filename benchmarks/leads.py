@@ -1,4 +1,4 @@
-"""How many real repairs the audit's leads fall on, and what share of all lines they mark.
+"""How many real repairs the audit's leads fall on, what share of all lines they mark, and what they cost.
 
     python benchmarks/leads.py REPAIRS.tsv FOLDER
 
@@ -9,6 +9,8 @@ named OWNER+NAME+COMMIT7, with that commit's code and its parent's notes. A hit 
 import argparse
 import csv
 import json
+import os
+import statistics
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -16,11 +18,16 @@ from pathlib import Path
 
 
 def audit(repository):
+    """The worksheet's notes, and the seconds of CPU that it took."""
+
     def output(*command):
         return subprocess.run(command, cwd=repository, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
-    today = output("git", "log", "-1", "--format=%cs").strip()
-    return json.loads(output(sys.executable, "-m", "memlint", "--audit", "--format", "json", "--today", today))["notes"]
+    today, before = output("git", "log", "-1", "--format=%cs").strip(), os.times()
+    worksheet = output(sys.executable, "-m", "memlint", "--audit", "--format", "json", "--today", today)
+    after = os.times()
+    seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    return json.loads(worksheet)["notes"], seconds
 
 
 def lines_with_text(file):
@@ -38,8 +45,10 @@ def main():
             by_layout[f"{row['repository'].replace('/', '+')}+{row['commit'][:7]}"].append(row)
 
     all_lines, marked, shares, hits, repairs, found = 0, Counter(), Counter(), Counter(), Counter(), Counter()
+    times = []
     for layout, rows in by_layout.items():
-        notes, kinds = audit(options.folder / layout), defaultdict(set)
+        (notes, seconds), kinds = audit(options.folder / layout), defaultdict(set)
+        times.append(seconds)
         for note in notes:
             for lead in note["leads"]:
                 for line in lead["lines"]:
@@ -57,7 +66,8 @@ def main():
             repairs.update(groups)
             found.update(groups if on_line else ())
 
-    print(f"{repairs['all']} repairs in {len(by_layout)} layouts, with {all_lines:,} lines that are not blank\n")
+    print(f"{repairs['all']} repairs in {len(by_layout)} layouts, with {all_lines:,} lines that are not blank")
+    print(f"CPU of an audit: median {statistics.median(times):.1f} s, most {max(times):.1f} s\n")
     print(f"{'Lead':<28}{'Repairs hit':>14}{'Of all lines':>14}{'Mean by layout':>16}")
     for kind, count in marked.most_common():
         recall = f"{hits[kind]} {hits[kind] / repairs['all']:6.1%}"

@@ -62,6 +62,7 @@ CASES = [
     Case("full run as JSON", Command("memlint --format json", "ai-agents"), RUMDL),
     Case("patch", Command("memlint --propose", "ai-agents"), FULL, 4),
     Case("history of ai-agents", Command("memlint", "clone"), RUMDL, 8),
+    Case("audit of ai-agents", Command("memlint --audit", "clone"), Command("memlint", "clone"), 3),
     Case("history, 300 trees", Command("memlint", "many_trees:3000"), PYTHON, slow=True),
     Case("history, 200 dates", Command("memlint --propose --unsafe-fixes", "old_dates:20000"), PYTHON, slow=True),
     Case("ten times the tree", Command("memlint", "ai-agents:tenfold"), FULL, 12, slow=True),

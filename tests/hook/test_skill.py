@@ -9,7 +9,7 @@ from support import PROJECT, index_of, note
 
 SKILL = (PROJECT / "skills/consolidate/SKILL.md").read_text(encoding="utf-8")
 # The first is the launcher, which test_plugin.py runs.
-_, *COMMANDS = "".join(re.findall(r"```sh\n(.*?)```", SKILL, re.DOTALL)).splitlines()
+_, *COMMANDS = (line.strip() for block in re.findall(r"(?s)```sh\n(.*?)\n *```", SKILL) for line in block.split("\n"))
 WORDS = {
     "RULE": "dangling-link",
     "TARGET": "gone",
@@ -18,6 +18,7 @@ WORDS = {
     "SURVIVOR": "a",
     "OLD": "b",
     "NEW": "z",
+    "REF": "HEAD",
 }
 
 
@@ -35,10 +36,10 @@ def test_a_command(repo, tmp_path, command):
     def filled(line):
         return [(WORDS | {"PATCH": str(patch), "IDS": ids[0]}).get(word, word) for word in shlex.split(line)]
 
-    program, *arguments = filled(command)
+    program, *arguments = filled(command.replace("--audit NOTE", "--audit .memory/b.md"))
     if program == "git":
         repo.write({".memory/c.md": "Edited.\n"})
-        assert ".memory/c.md" in str(repo.git(*arguments))
+        assert re.search(r"\.memory/c\.md|Change", repo.git(*arguments).stdout.decode())
         return
     done = repo.run(*arguments)
     assert (program, done.status < 2, repo.contents()) == ("memlint", True, before), done.error
@@ -51,4 +52,4 @@ def test_a_command(repo, tmp_path, command):
 
 
 def test_it_has_no_flag_in_prose_that_no_command_tries():
-    assert set(re.findall(r"--[a-z][a-z-]+", SKILL)) <= set(" ".join(COMMANDS).split())
+    assert set(re.findall(r"--[a-z][a-z-]+", SKILL)) <= set(re.split("[ =]", " ".join(COMMANDS)))
