@@ -201,7 +201,9 @@ class Operations:
     def plan(self) -> Plan:
         """All the operations so far, with a caution for any error that they add."""
         before, after = _errors(self._start), _errors(self._draft)
-        added = tuple(f"afterwards memlint reports {count} more `{rule}`" for rule, count in (after - before).items())
+        added = (
+            f"afterwards `{rule}` gives {counted(count, 'more error')}" for rule, count in (after - before).items()
+        )
         cautions = (*case_cautions(self._project, self._draft), *added)
         return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=cautions), "", ())], [])
 

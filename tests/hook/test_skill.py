@@ -19,6 +19,7 @@ WORDS = {
     "OLD": "b",
     "NEW": "z",
     "REF": "HEAD",
+    "FOLDER": ".memory",
 }
 
 
@@ -38,7 +39,7 @@ def test_a_command(repo, tmp_path, command):
 
     program, *arguments = filled(command.replace("--audit NOTE", "--audit .memory/b.md"))
     if program == "git":
-        repo.write({".memory/c.md": "Edited.\n"})
+        repo.write({".memory/c.md": "The 3 jobs are still open.\n"})
         assert re.search(r"\.memory/c\.md|Change", repo.git(*arguments).stdout.decode())
         return
     done = repo.run(*arguments)

@@ -37,7 +37,7 @@ def test_two_dead_entries_relinked_to_one_note_leave_one_line(repo):
 
 def test_the_caution_follows_the_configs_severities(repo):
     repo.commit(TRIO | {".memlint.toml": '[severity]\narchived-link = "error"\n'})
-    assert "1 more `archived-link`" in repo.run("--propose", "--archive", "b").text
+    assert "`archived-link` gives 1 more error" in repo.run("--propose", "--archive", "b").text
 
 
 @pytest.mark.parametrize(
