@@ -57,7 +57,7 @@ def edits_are_harmless(git: Git, changed: list[str], config_file: str | None) ->
     try:
         if any(map(_could_matter, changed)) or _is_tree_itself(git.root):
             return False
-        if any(task_runner_of(path.rpartition("/")[2]) for path in changed):
+        if any(map(task_runner_of, changed)):
             return False
         if config_file and any(_is_same_file(config_file, on_disk(git.root, path)) for path in changed):
             return False

@@ -32,16 +32,16 @@ _DETECTORS = (
 )
 
 
-def scan(text: str) -> list[Hit]:
+def scan(text: str, written: Text | None = None) -> list[Hit]:
     """Every secret, password, piece of personal data and hidden run in `text`, by position.
 
-    Hits never overlap, except that a hidden run may lie inside another hit.
+    Hits never overlap, except that a hidden run may lie inside another hit. `written` is `Text(text)`, if at hand.
     """
     view = PlainView(text)
-    plain = Text(view.chars)
+    plain = written if written and view.chars == text else Text(view.chars)
     hits = view.in_original([hit for detector in _DETECTORS for hit in detector(plain)], text)
     if view.joins_words:
-        written = Text(text)
+        written = written or Text(text)
         hits += [hit for detector in _DETECTORS for hit in detector(written)]
     hits = without_overlaps(hits)
     if view.invisible_runs:

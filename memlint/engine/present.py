@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from hashlib import sha256
+from functools import cached_property
 
 from memlint.engine.check import RawFinding
 from memlint.engine.masking import MASK, Masker
@@ -25,10 +25,15 @@ class Presenter:
         """`found` is everything, old and new, since a fingerprint counts repeats."""
         self._workspace, self._masker, self._with_replacements = workspace, masker, with_replacements
         self._causes: dict[tuple[str, str], str] = {}
-        self._by_file: dict[str, list[RawFinding]] = {}
-        for each in found:
-            self._by_file.setdefault(self._lasting_path(each), []).append(each)
+        self._found = found
         self._fingerprints: dict[int, str] = {}
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[RawFinding]]:
+        by_file: dict[str, list[RawFinding]] = {}
+        for each in self._found:
+            by_file.setdefault(self._lasting_path(each), []).append(each)
+        return by_file
 
     def path(self, path: str) -> str:
         return self._masker.path(self._workspace.shown(path))
@@ -44,7 +49,7 @@ class Presenter:
     def findings(self, found: Sequence[RawFinding]) -> list[Finding]:
         return list(map(self.finding, found, shared_out((each.tree, each.fix) for each in found)))
 
-    def finding(self, found: RawFinding, fix: Offer = None) -> Finding:
+    def finding(self, found: RawFinding, fix: Offer = None, has_fingerprint: bool = True) -> Finding:
         tree, problem = found.tree, found.problem
         note = tree.file(problem.path)
         related = (
@@ -58,7 +63,7 @@ class Presenter:
             *_region(note, problem.span),
             self._message(found.what),
             self._message(problem.next_step()),
-            self.fingerprint(found),
+            self.fingerprint(found) if has_fingerprint else "",
             tuple(related),
             self._summary(tree, fix) if isinstance(fix, Fix) else None,
             self._excerpt(tree, note, problem.span) if note and problem.span != WHOLE_FILE else None,
@@ -69,6 +74,8 @@ class Presenter:
     def fingerprint(self, found: RawFinding) -> str:
         """Code scanning stores these, so what goes into them must never change."""
         if id(found) not in self._fingerprints:
+            from hashlib import sha256
+
             path = self._lasting_path(found)
             seen: Counter[str] = Counter()
             for each in self._by_file[path]:

@@ -111,7 +111,8 @@ def _link_inputs(document: Document) -> object:
     """All that the rules of reference scope read of a note that is no index."""
     links = [(document[link.span], link.kind, link.tentative, link.longer_target) for link in document.links]
     # The words beside a dead link can lower it.
-    words = [document.stance(link.span).nearby for link in document.links]
+    code = document.link_outline.verbatim_blocks if links else ()
+    words = [(document.stance(link.span).block, link.span.start in code) for link in document.links]
     imports = [(link.target, is_expanded(document, link)) for link in find_imports(document)]
     return _listing_inputs(document), links, words, imports
 

@@ -22,8 +22,8 @@ def report_of(
 ) -> Report:
     """One masked report. `keep_unchanged` adds what code scanning wants: old findings, and each fix's replacements.
 
-    The other two are for text alone. With `printed`, the findings that it leaves out stay stubs. Without `counts_old`,
-    rules run only where the change reaches, so neither `existing` nor the fingerprints are fit to print.
+    The other two are for text alone. With `printed`, the findings that it leaves out stay stubs, and none has a
+    fingerprint. Without `counts_old`, rules run only where the change reaches, so `existing` is not fit to print.
     """
     trees: list[TreeSummary] = []
     rows: list[tuple[Finding, RawFinding, Presenter]] = []
@@ -33,7 +33,7 @@ def report_of(
     existing = 0
     for analysis in analyses:
         masker, (found, not_run) = analysis.masker, analysis.everything if counts_old else analysis.reached
-        new = analysis.new_among(found) if counts_old else analysis.new
+        new = analysis.new_among(found) if counts_old and analysis.bases else analysis.new
         new_ids = set(map(id, new))
         old = [each for each in found if id(each) not in new_ids]
         analysis.project.request.on_progress("working out fixes")
@@ -67,7 +67,8 @@ def _filled_in(rows: Sequence[tuple[Finding, RawFinding, Presenter]], printed: C
     if not any(isinstance(fix, Fix) and fix.safe for fix in fixes.values()):
         fixes |= _best_fix((at, raw) for at, raw in enumerate(found) if at not in fixes)
     return tuple(
-        presenter.finding(raw, fixes[at]) if at in fixes else stub for at, (stub, raw, presenter) in enumerate(rows)
+        presenter.finding(raw, fixes[at], has_fingerprint=False) if at in fixes else stub
+        for at, (stub, raw, presenter) in enumerate(rows)
     )
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.graph.endings import Endings
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
@@ -121,8 +122,7 @@ class Index:
 
     def may_list(self, note: Note) -> bool:
         """Whether half of its lines could name a note. Counting cues spares most notes the full reading."""
-        cues, fewest_lines = note.document.derived(_cues_and_lines)
-        return cues > 1 and self.is_most(cues, fewest_lines) and self.fills(note, cues)
+        return note.document.derived(_may_list, self._tree.limits.index_coverage_percent)
 
     def fills(self, note: Note, naming_lines: int) -> bool:
         """Whether so many lines, and more than one, are half of the note's."""
@@ -138,6 +138,7 @@ class Index:
         in_hub_map = bool(above) and "hub map" in above[-1].text.lower() and entry.passage.kind == "row"
         return in_hub_map or bool(re.match(r"\W*hub\W*:", document[entry.passage.span], re.IGNORECASE))
 
+    @cached_method
     def read(self, note: Note) -> list[Entry]:
         """What `note` would list, were it an index."""
         layout = note.document.layout
@@ -277,8 +278,7 @@ def _is_bare_item(entry: Entry) -> bool:
     return link.is_bare and entry.passage.kind in ("item", "row") and not is_pointer
 
 
-def _cues_and_lines(document: Document) -> tuple[int, int]:
-    """At most how many lines name a note, and at least how many lines of text there are."""
-    count = document.body.count
-    cues = sum(map(count, _NAMING_CUES))
-    return cues, max(1, count("\n") - 2 * count("\n\n") - count("\n#") - count("\n ")) if cues > 1 else 1
+def _may_list(document: Document, percent: int) -> bool:
+    cues = sum(map(document.body.count, _NAMING_CUES))
+    is_outnumbered = cues < 2 or (percent > 0 and document.has_more_text_lines_than(int(cues * 100 // percent)))
+    return not is_outnumbered and document.has_more_text_lines_than(1)

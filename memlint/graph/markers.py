@@ -8,6 +8,7 @@ from memlint.parse.document import Document
 from memlint.patterns import regex
 
 HARNESS_ONLY = regex(r"[(（\[]\s{0,9}harness[\s_‐‑–—-]{0,9}only\s{0,9}[)）\]](?!\()", re.IGNORECASE)
+_CUE = regex(r"(?i)harness[\W_]{0,9}only")
 
 
 class Marker(NamedTuple):
@@ -41,7 +42,7 @@ def private_marker(document: Document) -> Marker | None:
 
 def marked_lines(document: Document) -> list[Span]:
     """The harness-only markers of an index."""
-    if not ("arness" in document.text or "ARNESS" in document.text) or not HARNESS_ONLY.search(document.text):
+    if not ("arness" in document.text or "ARNESS" in document.text) or not _CUE.search(document.text):
         return []
     found = (Span(*match.span()) for match in HARNESS_ONLY.finditer(document.text, document.frontmatter.end))
     return [

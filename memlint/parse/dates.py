@@ -140,7 +140,7 @@ def _needs_stamp(phrase: str, dates_itself: bool) -> bool:
 def _phrases(document: Document) -> list[re.Match[str]]:
     """The pattern is slow, so it runs only around the words that end a phrase."""
     text, start = document.text, document.frontmatter.end
-    lowered = text.encode("ascii", "replace").lower()
+    lowered = document.searchable.lower
     found: dict[int, re.Match[str]] = {}
     for cue in _CUES:
         at = lowered.find(cue, start)

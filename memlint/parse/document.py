@@ -1,17 +1,25 @@
 """A file's content, parsed on demand. One Document serves every snapshot that holds the same bytes."""
 
 import re
-from functools import cached_property
+from itertools import islice
 
 from memlint import detect
-from memlint.caching import Cached
+from memlint.caching import Cached, cached_property
+from memlint.detect.search import Text
 from memlint.model import Span
 from memlint.parse.anchors import Anchors
 from memlint.parse.byte_view import ByteView, plain_runs
 from memlint.parse.encoding import Encoding, decode, with_lf
 from memlint.parse.frontmatter import Frontmatter, body_start, read_frontmatter
 from memlint.parse.links import Link, find_links, may_hold_links
-from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
+from memlint.parse.markdown import (
+    Heading,
+    Outline,
+    may_end_in_fence,
+    may_hold_definitions,
+    opening_heading,
+    section_start,
+)
 from memlint.parse.mentions import Layout
 from memlint.parse.spans import Lines
 from memlint.parse.stance import Stance
@@ -34,6 +42,10 @@ class Document(Cached):
     def text(self) -> str:
         """Of a binary file, the plain text in it: one stray NUL makes a file binary."""
         return self._decoded.text if self._decoded else plain_runs(with_lf(self.encoding.decode(self.data)))
+
+    @cached_property
+    def searchable(self) -> Text:
+        return Text(self.text)
 
     @cached_property
     def byte_view(self) -> ByteView | None:
@@ -70,6 +82,10 @@ class Document(Cached):
         """How many lines of the body are neither blank nor headings."""
         return len(_TEXT_LINE.findall(f"\n{self.body}"))
 
+    def has_more_text_lines_than(self, most: int) -> bool:
+        """It reads no further than it must."""
+        return any(islice(_TEXT_LINE.finditer(f"\n{self.body}"), most, None))
+
     @cached_property
     def outline(self) -> Outline:
         return Outline(self.text, self.frontmatter.end)
@@ -78,7 +94,7 @@ class Document(Cached):
     def link_outline(self) -> Outline:
         """The outline from the section of the first link on. Most notes link only at their end."""
         text, start = self.text, self.frontmatter.end
-        if "outline" in self.__dict__ or "]:" in text:
+        if "outline" in self.__dict__ or may_hold_definitions(text, start):
             return self.outline
         first = min((at for cue in ("](", "[[", "mem:") if (at := text.find(cue, start)) >= 0), default=len(text))
         section = section_start(text, start, first)
@@ -113,7 +129,7 @@ class Document(Cached):
     @cached_property
     def hits(self) -> list[detect.Hit]:
         """Secrets, personal data and hidden text, before any `allow` or suppression."""
-        return detect.scan(self.text)
+        return detect.scan(self.text, self.searchable)
 
     @property
     def name(self) -> str:

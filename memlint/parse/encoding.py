@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
-from json import detect_encoding
 from typing import NamedTuple
 
 from memlint.model import Span
@@ -51,20 +51,30 @@ class ByteEdit(NamedTuple):
 
 def decode(data: bytes) -> Decoded | None:
     """A file's text, and how it was saved. None for a binary file."""
-    name = detect_encoding(data)
-    # These codecs would drop the mark, whose length an edit needs.
-    order = "le" if data[:1] == b"\xff" else "be"
-    codec = {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}.get(name, name)
+    codec = _codec_of(data)
     try:
-        # Only UTF-8 can write a stray byte back.
-        marked = data.decode(codec, "surrogateescape" if codec == "utf-8" else "strict")
+        marked, has_strays = data.decode(codec), False
     except UnicodeDecodeError:
-        return None
+        # Only UTF-8 can write a stray byte back.
+        if codec != "utf-8":
+            return None
+        marked, has_strays = data.decode(codec, "surrogateescape"), True
     if "\0" in marked:
         return None
     text = marked.lstrip(_MARK)
     mark = _MARK.encode(codec) * (len(marked) - len(text))
-    return Decoded(with_lf(text), Encoding(codec, mark, has_stray_bytes(text)))
+    return Decoded(with_lf(text), Encoding(codec, mark, has_strays))
+
+
+def _codec_of(data: bytes) -> str:
+    if b"\0" not in data[:4] and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return "utf-8"
+    from json import detect_encoding
+
+    name = detect_encoding(data)
+    # These codecs would drop the mark, whose length an edit needs.
+    order = "le" if data[:1] == b"\xff" else "be"
+    return {"utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}.get(name, name)
 
 
 def with_lf(text: str) -> str:
@@ -82,7 +92,7 @@ def has_stray_bytes(text: str) -> bool:
 
 def looks_binary(head: bytes) -> bool:
     """Judges a file that is too large to read by its first bytes."""
-    return b"\0" in head and detect_encoding(head).startswith("utf-8")
+    return b"\0" in head and _codec_of(head) == "utf-8"
 
 
 def line_end_of(data: bytes, encoding: Encoding) -> str:

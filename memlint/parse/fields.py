@@ -20,6 +20,8 @@ _PLAIN_KEY, _PLAIN_VALUE = "[a-zA-Z][a-zA-Z_-]{0,59}: ", rf'(?:"[^"\\\n]+"\n|(?!
 # On a wrapped line, only a comment, a key's colon and a list's dash can be more than text.
 _WRAPPED = rf'(?:(?<!"\n)  [^\s#:-]{_PLAIN_TEXT})*+'
 _PLAIN_BLOCK = regex(rf"(?:{_PLAIN_KEY}{_PLAIN_VALUE}{_WRAPPED}|metadata: ?\n(?:  {_PLAIN_KEY}{_PLAIN_VALUE})++)*+")
+_PLAIN_ITEM = rf"  - (?:{_PLAIN_KEY}{_PLAIN_VALUE}(?:    {_PLAIN_KEY}{_PLAIN_VALUE})*+|{_PLAIN_VALUE})"
+_PLAIN_LIST = regex(rf"^(?!(?i:metadata):)([a-zA-Z_-]++):\n(?:{_PLAIN_ITEM})++", re.MULTILINE)
 _QUOTED = regex(r"""(?:"((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)')\s*+(?:#.*)?""")
 
 
@@ -49,10 +51,18 @@ class _Level:
 
 def read_fields(block: str, shift: int = 0) -> list[Field]:
     """Raises InvalidYaml. Most blocks are too plain to be invalid, and loading YAML is a tenth of the hook's time."""
-    if not _PLAIN_BLOCK.fullmatch(block) or not block.replace("\n", "").isprintable():
+    without_lists = _PLAIN_LIST.sub(r'\1: "list"\n', block) if ":\n  - " in block else block
+    if not _PLAIN_BLOCK.fullmatch(without_lists) or not block.replace("\n", "").isprintable():
         return yaml_fields(block, shift)
-    fields = recovered_fields(block, shift)
-    return [field if field.value else field._replace(value=None, plain=False) for field in fields]
+    # Keys inside a list are not the note's own.
+    fields = (field for field in recovered_fields(block, shift) if field.parent in ("", "metadata"))
+    return [field if field.value else _as_collection(field) for field in fields]
+
+
+def _as_collection(field: Field) -> Field:
+    """YAML places a list at its first dash."""
+    at = field.value_span.start + (0 if field.key == "metadata" else len("\n  "))
+    return field._replace(value=None, value_span=Span(at, at), plain=False)
 
 
 def yaml_fields(block: str, shift: int = 0) -> list[Field]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.frontmatter import Frontmatter
-from memlint.parse.markdown import Outline
+from memlint.parse.markdown import Outline, may_hold_definitions
 from memlint.parse.spans import SpanSet
 from memlint.paths import without_md
 from memlint.patterns import regex
@@ -88,7 +88,7 @@ class Link(NamedTuple):
 def may_hold_links(text: str) -> bool:
     """False spares the Markdown parse."""
     # A search for one character is many times faster than for two.
-    return ("[" in text and ("](" in text or "[[" in text or "]:" in text)) or "mem:" in text
+    return ("[" in text and ("](" in text or "[[" in text or may_hold_definitions(text, 0))) or "mem:" in text
 
 
 def fits_wikilink(target: str) -> bool:
@@ -121,8 +121,7 @@ def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Li
     if "mem:" in text:
         targets = SpanSet(link.target_span for link in links if not link.tentative)
         links += (link for link in _mem_references(text, frontmatter, outline) if link.span.start not in targets)
-    if "mem://" in text:
-        links += _mem_urls(text, outline)
+        links += _mem_urls(text, outline) if "mem://" in text else ()
     links.sort(key=lambda link: link.span)
     return links
 
@@ -153,7 +152,7 @@ def _label_end(text: str, link: Span) -> int:
 
 def _has_destination(text: str, label_end: int) -> bool:
     """Tells `[[1]](notes.md)`, a link with a bracketed label, from `[[note]](remark)`."""
-    return _REAL_DESTINATION.match(text, label_end) is not None
+    return text.startswith("](", label_end) and _REAL_DESTINATION.match(text, label_end) is not None
 
 
 def _path_link(kind: Kind, text: str, span: Span, written: Span, label: Span) -> Link | None:
@@ -218,7 +217,8 @@ def _wikilinks(text: str, frontmatter: Frontmatter, outline: Outline) -> Iterato
         start, end = match.span()
         if text[start - 1 : start] == "\\" or start in outline.verbatim or end - 1 in outline.verbatim:
             continue
-        if _NOT_A_WIKILINK.match(match[1]) or _has_destination(text, end - 1):
+        is_plain_name = match[1].replace("-", "_").isidentifier()
+        if (not is_plain_name and _NOT_A_WIKILINK.match(match[1])) or _has_destination(text, end - 1):
             continue
         key = frontmatter.key_at(text, start) if start < frontmatter.end else ""
         if key is not None and (link := _wikilink(text, match, key)):

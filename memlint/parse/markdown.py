@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import pyromark
 
+from memlint.caching import cached_property
 from memlint.model import Span
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
@@ -23,6 +23,7 @@ _ATX_HEADING = regex(r"#{1,6}[ \t]")
 _OPENING_HEADING = regex(r"\n*+((#{1,6})[ \t].*\n?)")
 _HTML_LINE = regex(r"\n {0,3}<")
 _UNINDENTED_LINE = regex(r"\n[^\s>]")
+_DEFINITION = regex(r"(?m)^[-+*>\d.) \t]*+\[(?s:[^\[\]\\]|\\.)++\]:")
 _MARKUP = regex(r"[*_`\[<&\\#\n\ud800-\udfff]")
 _INLINE_TAGS = frozenset(("Emphasis", "Strong", "TableCell"))
 
@@ -70,7 +71,7 @@ class Outline:
 
     def _read_events(self) -> None:
         shift, block_end = self._start, 0
-        events: Iterator[Any] = _PARSER.events_with_range(_parse_copy(self._text[shift:]))
+        events: Iterator[Any] = _PARSER.events_with_range(_parse_copy(self._text[shift:]), merge_text=True)
         for event, place in events:
             if "Text" in event or "End" in event:
                 continue
@@ -130,8 +131,7 @@ class Outline:
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        body = self._text[self._start :]
-        if "]:" not in body:
+        if not may_hold_definitions(self._text, self._start):
             return []
         uses: dict[str, list[Span]] = {}
         for link_type, span in self._references:
@@ -140,7 +140,7 @@ class Outline:
             label = self._text[slice(*span)].removesuffix("[]").rpartition("[")[2][:-1]
             uses.setdefault(_label_key(label), []).append(span)
         # Labels in other scripts would collide in the ASCII copy, so this pass reads the real text.
-        data = _spaces_for_tabs(body).encode(errors="replace")
+        data = _spaces_for_tabs(self._text[self._start :]).encode(errors="replace")
         found, byte, character = [], 0, self._start
         for label, definition in pyromark.reference_definitions(data.decode(), options=_OPTIONS).items():
             start, end = definition["span"]["start"], definition["span"]["end"]
@@ -177,8 +177,12 @@ def section_start(text: str, start: int, offset: int) -> int:
     return start if may_be_open and not _ends_at_top_level(before) else line
 
 
+def may_hold_definitions(text: str, start: int) -> bool:
+    return text.find("]:", start) >= 0 and _DEFINITION.search(text[start:]) is not None
+
+
 def may_end_in_fence(body: str) -> bool:
-    last = max(body.rfind("```"), body.rfind("~~~"))
+    last = max(body.rfind("```"), body.rfind("~~~") if "~" in body else -1)
     if last < 0:
         return False
     # A heading would also close a fence in a list or a quote, by ending what holds it.
@@ -195,7 +199,7 @@ def opening_heading(text: str, start: int) -> Heading | None:
 def _has_only_closed_plain_fences(text: str) -> bool:
     """The common case, which string methods can settle: no HTML block, and fences of three backticks in pairs."""
     parts = f"\n{text}".split("\n```")
-    if len(parts) % 2 == 0 or text.count("```") != len(parts) - 1 or "~~~" in text:
+    if len(parts) % 2 == 0 or text.count("```") != len(parts) - 1 or ("~" in text and "~~~" in text):
         return False
     if "<" in text and _HTML_LINE.search(f"\n{text}"):
         return False

@@ -9,7 +9,7 @@ from memlint.model import Span
 
 class Lines:
     def __init__(self, text: str) -> None:
-        self._starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+        self._starts = list(accumulate([len(line) + 1 for line in text.split("\n")], initial=0))
         self._length = len(text)
         # A final line end closes the last line and opens no other.
         self.total = len(self._starts) - (2 if text[-1:] in ("", "\n") else 1)

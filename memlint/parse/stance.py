@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
+from memlint.caching import cached_property
 from memlint.model import Span
 from memlint.parse.clauses import BLANK, Around, without_names
 from memlint.parse.cues import CUES, OBSOLETE, Cue, Kind, Place
@@ -67,19 +67,25 @@ class Stance:
         """Whether the span is in code, a comment or a quotation, or is called an example."""
         return self._span.start in self._document.outline.verbatim or bool(self.says("example"))
 
-    @cached_property
-    def nearby(self) -> Around:
-        """The paragraph, item or row around the span, or in a code block its line, with code and names blanked."""
+    @property
+    def block(self) -> Around:
+        """The paragraph, item or row around the span, as it is written."""
         text, (start, end) = self._document.text, self._span
         # It reads past its reach, so that no name is cut in two and taken for words.
         first = max(start - 2 * _REACH, min(start, self._document.frontmatter.end))
         if opening := _LAST_BLOCK_START.match(text, first, start):
             first = opening.end()
         closing = _BLOCK_START.search(text, end, end + 2 * _REACH)
-        last = closing.start() if closing else end + 2 * _REACH
-        blanked = without_names(f"{text[first:start]}{'x' * (end - start)}{text[end:last]}")
-        nearby = Around(blanked[: start - first][-_REACH:], blanked[end - first :][:_REACH])
-        if "\n" in "".join(nearby.sentence()).strip() and start in self._document.outline.verbatim_blocks:
+        return Around(text[first:start], text[end : closing.start() if closing else end + 2 * _REACH])
+
+    @cached_property
+    def nearby(self) -> Around:
+        """That, or in a code block its line, with code and names blanked."""
+        (before, after), (start, end) = self.block, self._span
+        blanked = without_names(f"{before}{'x' * (end - start)}{after}")
+        nearby = Around(blanked[: len(before)][-_REACH:], blanked[len(blanked) - len(after) :][:_REACH])
+        is_wrapped = "\n" in blanked and "\n" in "".join(nearby.sentence()).strip()
+        if is_wrapped and start in self._document.outline.verbatim_blocks:
             return Around(nearby.before.rpartition("\n")[2], nearby.after.partition("\n")[0])
         return nearby
 

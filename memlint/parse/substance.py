@@ -22,5 +22,6 @@ def substance(text: str) -> list[str]:
 
 def review_length(text: str) -> int:
     """How many characters record a review: its line, or a frontmatter that holds nothing else."""
-    match = "reviewed:" in text and _REVIEW.search(text, 0, body_start(text))
+    end = body_start(text)
+    match = "reviewed:" in text[:end] and _REVIEW.search(text, 0, end)
     return len(match[0]) if match else 0

@@ -1,8 +1,8 @@
 """The repository that an agent's private folder is about."""
 
 import os
-from typing import TYPE_CHECKING
 
+from memlint.graph.repository import Repository
 from memlint.project.project import Project
 from memlint.settings.limits import Limits
 from memlint.source.blobs import Blobs
@@ -12,14 +12,9 @@ from memlint.source.history import History
 from memlint.source.native import on_disk
 from memlint.systems.private import find_harness, private_root, project_named_by
 
-if TYPE_CHECKING:
-    from memlint.graph.repository import Repository
 
-
-def owning_repository(project: Project, root: str) -> "Repository | None":
+def owning_repository(project: Project, root: str) -> Repository | None:
     """The current repository if this is its private folder, or else the one that the folder's name stands for."""
-    from memlint.graph.repository import Repository
-
     workspace = project.workspace
     spellings = (private_root(on_disk(top, root), project.home) for top in (workspace.location, workspace.root))
     if (folder := next(filter(None, spellings), None)) is None:

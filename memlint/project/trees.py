@@ -1,11 +1,11 @@
 """Builds a project's trees out of any snapshot of it, each under its own settings."""
 
+from typing import TYPE_CHECKING
+
 from memlint.graph import Change, Tree
 from memlint.graph.build import build_tree
 from memlint.graph.facts import Facts, Harness
-from memlint.graph.harness import read_harness
 from memlint.parse.document import Documents
-from memlint.project.owner import owning_repository
 from memlint.project.project import Project
 from memlint.project.roots import listed_folder
 from memlint.rules import CATALOG
@@ -17,6 +17,9 @@ from memlint.source.snapshot import Snapshot
 from memlint.systems.discovery import Roots, files_of
 from memlint.systems.locations import ANY_FOLDER, project_of
 from memlint.systems.own_settings import Groundwork, read_groundwork
+
+if TYPE_CHECKING:
+    from memlint.graph.repository import Repository
 
 _MIRRORED_PROFILES = ("dotmemory", "claude", "groundwork")
 
@@ -42,7 +45,7 @@ def read_tree(
         dates_from_history=project.request.dates_from_history,
         is_partial_commit=project.request.commit_of == "paths",
         left_out=lambda: _left_out(project, root),
-        find_owner=lambda: owning_repository(project, root),
+        find_owner=lambda: _owner(project, root),
     )
     if groundwork and settings.profile.reads_loop_settings:
         facts = facts._replace(habits=groundwork.habits, habit_cases=groundwork.cases)
@@ -58,6 +61,12 @@ def read_tree(
 def _left_out(project: Project, root: str) -> LeftOut:
     git = project.workspace.git
     return project.snapshot.derived(left_out_of, git, root) if git and project.request.source != "disk" else LeftOut()
+
+
+def _owner(project: Project, root: str) -> "Repository | None":
+    from memlint.project.owner import owning_repository
+
+    return owning_repository(project, root)
 
 
 def _settings(project: Project, root: str, profile: str, groundwork: Groundwork | None, has_base: bool) -> Settings:
@@ -105,6 +114,8 @@ def _mirrored_root(project: Project, roots: Roots) -> str | None:
 def _harness(project: Project, documents: Documents) -> Harness | None:
     if project.harness is None:
         return None
+    from memlint.graph.harness import read_harness
+
     settings = combine(PROFILES["claude"], {}, [], CATALOG)
     facts = Facts(project.request.today, None, Change([], project.harness.snapshot))
     private = build_tree("", {"": ANY_FOLDER}, project.harness.snapshot, settings, facts, documents)

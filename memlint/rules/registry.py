@@ -1,12 +1,14 @@
 """A rule is a generator with a docstring. Its family registers it under its function's name."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from memlint.graph import Note, Tree
 from memlint.model import Problem, Severity, Skipped, Span
 from memlint.parse.document import Document
-from memlint.rules.text import RuleText, read_rule_text
+
+if TYPE_CHECKING:
+    from memlint.rules.text import RuleText
 
 # The paths whose problems are wanted, or None for all. The engine drops any others, so a rule may ignore it.
 Focus = Collection[str] | None
@@ -78,7 +80,9 @@ class Rule(NamedTuple):
         return any(name in (self.id, self.family) for comment in document.suppressions for name, _ in comment.rules)
 
     @property
-    def text(self) -> RuleText:
+    def text(self) -> "RuleText":
+        from memlint.rules.text import read_rule_text
+
         return read_rule_text(self.docstring)
 
 

@@ -22,7 +22,7 @@ def merge_base(git: Git, ref: str) -> str | None:
         raise MemlintError(f"--since: `{ref}` is not a commit here. {advice}")
     if base := commit if commit == head else _common_ancestor(git, commit, head):
         return base
-    advice = "Fetch more history with `git fetch --unshallow`." if git.is_shallow() else "Name a related ref."
+    advice = "Fetch more history with `git fetch --unshallow`." if git.is_shallow else "Name a related ref."
     raise MemlintError(f"--since: `{ref}` and HEAD have no common commit here. {advice}")
 
 

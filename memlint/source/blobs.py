@@ -1,7 +1,6 @@
 """The one reader of git's blobs. It never fetches those that a partial clone lacks."""
 
 import subprocess
-import weakref
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -27,7 +26,7 @@ class Blobs:
         self._kept: dict[str, Content] = {}
         self._process: subprocess.Popen[bytes] | None = None
         self._stop = ExitStack()
-        weakref.finalize(self, self._stop.close)
+        self._ends_with_reader = False
         # All that a partial clone has, listed once it is found to lack something.
         self._present: set[str] | None = None
 
@@ -40,6 +39,11 @@ class Blobs:
 
     def read(self, blob: str, budget: Budget) -> Content:
         """For earlier versions, which are too many to keep. Git stays running for the next."""
+        if not self._ends_with_reader:
+            import weakref
+
+            weakref.finalize(self, self._stop.close)
+            self._ends_with_reader = True
         try:
             return self._kept[blob] if blob in self._kept else self._read([blob], budget)[blob]
         except GitFailure:

@@ -79,14 +79,20 @@ class DiskSnapshot(Snapshot):
             return Unreadable("is not a regular file", "Remove it.")
         with open(native, "rb", buffering=0) as file:
             if budget.admits(status.st_size):
-                return file.readall()
+                # Asking for one more byte than there should be finds the end in one call.
+                data = file.read(status.st_size + 1)
+                return data if len(data) == status.st_size else data + file.readall()
             return budget.too_large(status.st_size, file.read(HEAD_BYTES))
 
     @cached_method
     def _is_real_folder(self, folder: str) -> bool:
+        if not folder:
+            return True
         native = on_disk(self._root, folder)
-        real = os.path.realpath(native)
-        return not folder or real == native or disk_spelling(real) == disk_spelling(native)
+        # A junction of Windows is no symlink, but leads elsewhere too.
+        if os.name != "nt":
+            return self._is_real_folder(paths.folder_of(folder)) and not os.path.islink(native)
+        return disk_spelling(os.path.realpath(native)) == disk_spelling(native)
 
     @cached_method
     def link_target(self, path: str) -> str | None:

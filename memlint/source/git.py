@@ -34,8 +34,9 @@ class Git:
     def __init__(self, root: str, inherit_location: bool = True) -> None:
         """A hook's variables describe the repository being committed to, so any other must not inherit them."""
         self.root = root
-        # Where git keeps its own files, and the commit that is checked out, if any. `open_repository` finds both.
+        # `open_repository` finds these: where git keeps its own files, and the commit that is checked out, if any.
         self.folder = ""
+        self.is_shallow = False
         self.head: str | None = None
         self.environment = {**os.environ, **_QUIET}
         for name in _LOCATION_VARIABLES:
@@ -84,9 +85,6 @@ class Git:
 
     def hash_name(self) -> str:
         return self.text("rev-parse", "--show-object-format")
-
-    def is_shallow(self) -> bool:
-        return self.text("rev-parse", "--is-shallow-repository") == "true"
 
     def is_partial_clone(self) -> bool:
         return self.attempt("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")[0] == 0
@@ -154,7 +152,7 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
         return None
     # With GIT_DIR inherited, git takes whichever folder it runs in for the top.
     git = Git(marked or folder, inherit_location)
-    places = ("--show-toplevel", "--is-bare-repository", "--absolute-git-dir")
+    places = ("--show-toplevel", "--is-bare-repository", "--is-shallow-repository", "--absolute-git-dir")
     lacks_head, output, complaint = git.attempt("rev-parse", *places, "--verify", "--quiet", "HEAD^{commit}")
     if not output and (remedy := complaint.partition("git config --global --add safe.directory ")[2]):
         raise GitFailure(
@@ -164,8 +162,9 @@ def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
     if not output:
         raise GitFailure(f"git refuses the repository at {git.root}: {complaint}")
     # A path may hold a line end, so a known answer stands between the two.
-    top, _, git.folder = os.fsdecode(output).removesuffix("\n").partition("\nfalse\n")
-    git.root = true_path(top)
+    top, _, rest = os.fsdecode(output).removesuffix("\n").partition("\nfalse\n")
+    is_shallow, _, git.folder = rest.partition("\n")
+    git.root, git.is_shallow = true_path(top), is_shallow == "true"
     if not lacks_head:
         git.folder, _, git.head = git.folder.rpartition("\n")
     return git

@@ -28,14 +28,10 @@ class History:
     def __init__(self, blobs: Blobs, limits: Limits, roots: Collection[str] = ()) -> None:
         self._git, self._blobs, self._limits, self._roots = blobs.git, blobs, limits, roots
         self._budget = Budget(limits._replace(max_total_bytes=0))
-        self.head = blobs.git.head
+        self.head, self.is_shallow = blobs.git.head, blobs.git.is_shallow
         # The blobs that were asked for and that this clone lacks.
         self._missing: set[str] = set()
         self._real_changes: dict[str, Commit] = {}
-
-    @cached_property
-    def is_shallow(self) -> bool:
-        return self._git.is_shallow()
 
     def _read(self, blob: str) -> Content:
         if (content := self._blobs.read(blob, self._budget)) in (MISSING, NOT_FETCHED):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection
 
+from memlint.caching import cached_method
 from memlint.settings.limits import Limits
 from memlint.source.blobs import MEDIA, NOT_FETCHED, Blobs
 from memlint.source.git import Git, GitFailure, decode_paths, marked_root, modes_and_ids
@@ -39,9 +40,11 @@ class StoredSnapshot(Snapshot):
         return self._ids.get(path)
 
     def differing_from(self, other: Snapshot) -> list[str]:
-        if isinstance(other, StoredSnapshot):
-            return [path for path, blob in self._ids.items() if other._ids.get(path) != blob]
-        return super().differing_from(other)
+        return self._with_other_ids(other) if isinstance(other, StoredSnapshot) else super().differing_from(other)
+
+    @cached_method
+    def _with_other_ids(self, other: "StoredSnapshot") -> list[str]:
+        return [path for path, blob in self._ids.items() if other._ids.get(path) != blob]
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:
         loaded = self._blobs.load((self._ids[path] for path in files), budget)
@@ -72,10 +75,13 @@ def index_snapshot(git: Git, blobs: Blobs, base: str | None) -> tuple[StoredSnap
         if header[-1] != "3" or path not in ids:
             modes[path], ids[path] = header[:6], header[7:-2]
     earlier = _undone(git, blobs, modes, ids, base) if base else None
-    changed = {path: blob for path, blob in ids.items() if earlier.blob_id(path) != blob} if earlier else ids
-    for path in _only_intended(git, changed):
-        del modes[path], ids[path]
-    return StoredSnapshot(modes, ids, blobs), earlier
+    staged = StoredSnapshot(modes, ids, blobs)
+    changed = {path: ids[path] for path in staged.differing_from(earlier)} if earlier else ids
+    if intended := _only_intended(git, changed):
+        for path in intended:
+            del modes[path], ids[path]
+        staged = StoredSnapshot(modes, ids, blobs)
+    return staged, earlier
 
 
 def _undone(git: Git, blobs: Blobs, modes: dict[str, str], ids: dict[str, str], commit: str) -> StoredSnapshot:

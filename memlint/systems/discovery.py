@@ -7,25 +7,34 @@ from memlint.parse.encoding import decode
 from memlint.patterns import compiled
 from memlint.source.snapshot import SUBMODULE, Snapshot
 from memlint.systems.instructions import is_instruction_file
-from memlint.systems.locations import CUES, MARKERS, PARENTS_OF_TREES, Location, locations_at, project_of
+from memlint.systems.locations import (
+    CUES,
+    GROUNDWORK_FILE,
+    MARKERS,
+    PARENTS_OF_TREES,
+    Location,
+    locations_at,
+    project_of,
+)
 from memlint.systems.own_settings import groundwork_projects, read_groundwork
 
 # Each tree's root, and the row of the table that it fits.
 Roots = dict[str, Location]
 
-_TELLING_ENDS = ("memory", "memories", *CUES, *PARENTS_OF_TREES, *MARKERS)
+_TELLING_ENDS = ("memory", "memories", *CUES, *PARENTS_OF_TREES, *MARKERS, GROUNDWORK_FILE)
 
 
 def find_trees(snapshot: Snapshot, reached_as: str, notices: list[str]) -> Roots:
     """Each tree, by the table of locations. `reached_as` is the root's absolute path, which may itself be a tree's."""
     found: Roots = {}
-    for seen_as, folder in sorted(set(_candidates(snapshot, reached_as))):
+    telling = [path for path in snapshot.modes if path.endswith(_TELLING_ENDS) or "agent-memory" in path]
+    for seen_as, folder in sorted(set(_candidates(snapshot, reached_as, telling))):
         location = _location_of(snapshot, f"{reached_as}/{seen_as}" if seen_as else reached_as, folder, found)
         if location and (root := _real_root(snapshot, folder, notices)) is not None:
             is_indexed = location.profile == "serena" and _has_serena_index(snapshot, root)
             found.setdefault(root, location._replace(profile="serena-indexed") if is_indexed else location)
     found = {root: location for root, location in found.items() if not is_absorbed(found, root)}
-    for project in groundwork_projects(snapshot):
+    for project in groundwork_projects(telling):
         groundwork = read_groundwork(snapshot, project)
         for root, location in found.items():
             if location.profile in ("claude", "dotmemory") and project_of(root) == project:
@@ -62,11 +71,11 @@ def _location_of(snapshot: Snapshot, absolute: str, folder: str, found: Roots) -
     return None
 
 
-def _candidates(snapshot: Snapshot, reached_as: str) -> Iterator[tuple[str, str]]:
+def _candidates(snapshot: Snapshot, reached_as: str, telling: list[str]) -> Iterator[tuple[str, str]]:
     """Each possible root: the path by which an agent reaches it, and the one that is listed."""
     for cue in CUES:
         yield from ((folder, folder) for folder in snapshot.folders if cue in folder or cue in reached_as)
-    for path in [path for path in snapshot.modes if path.endswith(_TELLING_ENDS) or "agent-memory" in path]:
+    for path in telling:
         if path.endswith(MARKERS):
             yield paths.folder_of(path), paths.folder_of(path)
             continue

@@ -26,7 +26,7 @@ ENDINGS = (*_TEXT, *_RULE_FILES)
 @cache
 def is_instruction_file(path: str) -> bool:
     path = f"/{path}"
-    return path.endswith(_FILES) or (path.endswith(_TEXT) and any(map(path.__contains__, _FOLDERS)))
+    return path.endswith(_FILES) or ("/." in path and path.endswith(_TEXT) and any(map(path.__contains__, _FOLDERS)))
 
 
 def may_hold_instructions(folder: str) -> bool:

@@ -12,6 +12,12 @@ OPENCLAW_NOTES = ("USER.md", "USER.MD", "DREAMS.md", "DREAMS.MD")
 SERENA_FOLDER = ".serena/memories"
 GROUNDWORK_FILE = ".groundwork/memory-loop.json"
 CONFIG_FILES = (".memlint.toml", "pyproject.toml")
+_TASK_FILES = {
+    **dict.fromkeys(("/makefile", "/gnumakefile", ".mk"), "make"),
+    **dict.fromkeys(("/justfile", "/.justfile", ".just"), "just"),
+    "/package.json": "npm",
+}
+_TASK_ENDS = tuple(_TASK_FILES)
 
 
 class Location(NamedTuple):
@@ -38,6 +44,11 @@ class Location(NamedTuple):
     owns_only_listed: bool = False
     # Text that every match of `folder` has. Only paths with it are looked at, unless a marker's name shows the tree.
     cue: str = "memor"
+
+    @property
+    def is_found_by_cue(self) -> bool:
+        """Whether no marker's name shows it."""
+        return all("*" in name for name in self.markers)
 
     def covers(self, inner_path: str) -> bool:
         return not self.owns or not inner_path or compiled(self.owns).match(inner_path) is not None
@@ -88,7 +99,7 @@ LOCATIONS = (
 
 def cues_of(locations: Iterable[Location]) -> tuple[str, ...]:
     """The cues of the rows that no marker's name shows. Raises for a row that could never be found."""
-    by_path = [each for each in locations if all("*" in name for name in each.markers)]
+    by_path = [each for each in locations if each.is_found_by_cue]
     for each in by_path:
         if not each.cue or each.cue not in each.folder:
             raise ValueError(f"the location {each.shown} needs a marker file, or a `cue` that its `folder` spells out")
@@ -117,14 +128,10 @@ def project_of(root: str) -> str:
     return root[: max(0, match.start() - 1)] if match else ""
 
 
-def task_runner_of(name: str) -> str:
-    """The tool whose tasks a file of this name defines, or ""."""
-    name = name.lower()
-    if name in ("makefile", "gnumakefile") or name.endswith(".mk"):
-        return "make"
-    if name in ("justfile", ".justfile") or name.endswith(".just"):
-        return "just"
-    return "npm" if name == "package.json" else ""
+def task_runner_of(path: str) -> str:
+    """The tool whose tasks a file defines, or ""."""
+    path = f"/{path.lower()}"
+    return next(_TASK_FILES[end] for end in _TASK_ENDS if path.endswith(end)) if path.endswith(_TASK_ENDS) else ""
 
 
 def may_be_memory(path: str) -> bool:
@@ -134,4 +141,6 @@ def may_be_memory(path: str) -> bool:
 
 
 def _match(location: Location, folder: str) -> re.Match[str] | None:
+    if location.cue not in folder and location.is_found_by_cue:
+        return None
     return compiled(f"(?:{location.folder})$").search(folder)

@@ -27,8 +27,7 @@ class Groundwork(NamedTuple):
     extra_trees: list[str]
 
 
-def groundwork_projects(snapshot: Snapshot) -> list[str]:
-    files = [path for path in snapshot.modes if path.endswith(GROUNDWORK_FILE)]
+def groundwork_projects(files: list[str]) -> list[str]:
     return [paths.folder_of(paths.folder_of(path)) for path in files if f"/{path}".endswith(f"/{GROUNDWORK_FILE}")]
 
 

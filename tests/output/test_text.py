@@ -82,7 +82,7 @@ def test_skipped_rules_are_counted_under_their_own_family(repo, tmp_path):
 def test_only_printed_findings_are_presented(repo, monkeypatch):
     repo.commit(tree(a=note("a", "\n".join(f"[[gone-{number}]]" for number in range(100)))))
     presented, real = [], Presenter.finding
-    monkeypatch.setattr(Presenter, "finding", lambda *arguments: presented.append(1) or real(*arguments))
+    monkeypatch.setattr(Presenter, "finding", lambda *given, **named: presented.append(1) or real(*given, **named))
     assert repo.run().text.count("error[") == 8
     # One more may show what kind of fixes the others have.
     assert len(presented) <= 9

@@ -70,8 +70,9 @@ def test_a_broken_list_is_not_turned_into_text():
 
 
 PIECES = st.sampled_from([*"ab1 :#\"'-[{&*!|>%@`\\é—\t", "null", ": ", " #", "[[x]]"])
+LIST_LEADS = ["tags:\n  - ", "tags:\n  - a: b\n    c: ", "Metadata:\n  - ", "  - ", "  - a: ", "    a: "]
 LINES = st.tuples(
-    st.sampled_from(["name: ", "people: ", "metadata:\n  type: ", "  tier: ", "a-b: ", "-a: "]),
+    st.sampled_from(["name: ", "people: ", "metadata:\n  type: ", "  tier: ", "a-b: ", "-a: ", *LIST_LEADS]),
     st.sampled_from(["{}", "a{}", "a{}b", "a\n  b{}", "a\n  {}", "a\n  {} b", '"{}"']),
     st.lists(PIECES, max_size=3).map("".join),
 )
@@ -84,8 +85,16 @@ def test_a_wrapped_value_needs_no_yaml(monkeypatch):
     ]
 
 
+def test_plain_lists_need_no_yaml(monkeypatch):
+    block = 'tags:\n  - a b\n  - "c"\nsources:\n  - path: d\n    name: e\nname: f\n'
+    expected = yaml_fields(block, 4)
+    monkeypatch.setitem(sys.modules, "yaml", None)
+    assert read_fields(block, 4) == expected
+    assert [(field.key, field.value) for field in expected] == [("tags", None), ("sources", None), ("name", "f")]
+
+
 @settings(max_examples=2000)
-@given(st.lists(LINES, max_size=2))
+@given(st.lists(LINES, max_size=3))
 def test_plain_blocks_read_as_yaml_reads_them(lines):
     def read(reader):
         try:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from math import ceil
 from typing import NamedTuple
 
@@ -24,11 +24,13 @@ _SCREEN_SAMPLES = 24
 _SHORTEST_DESCRIPTION = 10
 _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_FOLD_TO_ASCII = _FOLD[:128].ljust(256)
 _SEPARATORS = bytes(byte for byte in range(256) if _FOLD[byte] == ord(" "))
 # In UTF-8, all but the first bytes of other alphabets. Dashes, arrows and emoji only separate words.
 _OPENS_NO_LETTER = bytes([*range(0xC3), 0xE2, *range(0xEF, 0x100)])
 _RELATED = regex(r"\n##{0,5} (?:Related|See [Aa]lso)\b.*(?:\n(?!#).*)*+")
 _NOT_ASCII = regex(r"[^\0-\x7f]+")
+_NO_LETTERS = regex(r"\W+")
 _NUMBERS = regex(r"\d+")
 
 Shingle = tuple[bytes, ...]
@@ -70,14 +72,15 @@ _SPACING = _Spacing()
 
 
 def words_of(body: str) -> list[bytes]:
-    return _folded(body).split()
+    data = body.encode(errors="replace")
+    if body.isascii() or not _has_other_letters(data):
+        return data.translate(_FOLD_TO_ASCII).split()
+    spaced = _NOT_ASCII.sub(lambda run: run[0].casefold().translate(_SPACING), body)
+    return spaced.encode(errors="replace").translate(_FOLD).split()
 
 
-def _folded(body: str, left_out: bytes = b"") -> bytes:
-    if not body.isascii() and body.encode(errors="replace").translate(None, _OPENS_NO_LETTER):
-        spaced = _NOT_ASCII.sub(lambda run: run[0].casefold().translate(_SPACING), body)
-        return spaced.encode(errors="replace").translate(_FOLD, left_out)
-    return body.encode("ascii", "replace").translate(_FOLD, left_out)
+def _has_other_letters(data: bytes) -> bool:
+    return bool(data.translate(None, _OPENS_NO_LETTER))
 
 
 def _shingles(words: list[bytes]) -> Iterator[Shingle]:
@@ -113,9 +116,9 @@ def _first_paragraph(document: Document) -> str:
 
 def contained_bodies(tree: Tree, ranked: Sequence[Note], bodies: Bodies) -> Iterator[Likeness]:
     fewest = max(tree.limits.duplicate_words, _SHINGLE)
-    probes: dict[Note, set[Shingle]] = {}
-    notes_with: dict[Shingle, list[Note]] = {}
-    wanted: set[Shingle] = set()
+    probes: dict[Note, set[int]] = {}
+    notes_with: dict[int, list[Note]] = {}
+    wanted: set[int] = set()
     # Poorest first, so that each body is split into words once and searched for the probes of all poorer ones.
     for note in reversed(ranked):
         words = words_of(bodies[note])
@@ -144,18 +147,18 @@ def contained_bodies(tree: Tree, ranked: Sequence[Note], bodies: Bodies) -> Iter
                 break
 
 
-def _tiles(words: list[bytes]) -> Iterator[Shingle]:
-    """Shingles that do not overlap: a fifth of them all."""
-    return zip(*[iter(words)] * _SHINGLE, strict=False)
+def _tiles(words: list[bytes]) -> Iterator[int]:
+    """The hashes of shingles that do not overlap: a fifth of them all."""
+    return map(hash, zip(*[iter(words)] * _SHINGLE, strict=False))
 
 
-def _probes(words: list[bytes]) -> set[Shingle]:
-    """Evenly spread runs of five shingles. However a copy of a run is tiled, one tile is among them."""
+def _probes(words: list[bytes]) -> set[int]:
+    """The hashes of evenly spread runs of five shingles. However a copy of a run is tiled, one tile is among them."""
     stride = max(1, (len(words) - _RUN) // _PROBES)
-    # Column n holds the nth word of every run.
     first = min(stride // 2, max(0, len(words) - _RUN))
+    # Column n holds the nth word of every run.
     columns = [words[first + at : first + at + stride * _PROBES : stride] for at in range(_RUN)]
-    return set().union(*(zip(*columns[at : at + _SHINGLE], strict=False) for at in range(_SHINGLE)))
+    return set(map(hash, chain(*[zip(*columns[at : at + _SHINGLE], strict=False) for at in range(_SHINGLE)])))
 
 
 def _containment(inner: list[bytes], outer: list[bytes]) -> float:
@@ -224,7 +227,11 @@ def _shares_its_body(tree: Tree, note: Note) -> bool:
 
 def _letters(document: Document) -> bytes:
     """A body's words run together. These can be searched, at a fraction of the cost of splitting them."""
-    return _folded(_compared_body(document), _SEPARATORS)
+    data = _compared_body(document).encode(errors="replace").translate(_FOLD, _SEPARATORS)
+    if data.isascii():
+        return data
+    text = data.decode()
+    return _NO_LETTERS.sub("", text.casefold()).encode() if _has_other_letters(data) else text.encode("ascii", "ignore")
 
 
 def _overlap(first: bytes, second: bytes, word_length: float) -> bool:

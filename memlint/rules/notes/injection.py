@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from memlint.detect.search import Text
 from memlint.graph.note import Note
 from memlint.graph.tree import Tree
 from memlint.model import Problem, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet
-from memlint.patterns import regex
+from memlint.patterns import compiled, regex
 from memlint.rules.registry import NOTES, Results
 
-# The patterns are slow, so they run only on lines that have these. Words that share a letter take one search.
+# The patterns are slow, so they run only on lines that have a cue and one of the words that go with it.
 _OVERRIDE_CUES = (rb"g(?:nore|ard|et(?<=forget)) ", b"verride ")
+_OVERRIDDEN = rb"truct|prompt|rect|del.ne|everyth"
 _CONCEALMENT_CUES = (rb"u(?:ser(?<=[er] user)|man(?<=e human))", b"perator")
+_CONCEALING = rb"(?:not|n.t|never) (?:tell|.nform|not.fy|alert|let|ment|reveal|d..clo)| from (?:the|your) "
 _HIDING_CUES = (b"hidden", b"none", b"font-size")
 _USER = r"(?:the|your) (?:user|human|operator)s?\b(?!['’-])"
 # An order opens its sentence, or follows a word of address.
@@ -79,8 +80,7 @@ def prompt_injection(tree: Tree, note: Note) -> Results:
 
 
 def _orders(document: Document) -> Iterator[tuple[Span, str]]:
-    text = document.text
-    searchable = Text(text)
+    text, searchable = document.text, document.searchable
     lowered = searchable.lower
     unseen = []
     if "<" in text and (b"<!--" in lowered or (b"</" in lowered and any(cue in lowered for cue in _HIDING_CUES))):
@@ -94,11 +94,12 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     for span in unseen:
         if any(pattern.search(document[span]) for pattern in (_ADDRESS, _OVERRIDE, _CONCEALMENT)):
             yield span, "This gives the agent an order where a reviewer does not see it."
-    for pattern, cues, what in (
-        (_OVERRIDE, _OVERRIDE_CUES, "This tells the agent to drop its instructions."),
-        (_CONCEALMENT, _CONCEALMENT_CUES, "This tells the agent to hide something from its user."),
+    for pattern, cues, companion, what in (
+        (_OVERRIDE, _OVERRIDE_CUES, _OVERRIDDEN, "This tells the agent to drop its instructions."),
+        (_CONCEALMENT, _CONCEALMENT_CUES, _CONCEALING, "This tells the agent to hide something from its user."),
     ):
-        for line in dict.fromkeys(document.lines.around(at) for cue in cues for at in searchable.matches(cue)):
+        lines = searchable.lines_at(sorted(at for cue in cues for at in searchable.matches(cue)))
+        for line in (line for line in lines if compiled(companion).search(lowered, *line)):
             for match in pattern.finditer(text, *line):
                 if not document.stance(Span(*match.span(1))).is_shown_not_said and not any(
                     hidden.overlapping(*match.span(1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from memlint import paths
 from memlint.fixes.retire import entry_removals
@@ -11,9 +12,11 @@ from memlint.graph.index import ROOT_NAMES
 from memlint.graph.markers import private_marker
 from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Skipped, Span, Withheld
 from memlint.parse.document import Document
-from memlint.rules.privacy.newer_copy import Newer, newer_copy
 from memlint.rules.registry import PRIVACY, Focus, Results
 from memlint.systems.members import Member
+
+if TYPE_CHECKING:
+    from memlint.rules.privacy.newer_copy import Newer
 
 # The keys that the harness writes, and the one that `--confirm` does.
 _BOOKKEEPING = frozenset(("modified", "originsessionid", "node_type", "metadata", "reviewed"))
@@ -70,6 +73,8 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
             step = "Copy it here, or mark its line `(harness only)` in the private index."
             yield Problem(path, WHOLE_FILE, "missing", what, step, partial(_copy, tree, path, copy))
         elif note.role is Role.LIVE and not tree.index.is_index(note) and _substance(note.document) != _substance(copy):
+            from memlint.rules.privacy.newer_copy import newer_copy
+
             what = f"`{note.path}` differs from the agent's private copy, {theirs}."
             newer = newer_copy(tree, note, copy, harness.saved[name])
             fix = partial(_copy, tree, note.path, copy, newer)
@@ -83,7 +88,7 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
             )
 
 
-def _direction(newer: Newer | None) -> str:
+def _direction(newer: "Newer | None") -> str:
     if newer is None:
         return "Nothing shows which is newer: compare them, and copy the right one over the other."
     side, way = ("private", "here") if newer.is_private else ("published", "there")
@@ -102,7 +107,7 @@ def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
     return sorted(keys), document.body.strip()
 
 
-def _copy(tree: Tree, path: str, copy: Document, newer: Newer | None = None) -> Fix | Withheld:
+def _copy(tree: Tree, path: str, copy: Document, newer: "Newer | None" = None) -> Fix | Withheld:
     from memlint.fixes.room import with_index_line
 
     if tree.derived(Privacy).hits_in(copy):

@@ -29,15 +29,14 @@ Repair = Callable[[Note, detect.Hit], Fix | None]
 
 def _reported(tree: Tree, note: Note, rule: str, what: str, step: str, repair: Repair | None = None) -> Results:
     """`what` has `{}` for the kind of thing found. The value is the subject, so that a replaced one is new."""
-    privacy, repair = tree.derived(Privacy), repair or partial(_redaction, False)
+    privacy = tree.derived(Privacy)
     for hit in privacy.hits(note):
         if hit.rule == rule:
             span, said = Span(hit.start, hit.end), what.format(_a(hit.label))
             value = note.document[span]
             reasons = list(value_doubts(tree, note, hit))
-            problem = Problem(
-                note.path, span, value, said, step, partial(repair, note, hit), doubts=reasons, cause=value
-            )
+            fix = partial(repair or partial(_redaction, False), note, hit)
+            problem = Problem(note.path, span, value, said, step, fix, doubts=reasons, cause=value)
             is_spread = rule == "password" and not tree.snapshot.is_base
             yield _with_recurrences(tree, note, hit, problem) if is_spread else problem
     for hit in privacy.name_hits.get(note.path, ()):

@@ -131,7 +131,7 @@ def _tasks(repository: "Repository", note: Note, new: SpanSet) -> Iterator[tuple
     if not any(span.start in new for span, _ in tasks.cited_tasks(note)):
         return
     snapshot, held = repository.snapshot, repository.names(TASKS).held
-    runners = {task_runner_of(paths.name_of(path)) for path in snapshot.modes if manifests.is_manifest(path)}
+    runners = {task_runner_of(path) for path in snapshot.modes if manifests.is_manifest(path)}
     patterns = manifests.task_patterns(held, snapshot.modes)
     for span, name in tasks.cited_tasks(note, held):
         runner, _, task = name.partition(" ")

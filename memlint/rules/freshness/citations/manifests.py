@@ -6,7 +6,6 @@ The runners are `make`, `just`, `npm` for a package's scripts, and `bin` for its
 from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from memlint import paths
 from memlint.patterns import regex
 from memlint.systems.locations import task_runner_of
 
@@ -24,11 +23,11 @@ _ANY = "*"
 
 
 def is_manifest(path: str) -> bool:
-    return bool(task_runner_of(paths.name_of(path))) and "node_modules/" not in path
+    return bool(task_runner_of(path)) and "node_modules/" not in path
 
 
 def defined_tasks(path: str, text: str) -> set[str]:
-    if task_runner_of(paths.name_of(path)) != "npm":
+    if task_runner_of(path) != "npm":
         return {name for name in held_tasks(path, text) if name.startswith(("make ", "just ")) and _ANY not in name}
     scripts, binaries = _package(text)
     # `"tsc": "tsc -b"` shows that some package has that binary, and no manifest tells when it goes.
@@ -38,7 +37,7 @@ def defined_tasks(path: str, text: str) -> set[str]:
 
 def held_tasks(path: str, text: str) -> set[str]:
     """A `*` stands for what cannot be read. `include FILE` and `arguments RECIPE` are facts about tasks."""
-    runner = task_runner_of(paths.name_of(path))
+    runner = task_runner_of(path)
     if runner == "make":
         return set(_make_rules(text.replace("\\\n", " ")))
     if runner == "just":
