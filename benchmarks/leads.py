@@ -1,6 +1,6 @@
 """How many real repairs the audit's leads fall on, what share of all lines they mark, and what they cost.
 
-    python benchmarks/leads.py REPAIRS.tsv FOLDER
+    python benchmarks/leads.py benchmarks/repairs.tsv FOLDER
 
 The table has the columns `repository`, `commit`, `note`, `line` and `kind`. FOLDER has a repository for each commit,
 named OWNER+NAME+COMMIT7, with that commit's code and its parent's notes. A hit is a lead on the repair's first line.
@@ -17,17 +17,17 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 
-def audit(repository):
-    """The worksheet's notes, and the seconds of CPU that it took."""
+def memlint(repository, *flags):
+    """Its JSON on the day of the last commit, and the seconds of CPU that it took."""
 
     def output(*command):
         return subprocess.run(command, cwd=repository, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
     today, before = output("git", "log", "-1", "--format=%cs").strip(), os.times()
-    worksheet = output(sys.executable, "-m", "memlint", "--audit", "--format", "json", "--today", today)
+    document = output(sys.executable, "-m", "memlint", *flags, "--format", "json", "--today", today)
     after = os.times()
     seconds = after.children_user + after.children_system - before.children_user - before.children_system
-    return json.loads(worksheet)["notes"], seconds
+    return json.loads(document), seconds
 
 
 def lines_with_text(file):
@@ -45,9 +45,13 @@ def main():
             by_layout[f"{row['repository'].replace('/', '+')}+{row['commit'][:7]}"].append(row)
 
     all_lines, marked, shares, hits, repairs, found = 0, Counter(), Counter(), Counter(), Counter(), Counter()
-    times = []
+    times, linted = [], 0
     for layout, rows in by_layout.items():
-        (notes, seconds), kinds = audit(options.folder / layout), defaultdict(set)
+        findings = memlint(options.folder / layout, "--fail-on", "never")[0]["findings"]
+        reported = {(each["path"], str(each["line"])) for each in findings if each["severity"] != "info"}
+        linted += sum((row["note"], row["line"]) in reported for row in rows)
+        worksheet, seconds = memlint(options.folder / layout, "--audit")
+        notes, kinds = worksheet["notes"], defaultdict(set)
         times.append(seconds)
         for note in notes:
             for lead in note["leads"]:
@@ -67,6 +71,7 @@ def main():
             found.update(groups if on_line else ())
 
     print(f"{repairs['all']} repairs in {len(by_layout)} layouts, with {all_lines:,} lines that are not blank")
+    print(f"A lint has an error or a warning on {linted} of them")
     print(f"CPU of an audit: median {statistics.median(times):.1f} s, most {max(times):.1f} s\n")
     print(f"{'Lead':<28}{'Repairs hit':>14}{'Of all lines':>14}{'Mean by layout':>16}")
     for kind, count in marked.most_common():
