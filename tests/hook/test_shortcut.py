@@ -156,5 +156,5 @@ def test_an_edit_that_passes_loads_no_parser_of_flags_no_output_and_no_history(r
     status, modules = hook_and_its_modules(repo)
     assert (status, "memlint.rules" in modules) == ("0", True)
     own = "report output fixes.entry_place fixes.index_split source.log graph.repository detect.formats"
-    others = "argparse git hashlib pathspec rapidfuzz tomllib yaml"
+    others = "argparse git hashlib json pathspec rapidfuzz tomllib weakref yaml"
     assert not {*(f"memlint.{name}" for name in own.split()), *others.split()}.intersection(modules)

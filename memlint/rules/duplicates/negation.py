@@ -74,6 +74,8 @@ def _counterparts(sentences: set[str], others: set[str]) -> Iterator[tuple[str, 
             yield sentence, by_topic[topic]
 
 
+# A long note is often compared with several that repeat a part of it.
+@lru_cache(maxsize=4096)
 def _topic(sentence: str) -> str:
     opening = sentence[:_OPENING]
     if negations := _negations(opening):
