@@ -96,7 +96,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--graph", action="store_true", help="draw the link graph, as Mermaid")
     add("--color", metavar="WHEN", default="auto", help="auto, always, never")
     add("--verbose", "-v", action="store_true", help="show every finding in full, info too")
-    add("--quiet", "-q", action="store_true", help="show errors and warnings one a line, and nothing else")
+    add("--quiet", "-q", action="store_true", help="one line for each error, warning, or info of a named rule")
     add("--version", action="version", version=f"memlint {__version__}")
 
     add = parser.add_argument_group("patches").add_argument

@@ -18,7 +18,9 @@ _ONLY_NAMED_FILES = "this commit holds only the files that you named. If a fix i
 
 def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Callable[[], int]:
     """Does the work, and returns what writes its result and gives the exit status. `said` needs no repeating."""
-    style = text.Style(verbose=options.verbose, quiet=options.quiet, counts_old=not options.pre_commit)
+    flags = analyses[0].project.request.flags
+    named = (*(flags.select or ()), *(flags.extend_select or ()))
+    style = text.Style(verbose=options.verbose, quiet=options.quiet, named=named, counts_old=not options.pre_commit)
     report = _report(analyses, options, style)
     command = _patch_command(analyses[0].project, options, report)
     style = style._replace(propose=command, narrowed_to=_narrowed_to(analyses))
@@ -130,16 +132,7 @@ def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
         deliver(render_machine_format(options.format, report).encode(errors="replace"), options.output)
     else:
         show("" if is_silent else text.render(report, style), options.output)
-        if options.quiet and not is_silent and report.fail_on != "info":
-            _count_named_info(report, options)
     return int(report.failed)
-
-
-def _count_named_info(report: Report, options: Namespace) -> None:
-    """`--quiet` has no last line to count info, and a rule that a flag names must not seem to have found nothing."""
-    named = ",".join([*(options.select or ()), *options.extend_select]).replace(",", " ").split()
-    if hidden := sum(each.severity == "info" and each.rule in named for each in report.findings):
-        say(f"{hidden:,} info not shown; use --verbose in place of --quiet")
 
 
 def _draw(analyses: list[Analysis], options: Namespace) -> int:

@@ -31,6 +31,8 @@ class Style(NamedTuple):
     verbose: bool = False
     # Findings alone, one a line.
     quiet: bool = False
+    # The rules that a flag names. With no last line to count their info, `quiet` shows it.
+    named: tuple[str, ...] = ()
     # The command that would write a patch for this run.
     propose: str = "memlint --propose"
     # The PATHs, if findings in other parts of their trees are left out.
@@ -77,8 +79,8 @@ def _shows_info(report: Report, style: Style) -> bool:
 
 
 def _visible(report: Report, style: Style) -> list[Finding]:
-    shows_info = _shows_info(report, style)
-    return [finding for finding in report.findings if shows_info or finding.severity != "info"]
+    shows_info, named = _shows_info(report, style), style.named if style.quiet else ()
+    return [each for each in report.findings if shows_info or each.severity != "info" or each.rule in named]
 
 
 def _sample(groups: list[Group]) -> list[int]:

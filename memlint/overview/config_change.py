@@ -12,6 +12,7 @@ from memlint.project.project import Project
 from memlint.project.user_files import read_named_config_in, read_project_config
 from memlint.rules import RULE_NAMES
 from memlint.settings.config import Config
+from memlint.settings.conventions import Conventions
 from memlint.source.snapshot import Snapshot
 
 
@@ -55,5 +56,7 @@ def _settings(config: Config) -> Iterator[tuple[tuple[str, str], list[str]]]:
             key = field.replace("_", "-")
             if isinstance(value, Mapping):
                 yield from (((tree, f"{key}.{name.replace('_', '-')}"), [str(value[name])]) for name in value)
+            elif isinstance(value, Conventions):
+                yield from (((tree, name), items) for name, items in value.entries())
             elif value is not None:
                 yield (tree, key), [value] if isinstance(value, str) else list(value)

@@ -199,22 +199,29 @@ class Operations:
         self._draft = draft
 
     def plan(self) -> Plan:
-        """All the operations so far, with a caution for any error that they add."""
-        before, after = _errors(self._start), _errors(self._draft)
+        """All the operations so far, with a caution for any error or breach of `[conventions]` that they add."""
+        before, after = _harms(self._start), _harms(self._draft)
         added = (
-            f"afterwards `{rule}` gives {counted(count, 'more error')}" for rule, count in (after - before).items()
+            f"afterwards `{rule}` gives {counted(count, f'more {level}')}"
+            for (rule, level), count in (after - before).items()
         )
         cautions = (*case_cautions(self._project, self._draft), *added)
         return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=cautions), "", ())], [])
 
 
-def _errors(draft: Draft) -> Counter[str]:
+def _harms(draft: Draft) -> Counter[tuple[str, str]]:
+    def is_teams(tree: Tree, rule: Rule) -> bool:
+        return rule.id in tree.settings.conventions.rules
+
     def may_be_error(tree: Tree, rule: Rule) -> bool:
         usual = tree.profile.severities.get(rule.id, rule.severity)
         return rule.may_be_error or "error" in (rule.severity, tree.settings.severities.get(rule.id, usual))
 
-    found = check(draft.trees, lambda tree, rule: None if may_be_error(tree, rule) else ()).found
-    return Counter(each.rule.id for each in found if each.severity == "error")
+    found = check(
+        draft.trees, lambda tree, rule: None if may_be_error(tree, rule) or is_teams(tree, rule) else ()
+    ).found
+    harms = (each for each in found if each.severity == "error" or is_teams(each.tree, each.rule))
+    return Counter((each.rule.id, each.severity) for each in harms)
 
 
 def _is_kept_back(tree: Tree, note: Note) -> bool:

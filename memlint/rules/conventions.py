@@ -1,17 +1,25 @@
-"""The shape that the `mirror` system asks of every note."""
+"""The shape of a note: what a team's `[conventions]` ask for, or else what the `mirror` system does."""
 
 import re
+from contextlib import suppress
 from functools import partial
 
+from memlint import paths
+from memlint.detect.hit import sensitive_spans
 from memlint.fixes.names import free_name, set_name
-from memlint.graph import Note, Tree, is_private
-from memlint.model import WHOLE_FILE, Fix, Problem
+from memlint.graph import Note, Privacy, Tree, is_private
+from memlint.model import WHOLE_FILE, Fix, Problem, Skipped, Span
+from memlint.parse.document import Document
+from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
-from memlint.rules.registry import CONVENTIONS, Results
+from memlint.rules.registry import CONVENTIONS, Focus, Results, in_focus
+from memlint.settings.conventions import Value
 from memlint.systems.known_names import SHARED_NOTE_TYPES
 from memlint.wording import listing
 
-_FILE_STEM = regex(rf"({'|'.join(SHARED_NOTE_TYPES)})_[^\W_](?:[\w.-]*[^\W_])?")
+_SLUG = regex(r"[^\W_](?:[\w.-]*[^\W_])?")
+_BOOLEANS = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
+_MOST_CHOICES = 12
 _SECTIONS = {
     name: regex(
         rf"^[ \t>-]*+(?:#{{1,6}}[ \t]+[*_]*{name}\b|[*_]{{2}}{name}\b|{name}[:：])|\*\*{name}(?:[:：]\*\*|\*\*[:：])",
@@ -33,13 +41,24 @@ def _is_memory(tree: Tree, note: Note) -> bool:
     return not tree.index.looks_like_index(note) and not is_private(tree, note)
 
 
-@CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)
-def missing_field(tree: Tree, note: Note) -> Results:
-    """A note has no `name` or `description`, or its `type` is not feedback, project or reference.
+def _notes_in(tree: Tree, focus: Focus) -> list[Note]:
+    return [note for note in in_focus(_required(tree), focus) if _is_memory(tree, note)]
 
-    Links use the name, the index uses the description, and the type says how to weigh the note. On in `mirror`.
 
-    Fix: Adds a missing `name:`, from the file name.
+def _unless_applicable(rule: str, tree: Tree) -> Results:
+    """A team must not take it for a pass that its table applies to no note."""
+    if rule in tree.settings.conventions.rules and not tree.profile.requires_entries:
+        yield Skipped(rule, f"only notes that need an index entry are checked, and in `{tree.profile.name}` none does")
+
+
+@CONVENTIONS.tree_rule("warning", "place")
+def missing_field(tree: Tree, focus: Focus) -> Results:
+    """A note lacks a required key, or a key has a value that is not allowed.
+
+    `required` and `values` under `[conventions]` say which, and turn this on. With neither, as in `mirror`, a note
+    needs a `name` for links, a `description` for the index, and a `type` of feedback, project or reference.
+
+    Fix: Adds a missing `name:` that is required, from the file name.
 
     Bad:
         ==> .memory/project_queue.md <==
@@ -58,6 +77,49 @@ def missing_field(tree: Tree, note: Note) -> Results:
         ---
         Five tries.
     """
+    yield from _unless_applicable("missing-field", tree)
+    ours = tree.settings.conventions
+    check = _built_in_fields if ours.required is None and ours.values is None else _team_fields
+    for note in _notes_in(tree, focus):
+        yield from check(tree, note)
+
+
+def _team_fields(tree: Tree, note: Note) -> Results:
+    from memlint.parse.field_values import values_of
+
+    ours, document = tree.settings.conventions, note.document
+    for key in ours.required or ():
+        if not values_of(document, key):
+            choices = listing(ours.choices(key), _MOST_CHOICES, "or")
+            step = f"Give it a value in the frontmatter{f': {choices}' * bool(choices)}."
+            can_add = key == "name" and not (document.frontmatter.displaced or choices)
+            fix = partial(_add_name, tree, note) if can_add else None
+            what = f"This note has no `{key}`, which the team requires."
+            yield Problem(note.path, WHOLE_FILE, f"missing {key}", what, step, fix, cause=f"missing {key}")
+    for key, allowed in (ours.values or {}).items():
+        for value, span in values_of(document, key):
+            if not any(_is_value(value, each) for each in allowed):
+                what = f"The team does not allow `{value}` as `{key}`."
+                step = f"Write {listing(ours.choices(key), _MOST_CHOICES, 'or')}."
+                subject = f"{key}: {_folded(value)}"
+                yield Problem(note.path, span, subject, what, step, cause=subject)
+
+
+def _folded(text: str) -> str:
+    return paths.nfc(" ".join(text.split())).casefold()
+
+
+def _is_value(written: str, value: Value) -> bool:
+    if isinstance(value, bool):
+        return written.lower() in _BOOLEANS[value]
+    if isinstance(value, str):
+        return _folded(written) == _folded(value)
+    with suppress(ValueError):
+        return float(written) == value
+    return False
+
+
+def _built_in_fields(tree: Tree, note: Note) -> Results:
     document = note.document
     kind, field = document.frontmatter.value("type"), document.frontmatter.field("type")
     missing = [
@@ -119,11 +181,12 @@ def note_shape(tree: Tree, note: Note) -> Results:
         yield Problem(note.path, WHOLE_FILE, "", f"This note has no {' and no '.join(missing)}.", f"Add {labels}.")
 
 
-@CONVENTIONS.note_rule("warning", "place", among=_required, where=_is_memory)
-def file_name(tree: Tree, note: Note) -> Results:
-    """A note's file is not named `<type>_<slug>.md`.
+@CONVENTIONS.tree_rule("warning", "place")
+def file_name(tree: Tree, focus: Focus) -> Results:
+    """A note's file is not named as the team names them.
 
-    The prefix is the note's `type`, and the slug is in lower case. On in `mirror`.
+    `file-names` under `[conventions]` gives the patterns, and turns this on. Without it, as in `mirror`, the name is
+    `<type>_<slug>.md`: the note's `type`, and a slug in lower case.
 
     Bad:
         ==> .memory/Queue Notes.md <==
@@ -133,9 +196,24 @@ def file_name(tree: Tree, note: Note) -> Results:
         ==> .memory/project_queue.md <==
         Five tries.
     """
-    kind, match = note.document.frontmatter.value("type").lower(), _FILE_STEM.fullmatch(note.stem)
-    if not match or note.stem != note.stem.lower() or (kind in SHARED_NOTE_TYPES and match[1] != kind):
-        wanted = f"{kind if kind in SHARED_NOTE_TYPES else 'project'}_{_slug(note)}.md"
+    yield from _unless_applicable("file-name", tree)
+    ours = tree.settings.conventions
+    for note in _notes_in(tree, focus):
+        if ours.file_names is None:
+            yield from _built_in_name(tree, note)
+        elif not ours.accepts_name(tree.root, note.inner_path):
+            what = f"This file's name does not fit the team's patterns: {listing(ours.file_names, _MOST_CHOICES)}."
+            step = "Rename it; `memlint --propose --rename` keeps the links working."
+            yield Problem(note.path, WHOLE_FILE, "", what, step, cause="file-names")
+
+
+def _built_in_name(tree: Tree, note: Note) -> Results:
+    types = [each.lower() for each in tree.settings.conventions.choices("type")] or list(SHARED_NOTE_TYPES)
+    kind = note.document.frontmatter.value("type").lower()
+    prefixes = [f"{each}_" for each in ([kind] if kind in types else types)]
+    fits = any(note.stem.startswith(each) and _SLUG.fullmatch(note.stem, len(each)) for each in prefixes)
+    if not fits or note.stem != note.stem.lower():
+        wanted = f"{'project_' if 'project_' in prefixes else prefixes[0]}{_slug(note)}.md"
         step = f"Rename it to `{wanted}`; `memlint --propose --rename` keeps the links working."
         yield Problem(note.path, WHOLE_FILE, "", "This file is not named `<type>_<slug>.md`.", step)
 
@@ -144,7 +222,7 @@ def file_name(tree: Tree, note: Note) -> Results:
 def extra_field(tree: Tree, note: Note) -> Results:
     """The frontmatter has a key other than `name`, `description` and `type`.
 
-    `modified` and the lifecycle keys pass. On in `mirror`.
+    `modified`, the lifecycle keys and those in `[conventions]` pass. On in `mirror`.
 
     Bad:
         ==> .memory/project_queue.md <==
@@ -161,9 +239,10 @@ def extra_field(tree: Tree, note: Note) -> Results:
         ---
         Five tries.
     """
+    expected = _EXPECTED_KEYS | {key.partition(".")[0] for key in tree.settings.conventions.frontmatter_keys}
     for field in note.document.frontmatter.fields:
         has_own_rule = field.key == "originsessionid" and "session-id" in tree.settings.enabled
-        if field.parent in ("", "metadata") and field.key not in _EXPECTED_KEYS and not has_own_rule:
+        if field.parent in ("", "metadata") and field.key not in expected and not has_own_rule:
             key = note.document[field.key_span]
             yield Problem(
                 note.path,
@@ -173,3 +252,52 @@ def extra_field(tree: Tree, note: Note) -> Results:
                 "Remove it.",
                 cause=field.key,
             )
+
+
+@CONVENTIONS.tree_rule("warning", "note")
+def forbidden_text(tree: Tree, focus: Focus) -> Results:
+    """A note or an index holds a phrase that the team forbids.
+
+    `forbidden` under `[conventions]` gives each phrase and the reason to show, and turns this on. Whole words match, in
+    any case, in prose, code and frontmatter. A phrase is no secret; for those there is `denied-term`.
+
+    Bad:
+        ==> .memlint.toml <==
+        [conventions]
+        forbidden = { "npm install" = "Use pnpm." }
+        ==> .memory/setup.md <==
+        Run `npm install` first.
+
+    Good:
+        ==> .memlint.toml <==
+        [conventions]
+        forbidden = { "npm install" = "Use pnpm." }
+        ==> .memory/setup.md <==
+        Run `pnpm install` first.
+    """
+    if not (reasons := tree.settings.conventions.forbidden):
+        if "forbidden-text" in tree.settings.named:
+            yield Skipped("forbidden-text", "the config has no `forbidden` under `[conventions]`")
+        return
+    from memlint.detect.phrases import find_phrases
+
+    for note in in_focus(tree.live, focus):
+        document = note.document
+        if not (found := find_phrases(document.text, reasons)):
+            continue
+        # To name a phrase inside a secret would give away a part of it.
+        secrets = sensitive_spans(tree.derived(Privacy).hits(note))
+        exempt = SpanSet([*secrets, *(comment.span for comment in document.suppressions)])
+        for start, end, phrase in found:
+            if not any(exempt.overlapping(start, end)) and not _joins_blocks(document, Span(start, end)):
+                what, step = f"The team forbids `{phrase}`.", reasons[phrase] or "Reword or remove it."
+                yield Problem(note.path, Span(start, end), _folded(phrase), what, step, cause=phrase)
+
+
+def _joins_blocks(document: Document, span: Span) -> bool:
+    """Whether a line end in a match is more than wrapping: it ends a heading, a line of code or a key's value."""
+    return "\n" in document[span] and (
+        span.start in document.outline.verbatim_blocks
+        or any(span.overlaps(*heading.span) for heading in document.outline.headings)
+        or any(span.overlaps(*field.key_span) for field in document.frontmatter.fields)
+    )

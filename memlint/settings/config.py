@@ -8,6 +8,7 @@ from typing import NamedTuple, NoReturn
 from memlint import paths
 from memlint.errors import MemlintError
 from memlint.model import SEVERITIES, Severity
+from memlint.settings.conventions import CONVENTION_KEYS, Conventions, Value, name_matcher
 from memlint.settings.limits import LIMIT_KEYS
 from memlint.settings.profiles import PROFILES
 from memlint.wording import close_match, listing, nearest
@@ -26,6 +27,7 @@ LAYER_KEYS = (
     "instruction-files",
     "severity",
     "limits",
+    "conventions",
 )
 
 
@@ -42,6 +44,7 @@ class Layer(NamedTuple):
     instruction_files: tuple[str, ...] | None = None
     severity: Mapping[str, Severity] = MappingProxyType({})
     limits: Mapping[str, int] = MappingProxyType({})
+    conventions: Conventions = Conventions()
 
     def under(self, tree: "Layer") -> "Layer":
         """This layer without the lists that a `[[tree]]` replaces."""
@@ -138,6 +141,7 @@ class _Reader:
             instruction_files=self.strings(table, "instruction-files"),
             severity=self.severities(table.get("severity", {})),
             limits=self.limits(table.get("limits", {})),
+            conventions=self.conventions(table.get("conventions", {})),
         )
 
     def table(self, name: str, value: object, keys: Collection[str], kind: str = "key") -> dict[str, object]:
@@ -145,7 +149,9 @@ class _Reader:
             self.fail(f"`{name}` must be a table; write `[{name}]` and its keys below")
         for key in value:
             if key not in keys:
-                misplaced = name in ("severity", "limits", "tree") and key in (*LAYER_KEYS, "fail-on")
+                if key in CONVENTION_KEYS:
+                    self.fail(f"`{key}` belongs in the `[{'tree.' * (name == 'tree')}conventions]` table")
+                misplaced = key in (*LAYER_KEYS, "fail-on")
                 self.fail(f"`{key}` belongs above the `{name}` table" if misplaced else unknown(kind, key, keys))
         return value
 
@@ -195,3 +201,45 @@ class _Reader:
                 self.fail(f"`limits.{key}` must be from 0 to 100")
             found[LIMIT_KEYS[key]] = number
         return found
+
+    def conventions(self, value: object) -> Conventions:
+        table = self.table("conventions", value, CONVENTION_KEYS)
+        required = self.strings(table, "required")
+        return Conventions(
+            required and tuple(dict.fromkeys(self.frontmatter_key("required", key) for key in required)),
+            self.values(table["values"]) if "values" in table else None,
+            self.file_names(table),
+            self.forbidden(table["forbidden"]) if "forbidden" in table else None,
+        )
+
+    def filled(self, key: str, text: str) -> str:
+        if not text.strip():
+            self.fail(f"`conventions.{key}` holds an empty string; remove it")
+        return " ".join(text.split())
+
+    def frontmatter_key(self, key: str, written: str) -> str:
+        return self.filled(key, written).lower().removeprefix("metadata.")
+
+    def values(self, table: object) -> dict[str, tuple[Value, ...]]:
+        example = 'as in `values = { type = ["decision", "runbook"] }`'
+        if not isinstance(table, dict):
+            self.fail(f"`conventions.values` must be a table of lists, {example}")
+        for key, values in table.items():
+            if not (isinstance(values, list) and values and all(isinstance(each, Value) for each in values)):
+                self.fail(f"`conventions.values.{key}` must list one or more strings, numbers or booleans, {example}")
+        return {self.frontmatter_key("values", key): tuple(values) for key, values in table.items()}
+
+    def file_names(self, table: dict[str, object]) -> tuple[str, ...] | None:
+        patterns = self.strings(table, "file-names")
+        for pattern in patterns or ():
+            try:
+                name_matcher((self.filled("file-names", pattern),), "")
+            except (ValueError, re.error):
+                self.fail(f"`conventions.file-names`: `{pattern}` is not a pattern that `.gitignore` would take")
+        return patterns
+
+    def forbidden(self, table: object) -> dict[str, str]:
+        if not isinstance(table, dict) or not all(isinstance(reason, str) for reason in table.values()):
+            example = 'as in `forbidden = { "npm install" = "Use pnpm." }`'
+            self.fail(f"`conventions.forbidden` must give each phrase a reason, both in quotes, {example}")
+        return {self.filled("forbidden", phrase): " ".join(reason.split()) for phrase, reason in table.items()}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memlint.errors import MemlintError
 from memlint.model import Severity
 from memlint.settings.config import Layer
+from memlint.settings.conventions import Conventions
 from memlint.settings.limits import Limits
 from memlint.settings.profiles import Profile
 
@@ -39,6 +40,7 @@ class Settings(NamedTuple):
     allow: tuple[str, ...]
     denied_terms_file: str | None
     instruction_files: tuple[str, ...]
+    conventions: Conventions
 
     def allows(self, value: str) -> bool:
         return any(value == pattern or fnmatchcase(value.casefold(), pattern.casefold()) for pattern in self.allow)
@@ -52,7 +54,10 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
 
     Within a layer, a rule id wins over its family, and ignoring wins over selecting.
     """
-    asked_for = {rule for name in profile.adds for rule in catalog.expand(name)}
+    conventions = Conventions()
+    for layer in layers:
+        conventions = layer.conventions.over(conventions)
+    asked_for = {rule for name in profile.adds for rule in catalog.expand(name)} | conventions.rules
     enabled = asked_for | catalog.on_by_default
     named: set[str] = set()
     severities: dict[str, Severity] = {}
@@ -89,6 +94,7 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
         allow,
         terms_file,
         next((layer.instruction_files for layer in reversed(layers) if layer.instruction_files is not None), ()),
+        conventions,
     )
 
 

@@ -1,4 +1,4 @@
-"""Every number that memlint uses as a threshold. Each is a key of `[limits]`, with `-` for `_`."""
+"""The thresholds that a config can change. Each is a key of `[limits]`, with `-` for `_`."""
 
 from typing import NamedTuple
 

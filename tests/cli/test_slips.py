@@ -110,10 +110,14 @@ def test_the_report_says_when_a_path_narrows_it(healthy, path, is_narrowed):
     assert (f"Findings are shown only for `{path}`." in shown) == is_narrowed
 
 
-def test_quiet_counts_the_info_of_a_named_rule(repo):
+def test_quiet_shows_the_info_of_a_named_rule(repo):
     repo.write(tree(a=note("a", "It ships next week.")))
-    assert "1 info not shown; use --verbose" in repo.run("-q", "--select", "relative-date").error
-    assert repo.run("-q") == (0, b"", "")
+    for flag in ("--select", "--extend-select"):
+        done = repo.run("-q", flag, "links,relative-date")
+        assert (done.status, done.error, done.text.count("\n")) == (0, "", 1)
+        assert done.text.startswith(".memory/a.md:7:10: info[relative-date] `next week`")
+    assert repo.run("-q") == repo.run("-q", "--select", "freshness") == (0, b"", "")
+    assert "info[" not in repo.run("--select", "relative-date").text
 
 
 def test_a_patch_from_a_subfolder_warns_of_plain_git_apply(repo):

@@ -184,3 +184,14 @@ async def test_without_the_extra_it_says_how_to_install_it(repo, monkeypatch):
     done = repo.run("--lsp")
     assert (done.status, done.output) == (2, b"") and "agent-memlint[lsp]" in done.error
     assert "cannot be used together" in repo.run("--lsp", "--staged").error
+
+
+async def test_a_teams_conventions_show_as_they_are_typed(repo, start):
+    editor = await start(repo.commit(notes()).root)
+    editor.type(A, note("a", "TODO"))
+    assert await editor.findings() == []
+    repo.write({CONFIG: '[conventions]\nvalues = { type = ["project"] }\nforbidden = { todo = "Finish it." }\n'})
+    editor.changed_on_disk(CONFIG)
+    assert await editor.findings() == [f"forbidden-text {A}:7"]
+    editor.type(A, note("a", "Done.", keys="type: other"))
+    assert await editor.findings() == [f"missing-field {A}:4"]
