@@ -2,12 +2,15 @@
 
 # GitHub discards a summary over 1 MiB. The rest is room for the closing remarks.
 MAX_BYTES = 1024 * 1024 - 2048
-# Most of the room is kept for the findings.
-_OPENING_BYTES = MAX_BYTES // 8
+# Half of the room is kept for the findings.
+_OPENING_BYTES = MAX_BYTES // 2
 
 
 def page(opening: str, review: str) -> str:
     opening, rest = _split(opening, _OPENING_BYTES)
+    # A fold that is left open would hide the findings.
+    lines = opening.split("\n")
+    opening += "\n</details>\n" * (lines.count("<details>") - lines.count("</details>"))
     opening += "\n**Cut short.** `memlint --summary` shows the rest.\n\n" if rest else "\n"
     review, rest = _split(review, MAX_BYTES - len(opening.encode()))
     if not rest:

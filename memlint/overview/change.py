@@ -9,6 +9,7 @@ from memlint.engine.masking import mask_unknown
 from memlint.engine.subtract import fixed
 from memlint.graph import Note, Role, Tree
 from memlint.graph.conflicts import has_conflict
+from memlint.overview.agent_rules import Edit, Version, rule_changes
 from memlint.overview.config_change import config_changes
 from memlint.overview.counting import by_rule, shown
 from memlint.overview.figures import AddedSuppression, ChangeMade, Erased, IndexGrowth, Renamed
@@ -25,44 +26,59 @@ def change_of(analyses: Sequence[Analysis]) -> ChangeMade | None:
     compared = [each for each in analyses if each.bases]
     if not compared:
         return None
-    change = ChangeMade(mask_unknown(compared[0].project.request.since or ""), [], [], [], [], [], [], [], [], [], [])
+    since = mask_unknown(compared[0].project.request.since or "")
+    change = ChangeMade(since, [], [], [], [], [], [], [], [], [], [], [], [])
     new: list[RawFinding] = []
     gone: list[RawFinding] = []
     for analysis in compared:
         base, now = analysis.bases[0], analysis.everything.found
         earlier = [tree for tree in base.trees if analysis.project.is_wanted(tree.root)]
-        _add_notes(change, analysis, earlier)
+        edits = list(_edits(analysis, earlier))
+        _add_notes(change, analysis, edits)
+        change.agent_rules.extend(rule_changes(analysis, edits))
         change.indexes.extend(_index_growth(analysis, earlier))
         change.config.extend(config_changes(analysis))
         change.suppressions.extend(_added_suppressions(analysis))
-        new += analysis.new_among(now)
+        caused = analysis.new_among(now)
         # A conflict holds its file's findings back, and mends none.
         held_back = {base.old_path(path) for tree in analysis.trees for path in tree.files if has_conflict(tree, path)}
         before = list(filter(analysis.is_asked_for, check(earlier).found))
-        gone += (each for each in fixed(now, before, base.old_path) if each.problem.path not in held_back)
+        mended = [each for each in fixed(now, before, base.old_path) if each.problem.path not in held_back]
+        new += caused
+        gone += mended
+        touched = {side.tree.root for edit in edits for side in edit if side}
+        touched |= {each.tree.root for each in caused + mended}
+        change.trees.extend(shown(analysis, root) for root in sorted(touched))
     return change._replace(new_findings=by_rule(new), fixed_findings=by_rule(gone))
 
 
-def _notes(analysis: Analysis, trees: Iterable[Tree]) -> dict[str, Note]:
+def _notes(analysis: Analysis, trees: Iterable[Tree]) -> dict[str, Version]:
     """Excluded notes too: a change must not hide what it does by excluding it."""
-    notes = (note for tree in trees for note in tree.files.values() if note.role is not Role.ATTACHMENT)
-    return {note.path: note for note in notes if analysis.project.is_named(note.path)}
+    notes = (Version(tree, note) for tree in trees for note in tree.files.values() if note.role is not Role.ATTACHMENT)
+    return {each.note.path: each for each in notes if analysis.project.is_named(each.note.path)}
 
 
-def _add_notes(change: ChangeMade, analysis: Analysis, earlier: list[Tree]) -> None:
+def _edits(analysis: Analysis, earlier: list[Tree]) -> Iterator[Edit]:
     before, after = _notes(analysis, earlier), _notes(analysis, analysis.trees)
-    for path, note in sorted(after.items()):
-        name, old = shown(analysis, path), before.pop(analysis.bases[0].old_path(path), None)
-        if old is None:
-            change.added.append(name)
-            continue
-        if old.path != path:
-            change.renamed.append(Renamed(shown(analysis, old.path), name))
-        if old.document.text != note.document.text:
-            change.edited.append(name)
-            if (kept := _percent_kept(old, note)) < 50:
-                change.mostly_erased.append(Erased(name, kept))
-    change.removed.extend(shown(analysis, path) for path in sorted(before))
+    for path, new in sorted(after.items()):
+        old = before.pop(analysis.bases[0].old_path(path), None)
+        if not old or old.note.path != path or old.note.document.text != new.note.document.text:
+            yield old, new
+    yield from ((before[path], None) for path in sorted(before))
+
+
+def _add_notes(change: ChangeMade, analysis: Analysis, edits: list[Edit]) -> None:
+    for old, new in edits:
+        if old and new:
+            name = shown(analysis, new.note.path)
+            if old.note.path != new.note.path:
+                change.renamed.append(Renamed(shown(analysis, old.note.path), name))
+            if old.note.document.text != new.note.document.text:
+                change.edited.append(name)
+                if (kept := _percent_kept(old.note, new.note)) < 50:
+                    change.mostly_erased.append(Erased(name, kept))
+        elif only := old or new:
+            (change.removed if old else change.added).append(shown(analysis, only.note.path))
 
 
 def _percent_kept(old: Note, new: Note) -> int:

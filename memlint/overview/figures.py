@@ -106,6 +106,20 @@ class AddedSuppression(NamedTuple):
     whole_file: bool
 
 
+class Quote(NamedTuple):
+    path: str
+    line: int
+    text: str
+
+
+class RuleChange(NamedTuple):
+    """A rule for the agent, such as a "never" or a "must"."""
+
+    before: Quote
+    # None where it is dropped.
+    after: Quote | None
+
+
 class ChangeMade(NamedTuple):
     since: str
     added: list[str]
@@ -118,6 +132,9 @@ class ChangeMade(NamedTuple):
     fixed_findings: list[RuleCount]
     config: list[ConfigChange]
     suppressions: list[AddedSuppression]
+    agent_rules: list[RuleChange]
+    # The roots of the trees whose notes or findings it changes.
+    trees: list[str]
 
 
 class Summary(NamedTuple):

@@ -8,7 +8,8 @@ from memlint.patterns import regex
 
 # "intended" and "absent" are loose forms of "planned" and "gone": enough to hold back a reminder, never a finding.
 # "open" is work that is not done, and "progress" a statement of how far work has come. The audit asks these of a line.
-Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test", "open", "progress"]
+# "order" is a rule for the agent. The review of a change asks it of a sentence.
+Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test", "open", "progress", "order"]
 # Where a cue may stand, nearest first:
 #   before, after   the thing's own clause, up to it and from it on
 #   rest            its sentence, from it on
@@ -89,6 +90,11 @@ _ELSEWHERE = (
 _UNDONE = r"open|next|remaining|blocked|planned|scheduled|waiting"
 _SETTING: tuple[Place, ...] = ("clause", "label", "heading", "name")
 _SET_UP = r"local|locally|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
+_BINDING = (
+    r"never|always|must(?:n['’]t)?|shall|should(?: not|n['’]t)|forbidden|prohibited|mandatory|not (?:allowed|permitted)"
+    r"|under no circumstances|nunca|siempre|sempre|jamais|toujours"
+)
+_DO_NOT = r"do[*_]{0,2} [*_]{0,2}not|don['’]?t|avoid|不要"
 
 CUES: dict[Kind, tuple[Cue, ...]] = {
     "past": (
@@ -195,6 +201,17 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         _cue(r"^[\W\d_]*+((?:\w++ )?(?:status|state|updated|phase|version|focus|start here))[*_ ]*+[:|：]", "line"),
         _cue(r"^#.*\b(status|current (?:state|focus|work)|progress)\b(?! (?:code|bar|line))", "line"),
         _cue(r"^[\W\d_]*+(\w{0,4}(?:状态|状態|阶段|更新|同步))[*_ ]*+[:|：]", "line"),
+    ),
+    "order": (
+        _cue(rf"(?<![^\W_])(?<!\w[-_])({_BINDING})(?![^\W_]|[-_]\w)", "line"),
+        # These order only where they open a clause: "the tests do not need it" is a fact.
+        _cue(rf"(?:^|[^\w\s{BLANK}]|\b(?:you|please|so|and|but|then) )[ _]{{0,3}}({_DO_NOT})(?![a-z])", "line"),
+        _cue(r"\b(?-i:DO NOT|[Dd]o NOT|DON['’]T)\b|禁止|必[须須ず]|不得|금지|반드시", "line"),
+        _cue(
+            rf"\b({_BINDING}|{_DO_NOT})s?(?: (?:not|do|these|this|the following)){{0,3}}[\W_]{{0,8}}$",
+            "label",
+            "heading",
+        ),
     ),
 }
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 
 from support import github_token
 
@@ -179,6 +180,18 @@ def test_a_file_name_cannot_issue_a_command(github):
     assert all(
         re.match("::(error|warning) (file|title)=", command) and "##[" not in command for command in job.commands()
     )
+
+
+def test_an_oversize_review_is_cut_and_hides_no_finding(github):
+    rules = "".join(f"- Never use dock {number} {'文字' * 150}\n" for number in range(1200))
+    before = github.author.commit({".memory/docks.md": rules})
+    github.author.commit({".memory/docks.md": "See [[nowhere]].\n"})
+    github.check_out()
+    job = github.run("push", github.push_event(before))
+    assert len(job.summary.encode()) <= 1024 * 1024
+    shown, _, after = re.split("</?details>", MarkdownIt().enable("table").render(job.summary))
+    assert "Never use dock 0" in shown
+    assert all(words in after for words in ("Cut short", "[[nowhere]]"))
 
 
 def test_an_oversize_summary_is_cut_with_a_count(github):

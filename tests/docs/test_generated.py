@@ -69,7 +69,7 @@ def test_the_output_in_the_readme(example):
 
 def test_the_sample_of_a_summary(example):
     page = PROJECT / "docs" / "reports.md"
-    sample = re.compile(r"(\$ memlint (--summary.*)\n)[^`]*")
+    sample = re.compile(r"(\$ memlint (--summary.*)\n)(?s:.*?)(?=```)")
     replayed = sample.sub(lambda old: old[1] + example.run(*old[2].split()).text, page.read_text(encoding="utf-8"))
     assert "\n== examples/" in replayed
     assert_matches_file(replayed, page)

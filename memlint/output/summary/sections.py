@@ -1,15 +1,18 @@
 """What a summary says, as labelled rows that text and Markdown each set out in their own way."""
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import takewhile
 from typing import NamedTuple
 
 from memlint.model import SEVERITIES
+from memlint.output.escaping import shortened
 from memlint.overview.figures import (
     BYTES_PER_TOKEN,
     ChangeMade,
     Gauge,
     Load,
     Ranked,
+    RuleChange,
     RuleCount,
     Summary,
     TreeState,
@@ -22,6 +25,7 @@ FULL, EMPTY = "█", "░"
 _BAR_WIDTH = 20
 _NEARLY_FULL_PERCENT = 90
 _FEW = 3
+_LONGEST_QUOTE = 400
 _LOADED = {"notes": "every note", "names": "the notes' names, without their text"}
 
 
@@ -42,16 +46,25 @@ class Section(NamedTuple):
     rows: list[Row]
 
 
-def sections(summary: Summary, most: int | None) -> list[Section]:
-    """`most` is the length at which a list is cut short; None cuts nothing."""
-    trees = summary.trees
-    found = [Section([_name(tree.root), f" ({tree.profile} profile)"], list(_tree(tree, most))) for tree in trees]
+def change_section(change: ChangeMade) -> Section:
+    """With every list whole."""
+    return _section(["What changed since ", _name(change.since)], _change(change))
+
+
+def tree_sections(summary: Summary, most: int | None, hides_untouched: bool = False) -> list[Section]:
+    """The trees that a change touched come first. `most` is the length at which a list is cut short."""
+    trees, touched = summary.trees, set(summary.change.trees if summary.change else ())
+    listed = sorted(trees, key=lambda tree: tree.root not in touched)
+    if hides_untouched and summary.change and len(trees) > 1:
+        listed = [tree for tree in listed if tree.root in touched]
+    found = [_section([_name(tree.root), f" ({tree.profile} profile)"], _tree(tree, most)) for tree in listed]
     if len(trees) > 1:
-        found.append(Section([f"All {len(trees):,} trees"], list(_totals(trees))))
-    if change := summary.change:
-        rows = [(label, _first(lines, most)) for label, lines in _change(change)]
-        found.insert(0, Section(["What changed since ", _name(change.since)], rows))
-    return [Section(title, [row for row in rows if row[1]]) for title, rows in found]
+        found.append(_section([f"All {len(trees):,} trees"], _totals(trees, len(trees) - len(listed))))
+    return found
+
+
+def _section(title: Line, rows: Iterable[Row]) -> Section:
+    return Section(title, [row for row in rows if row[1]])
 
 
 def _name(text: str) -> Piece:
@@ -73,7 +86,9 @@ def _change(change: ChangeMade) -> Iterator[Row]:
     yield "Added", [[_name(path)] for path in change.added]
     yield "Removed", [[_name(path)] for path in change.removed]
     yield "Renamed", [[_name(old), " to ", _name(new)] for old, new in change.renamed]
+    yield "Edited", [[_name(path)] for path in change.edited]
     yield "Mostly erased", [[_name(path), f" keeps {kept}% of its words"] for path, kept in change.mostly_erased]
+    yield from map(_rule, change.agent_rules)
     indexes: list[Line] = [
         [_name(path), f" has {counted(lines, 'line')} ({lines - had:+,}), about {tokens:,} tokens ({tokens - cost:+,})"]
         for path, had, lines, cost, tokens in change.indexes
@@ -97,6 +112,21 @@ def _change(change: ChangeMade) -> Iterator[Row]:
     yield "Suppressions", suppressions
 
 
+def _rule(rule: RuleChange) -> Row:
+    before, after = rule
+    quotes = [before, after] if after else [before]
+    places = [f"{each.path}:{each.line}" for each in quotes]
+    where: Line = [_name(places[0]), " to "] if quotes[-1].path != before.path else []
+    # A long rule is quoted from shortly before its first difference.
+    pairs = zip(before.text, after.text if after else "", strict=False)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    start = max(0, shared - _LONGEST_QUOTE // 4) if max(len(each.text) for each in quotes) > _LONGEST_QUOTE else 0
+    was, *now = (shortened("…" * bool(start) + each.text[start:], _LONGEST_QUOTE) for each in quotes)
+    lines: list[Line] = [[*where, _name(places[-1])], ["was: ", Piece(was, "name", "error")]]
+    lines += (["now: ", Piece(text, "name", "good")] for text in now)
+    return "Rule reworded" if after else "Rule dropped", lines
+
+
 def _tree(tree: TreeState, most: int | None) -> Iterator[Row]:
     archived = f" ({tree.archived:,} archived)" * bool(tree.archived)
     yield "Size", [[f"{counted(tree.notes, 'note')}{archived}, {_bytes(tree.bytes)}, about {tree.tokens:,} tokens"]]
@@ -117,12 +147,14 @@ def _tree(tree: TreeState, most: int | None) -> Iterator[Row]:
     yield "Most linked", _ranking(tree, tree.most_linked, [counted(each.value, "link") for each in tree.most_linked])
 
 
-def _totals(trees: list[TreeState]) -> Iterator[Row]:
+def _totals(trees: list[TreeState], hidden: int) -> Iterator[Row]:
     notes, tokens = sum(tree.notes for tree in trees), sum(tree.tokens for tree in trees)
     yield "Size", [[f"{counted(notes, 'note')}, {_bytes(sum(tree.bytes for tree in trees))}, about {tokens:,} tokens"]]
     counts = [each for tree in trees for each in tree.findings]
     errors, warnings, info = (sum(each.findings for each in counts if each.severity == level) for level in SEVERITIES)
     yield "Findings", [[f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {info:,} info"]]
+    if hidden:
+        yield "Not shown", [[f"{counted(hidden, 'tree')} that the change did not touch; --verbose shows all"]]
 
 
 def _cost(lines: int, tokens: int) -> str:

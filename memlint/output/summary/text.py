@@ -1,6 +1,6 @@
 """A summary for a terminal."""
 
-from memlint.output.summary.sections import EMPTY, ESTIMATE, FULL, NO_CLAIM, Line, Piece, sections
+from memlint.output.summary.sections import EMPTY, ESTIMATE, FULL, NO_CLAIM, Line, Piece, change_section, tree_sections
 from memlint.output.text import Style
 from memlint.overview.figures import Summary
 from memlint.wording import printable
@@ -12,7 +12,9 @@ _LABEL_WIDTH = 16
 
 def render(summary: Summary, style: Style) -> str:
     blocks = []
-    for title, rows in sections(summary, None if style.verbose else _MOST_LISTED):
+    sections = [change_section(summary.change)] if summary.change else []
+    sections += tree_sections(summary, None if style.verbose else _MOST_LISTED, hides_untouched=not style.verbose)
+    for title, rows in sections:
         # A line that starts with `::` is a workflow command, so none starts with a name.
         lines = [style.paint("strong", f"== {_line(title, style)}")]
         for label, (first, *rest) in rows:
