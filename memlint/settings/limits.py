@@ -37,6 +37,7 @@ class Limits(NamedTuple):
     decisions_compress_lines: int = 60
     decisions_cluster_entries: int = 3
     closet_entries: int = 30
+    rename_percent: int = 90
     suggestions: int = 3
     agent_hook_characters: int = 10_000
     max_file_bytes: int = 4_000_000

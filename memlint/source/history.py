@@ -66,7 +66,7 @@ class History:
 
     @cached_property
     def staged_renames(self) -> Renames:
-        return Renames(*self.staged, self._read)
+        return Renames(*self.staged, self._read, self._limits.rename_percent)
 
     def renames_into(self, now: Snapshot, removed: Mapping[str, str], added: Collection[str]) -> Renames:
         """From files with these blob ids to files of a snapshot, which git need not track."""
@@ -78,13 +78,18 @@ class History:
             if isinstance(data, bytes):
                 ids[path] = blob_id(data, like=next(iter(removed.values())))
                 unstored[ids[path]] = data
-        return Renames(removed, ids, lambda blob: unstored[blob] if blob in unstored else self._read(blob))
+        return Renames(
+            removed,
+            ids,
+            lambda blob: unstored[blob] if blob in unstored else self._read(blob),
+            self._limits.rename_percent,
+        )
 
     @cached_property
     def past_renames(self) -> "PastRenames":
         from memlint.source.log import PastRenames
 
-        return PastRenames(self.log, self._read)
+        return PastRenames(self.log, self._read, self._limits.rename_percent)
 
     @cached_property
     def past_renames_in_trees(self) -> "PastRenames":
@@ -95,7 +100,8 @@ class History:
         if len(places) > _MOST_PATHSPECS:
             places = sorted({place.partition("/")[0] for place in places})
         places = places if len(places) <= _MOST_PATHSPECS else []
-        return PastRenames(Log(self._git, RENAME_SEARCH_COMMITS * len(self._roots), places), self._read)
+        log = Log(self._git, RENAME_SEARCH_COMMITS * len(self._roots), places)
+        return PastRenames(log, self._read, self._limits.rename_percent)
 
     @cached_property
     def log(self) -> "Log":

@@ -87,14 +87,15 @@ class Log:
 class PastRenames:
     """The renames of a log's commits, followed from one commit to the next."""
 
-    def __init__(self, log: Log, read: Callable[[str], Content]) -> None:
-        self._log, self._read = log, read
+    def __init__(self, log: Log, read: Callable[[str], Content], certain_percent: int) -> None:
+        self._log, self._read, self._certain_percent = log, read, certain_percent
 
     @cached_method
     def in_commit(self, commit: Commit) -> Renames:
         events = self._log.by_commit[commit.age]
         removed = {each.path: each.old for each in events if not each.new}
-        return Renames(removed, {each.path: each.new for each in events if not each.old}, self._read, _MOST_COMPARED)
+        added = {each.path: each.new for each in events if not each.old}
+        return Renames(removed, added, self._read, self._certain_percent, _MOST_COMPARED)
 
     @cached_property
     def removed(self) -> dict[str, list[Commit]]:

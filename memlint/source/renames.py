@@ -14,10 +14,11 @@ from memlint import paths
 from memlint.caching import cached_method
 from memlint.parse.document import Document
 from memlint.patterns import regex
+from memlint.settings.limits import Limits
 from memlint.source.snapshot import Content, Snapshot
 
-# The share of its text that a file must keep: to count as renamed, and for that to be certain.
-_LIKELY, _CERTAIN = 0.5, 0.9
+# The share of its text that a file must keep to count as renamed.
+_LIKELY = 0.5
 # These keep the work linear. A piece of text in more files than the first is boilerplate.
 _MOST_SHARING, _MOST_CANDIDATES, _MOST_FOLLOWED = 20, 10, 50
 # A line, or as in git 64 characters of a long one.
@@ -49,9 +50,14 @@ class Renames:
     """
 
     def __init__(
-        self, removed: Mapping[str, str], added: Mapping[str, str], read: Callable[[str], Content], most_read: int = 0
+        self,
+        removed: Mapping[str, str],
+        added: Mapping[str, str],
+        read: Callable[[str], Content],
+        certain_percent: int = Limits().rename_percent,
+        most_read: int = 0,
     ) -> None:
-        self.removed = removed
+        self.removed, self._certain = removed, certain_percent / 100
         self._old, self._new = _Side(removed, added, read, most_read), _Side(added, removed, read, most_read)
         self._targets = cache(lambda old: self._new.matches(old, self._old))
         self._sources = cache(lambda new: self._old.matches(new, self._new))
@@ -62,13 +68,13 @@ class Renames:
         return Renames({old: old for old in moves}, {new: old for old, new in moves.items()}, str.encode)
 
     def of(self, old: str, now: Snapshot) -> Rename | None:
-        """Certain for identical content, or for 90% and a file name that is unique `now`, with no rival."""
+        """Certain for identical content, or for most of it and a file name that is unique `now`, with no rival."""
         if (new := self._target(old)) is None:
             return None
         best, *rivals = self._targets(old) or [_Match(0, 0, new)]
         is_certain = (
             not rivals
-            and (best.share == 1 or (best.share >= _CERTAIN and _has_unique_name(new, now)))
+            and (best.share == 1 or (best.share >= self._certain and _has_unique_name(new, now)))
             and all(source[:2] <= best[:2] for source in self._sources(new))
             and not same_name_in_old_folder(old, new, now, self._new.by(_place).get(_place(old), ()))
         )

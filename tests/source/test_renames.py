@@ -43,3 +43,13 @@ def test_a_move_is_judged_alike_untracked_staged_and_committed(repo, how, more, 
     getattr(repo, how)({".memory/shelves.md": None, ".memory/stock.md": MANY + more})
     (found,) = repo.report("--select", "links")["findings"]
     assert ("stock.md" in found["fix"]["title"], found["fix"]["safe"]) == (True, is_safe)
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_the_config_sets_how_much_text_makes_a_rename_certain(repo, is_committed):
+    text = "".join(f"Step {number} of the firing takes an hour.\n" for number in range(40))
+    repo.commit({".memory/a.md": "See [it](old.md).\n", ".memory/old.md": text})
+    (repo.commit if is_committed else repo.stage)({".memory/old.md": None, ".memory/new.md": text + "Then wait.\n"})
+    for percent, is_safe in ((90, True), (100, False)):
+        repo.write({".memlint.toml": f"[limits]\nrename-percent = {percent}\n"})
+        assert repo.report("--select", "dangling-link")["findings"][0]["fix"]["safe"] == is_safe
