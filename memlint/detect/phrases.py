@@ -18,13 +18,14 @@ _FIRST_CJK = "\u2e80"
 
 def find_phrases(text: str, phrases: Collection[str]) -> list[tuple[int, int, str]]:
     """The start, end and phrase of each whole-word match, but for one that lies inside a longer match."""
-    unwrapped = _LINE_BREAK.sub(_as_gap, text)
-    if not find_denied_terms(unwrapped, tuple(phrases)):
+    unwrapped = _LINE_BREAK.sub(_as_gap, text).replace("’", "'")
+    terms = {phrase: phrase.replace("’", "'") for phrase in phrases}
+    if not find_denied_terms(unwrapped, tuple(terms.values())):
         return []
     matches = [
         (hit.start, hit.end, phrase)
-        for phrase in phrases
-        for hit in find_denied_terms(unwrapped, (phrase,))
+        for phrase, term in terms.items()
+        for hit in find_denied_terms(unwrapped, (term,))
         if _is_whole(text, hit.start, hit.end)
     ]
     found: list[tuple[int, int, str]] = []
@@ -43,7 +44,7 @@ def _as_gap(line_break: Match[str]) -> str:
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
-    ends_in_flag = text[start:end].split()[-1].startswith("-")
+    ends_in_flag = any(word.startswith("-") for word in text[start:end].split()[-1:])
     return not (
         _PARAGRAPH_BREAK.search(text, start, end)
         or _NAME_BEFORE.match(text, start)

@@ -19,11 +19,11 @@ def values_of(document: Document, key: str) -> list[tuple[str, Span]]:
     for field in (each for each in fields if full_key(each) == key):
         if any(full_key(each).startswith(f"{key}.") for each in fields):
             found.append(("{…}", field.key_span))
+        elif (written := document[field.value_span]).startswith(("*", "[[")):
+            # An alias is never expanded, and Memex's edge lists are not YAML.
+            found.append((written, field.value_span))
         elif field.value and not (field.plain and field.value.startswith("[")):
             found.append((field.value, field.value_span))
-        elif document.text.startswith("*", field.value_span.start):
-            # An alias is never expanded.
-            found.append((document[field.value_span], field.value_span))
         else:
             found += _items(document, field)
     return [(" ".join(value.split()), span) for value, span in found if value.strip()]

@@ -20,6 +20,8 @@ from memlint.detect.phrases import find_phrases
         ("黑名单", "不要用«黑名单»这个词，«黑\n名单»也不行"),
         ("npm install", "请运行«npm install»命令"),
         ("블랙 리스트", "«블랙\n리스트»를"),
+        ("don't", "«Don’t», «don't», dont"),
+        ("don’t", "«don't»"),
         ("café", "«CAFÉ», «cafe\u0301», cafés, cafe"),
     ],
 )

@@ -50,6 +50,11 @@ def test_they_replace_the_built_in_scheme(repo):
     assert repo.findings(info=True) == ["extra-field .memory/adr-1.md:4"]
 
 
+def test_a_memex_edge_is_read_as_written(repo):
+    repo.write(tree(a=note("a", keys="people: [[a]]")) | ours('values = { people = ["[[a]]"] }'))
+    assert repo.findings("--select", "missing-field") == []
+
+
 def test_the_built_in_file_name_takes_the_teams_types(repo):
     repo.write(tree(decision_a=note("a", keys="type: decision")) | ours('values = { type = ["decision"] }'))
     assert repo.findings("--select", "file-name") == []
