@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from memlint.errors import MemlintError
     from memlint.report import Finding, Report
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["Finding", "MemlintError", "Report", "__version__", "lint"]
 
 _HOMES = {"lint": "api", "MemlintError": "errors", "Finding": "report", "Report": "report"}

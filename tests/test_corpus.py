@@ -11,7 +11,10 @@ from support.platforms import require_git
 
 pytestmark = needs_shared
 NAMES = sorted(path.parent.name for path in (SHARED / "corpus").glob("*/tree"))
-GROUPS = ("core", "propose", "privacy", "systems", "robust", "trust", "truth", "reach", "review")
+GROUPS = (
+    *("core", "propose", "privacy", "systems", "robust", "trust", "truth", "reach", "review"),
+    *("hosts", "whole", "scripts", "doubt", "audit", "team"),
+)
 # Every other tree has no error and no warning.
 EXPECTED = {
     "addax-admin": {"duplicate-index-entry": 1, "duplicate-note": 2},

@@ -104,6 +104,7 @@ def test_links_between_the_pages_resolve(tmp_path):
     repo = Repo(tmp_path / "repo")
     repo.write({str(page.relative_to(PROJECT)): page.read_bytes() for page in PAGES})
     others = [*PROJECT.glob("[!.]*.*"), *PROJECT.glob("docs/*.svg"), *PROJECT.glob("benchmarks/*.*")]
+    repo.write({"skills/consolidate/SKILL.md": (PROJECT / "skills/consolidate/SKILL.md").read_bytes()})
     repo.stage({str(path.relative_to(PROJECT)): "" for path in others if path.is_file() and path.suffix != ".md"})
     assert repo.findings(".", "--select", "links") == []
 
