@@ -233,8 +233,11 @@ class Index:
     @cached_property
     def required(self) -> list[Note]:
         """The notes that an index has to list."""
-        if not self._tree.profile.requires_entries:
-            return []
+        return self.listable if self._tree.profile.requires_entries else []
+
+    @cached_property
+    def listable(self) -> list[Note]:
+        """The notes that are no scaffolding, log or template."""
         return [note for note in self._tree.live if note is not self.root and self._is_required(note)]
 
     def _is_required(self, note: Note) -> bool:

@@ -33,7 +33,9 @@ _EXPECTED_KEYS = frozenset(
 
 
 def _required(tree: Tree) -> list[Note]:
-    return tree.index.required
+    """A memory bank has no entries only because all of it loads, so a team's own rules still hold there."""
+    is_bank = tree.profile.loads_every_note and tree.settings.conventions.rules
+    return tree.index.listable if is_bank else tree.index.required
 
 
 def _is_memory(tree: Tree, note: Note) -> bool:
@@ -47,8 +49,9 @@ def _notes_in(tree: Tree, focus: Focus) -> list[Note]:
 
 def _unless_applicable(rule: str, tree: Tree) -> Results:
     """A team must not take it for a pass that its table applies to no note."""
-    if rule in tree.settings.conventions.rules and not tree.profile.requires_entries:
-        yield Skipped(rule, f"only notes that need an index entry are checked, and in `{tree.profile.name}` none does")
+    profile = tree.profile
+    if rule in tree.settings.conventions.rules and not (profile.requires_entries or profile.loads_every_note):
+        yield Skipped(rule, f"only notes that need an index entry are checked, and in `{profile.name}` none does")
 
 
 @CONVENTIONS.tree_rule("warning", "place")

@@ -123,11 +123,16 @@ def test_file_names_are_patterns_from_the_trees_root(repo, patterns, refused):
 
 
 def test_only_forbidden_applies_to_files_that_need_no_entry(repo):
-    names = [".memory/2026-06-01.md", INDEX, ".memory/README.md", ".memory/logs/x.md", "memory-bank/brief.md"]
+    names = [".memory/2026-06-01.md", INDEX, ".memory/README.md", ".memory/logs/x.md", "MEMORY.md"]
     others = [".memory/archived/x.md", ".memory/x.sh", "CLAUDE.md"]
     repo.write(dict.fromkeys(names + others, "Run npm install.\n") | ours(ALL))
     assert repo.findings() == [f"forbidden-text {name}:1" for name in names]
     assert [each["rule"] for each in repo.report()["skipped"]] == ["file-name", "missing-field"]
+
+
+def test_a_memory_bank_is_held_to_the_conventions(repo):
+    repo.write({"memory-bank/brief.md": "A kiln.\n", "memory-bank/README.md": "Ours.\n"} | ours('required = ["owner"]'))
+    assert repo.findings() == ["missing-field memory-bank/brief.md:1"]
 
 
 @pytest.mark.parametrize(
