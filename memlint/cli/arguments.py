@@ -108,6 +108,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     group = parser.add_argument_group("operations for --propose, in any number and order (NOTE is a path or a name)")
     add = partial(group.add_argument, action=_InOrder, dest="operations", default=[])
+    add("--init", nargs=0, help="set up the commit hook, and the CI job and agent hooks that fit")
     add("--rename", nargs=2, metavar=("OLD", "NEW"), help="move a note or a folder, and every link to it")
     add("--merge", nargs=2, metavar=("DUPLICATE", "SURVIVOR"), help="fold one note into another")
     add("--relink", nargs=2, metavar=("TARGET", "NOTE"), help="send every dead link to TARGET to NOTE")

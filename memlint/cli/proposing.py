@@ -22,6 +22,7 @@ from memlint.source.spelling import true_path
 from memlint.wording import counted, listing, shell_word
 
 _MOST_NAMED = 10
+_INIT = Operation("--init", ())
 
 
 class Proposal(NamedTuple):
@@ -35,16 +36,18 @@ def make_proposal(analyses: list[Analysis], options: Namespace) -> Proposal:
     analysis = analyses[0]
     masker = analysis.masker
     try:
-        plan = _plan(analysis, options)
+        plan, remarks = _plan(analysis, options), list[str]()
+        if _INIT in options.operations:
+            from memlint.init.planning import with_set_up
+
+            plan, remarks = with_set_up(plan, analysis)
     except MemlintError as error:
         raise MemlintError(masker.text(str(error))) from None
     review = Review(plan, analysis)
     command = _apply_command(analysis, options.output)
     analysis.project.request.on_progress("writing the patch")
-    return Proposal(
-        review.patch(command),
-        [masker.text(line) for line in (*_summary(analysis, plan, review, command), *_one_command(plan.leftovers))],
-    )
+    summary = (*_summary(analysis, plan, review, command), *_one_command(plan.leftovers), *remarks)
+    return Proposal(review.patch(command), [masker.text(line) for line in summary])
 
 
 def _plan(analysis: Analysis, options: Namespace) -> Plan:
@@ -62,7 +65,7 @@ def _plan(analysis: Analysis, options: Namespace) -> Plan:
         try:
             if flag == "--delete":
                 operations.delete(words[0], unlinks, repoint)
-            else:
+            elif flag != _INIT.flag:
                 by_flag[flag](*words)
         except MemlintError as error:
             typed = flag if flag == "--confirm" else " ".join([flag, *words])
@@ -156,8 +159,7 @@ def _staging_advice(analysis: Analysis, plan: Plan, review: Review) -> list[str]
 
 
 def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> list[str]:
-    if not analysis.trees:
-        return [no_tree_notice(analysis.project)]
+    no_tree = [] if analysis.trees else [no_tree_notice(analysis.project)]
     left = plan.leftovers
     unsafe = sum(each.needs_unsafe for each in left)
     rest = f"{counted(len(left), 'finding')} left for a person"
@@ -165,6 +167,7 @@ def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> li
         rest += f"; --unsafe-fixes can fix {unsafe:,}"
     if review.sections:
         return [
+            *no_tree,
             f"proposed {review.headline()}. Read the patch, then: {command}",
             *["from this folder, a plain `git apply` may skip files, and not say so."] * command.startswith("git -C"),
             *_sparse_advice(analysis, review),
@@ -172,4 +175,4 @@ def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> li
             *([f"{rest}."] if left else []),
         ]
     withheld = "".join(f"\n{line.strip()}" for line in review.left([each for each in left if each.reason]))
-    return [f"nothing to propose; {rest}.{withheld}" if left else "nothing to propose."]
+    return no_tree or [f"nothing to propose; {rest}.{withheld}" if left else "nothing to propose."]

@@ -21,6 +21,8 @@ class FileChange(NamedTuple):
     original: bytes
     pieces: tuple[Piece, ...]
     data: bytes
+    # Of a new file.
+    is_executable: bool = False
 
     @staticmethod
     def none(path: str, data: bytes) -> "FileChange":

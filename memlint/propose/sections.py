@@ -30,13 +30,15 @@ class Written(NamedTuple):
 def sections_of(draft: Draft) -> list[Section]:
     snapshot = draft.original
 
-    def mode(path: str | None) -> str:
+    def mode(path: str | None, is_executable: bool = False) -> str:
         if path is None:
-            return REGULAR
+            return "100755" if is_executable else REGULAR
         return snapshot.modes[path] if snapshot.link_target(path) is None else SYMLINK
 
     changed = [
-        Section(change.origin, path, mode(change.origin), change.original, change.data, change.pieces)
+        Section(
+            change.origin, path, mode(change.origin, change.is_executable), change.original, change.data, change.pieces
+        )
         for path, change in draft.changed.items()
         if change.origin != path or change.data != change.original
     ]
@@ -70,7 +72,7 @@ class SectionWriter:
 
     def _sensitive(self, document: Document) -> list[tuple[int, int]]:
         hits = (hit for tree in self._analysis.trees for hit in tree.derived(Privacy).hits_in(document))
-        return sensitive_spans(hits) + self._masker.known_in(document)
+        return sensitive_spans(hits if self._analysis.trees else document.hits) + self._masker.known_in(document)
 
     def changed_lines(self, *contents: bytes) -> Iterator[str]:
         """The masked lines that differ between an old content and a new one."""

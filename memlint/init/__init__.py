@@ -1,0 +1,1 @@
+"""`--init`: the hooks and CI jobs that a repository lacks, as part of a patch."""
