@@ -84,7 +84,10 @@ def _same_subject(scene: Scene, step: Step, shared: Sequence[str]) -> str:
     files = [path for path in _code_files(scene, step) if not words_of(paths.stem_of(path)).isdisjoint(shared)]
     is_told = step.commit != UNCOMMITTED and words_of(step.subject).issuperset(shared)
     where = f", and changed {listing(files, 1)}" if files and not is_told else ""
-    return f"{scene.change(step.commit)} came later{where}; it shares {listing(shared, 4)}."
+    # The others are pieces of a secret.
+    visible = words_of(" ".join(map(scene.masked, [step.subject, *map(paths.stem_of, files)])))
+    words = [word for word in shared if word in visible]
+    return f"{scene.change(step.commit)} came later{where}{f'; it shares {listing(words, 4)}' if words else ''}."
 
 
 def _edited(scene: Scene, commit: Commit, path: str, names: Sequence[str]) -> str:

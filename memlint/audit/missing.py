@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 from memlint import paths
 from memlint.audit.clues import FAIR, STRONG, WEAK, Clue
@@ -26,6 +27,8 @@ _NO_CLAIM: tuple[Kind, ...] = ("gone", "planned", "intended", "absent", "example
 _MOST_HINTS = 4
 # A name that more lost files had is a kind of file, not one file.
 _MOST_NAMESAKES = 5
+# Of the code that holds a hint: so many lines are scanned, each for so many characters on either side of it.
+_MOST_LINES_SCANNED, _REACH = 20, 300
 
 
 def missing_paths(scene: Scene, here: Endings) -> Iterator[Clue]:
@@ -107,7 +110,10 @@ def missing_names(scenes: Sequence[Scene], timeline: Timeline) -> Iterator[tuple
                 if not page.note.stance(span).says("gone"):
                     yield scene, _gone_name(scene, code, page.line_at(span.start), span, name, is_set_as_code)
             elif name in absent and is_set_as_code and _is_claimed(page, span):
-                yield scene, Clue(page.line_at(span.start), "unknown-name", WEAK, "", partial(_no_name, held), [name])
+                yield (
+                    scene,
+                    Clue(page.line_at(span.start), "unknown-name", WEAK, "", partial(_no_name, scene, held), [name]),
+                )
 
 
 def _cited_names(page: Page) -> dict[Span, tuple[str, bool]]:
@@ -131,14 +137,25 @@ def _gone_name(scene: Scene, code: CodeWords, line: Line, span: Span, name: str,
 
 def _losses(scene: Scene, code: CodeWords, commit: Commit | None, names: Sequence[str]) -> str:
     losses = code.losses(names)
-    hints = {name: _hint("perhaps now", code.successor(losses[name])) for name in names[:_MOST_HINTS]}
+    hints = {name: _name_hint(scene, code, "perhaps now", code.successor(losses[name])) for name in names[:_MOST_HINTS]}
     files = listing(list(dict.fromkeys(losses[name].path for name in names)), 1)
     return f"{_with_hints(names, hints)} left {files} in {scene.change(commit) if commit else 'a merge'}."
 
 
-def _no_name(held: HeldWords, names: Sequence[str]) -> str:
-    hints = {name: _hint("nearest", held.nearest(name.rpartition("::")[2])) for name in names[:_MOST_HINTS]}
+def _no_name(scene: Scene, held: HeldWords, names: Sequence[str]) -> str:
+    hints = {
+        name: _name_hint(scene, held, "nearest", held.nearest(name.rpartition("::")[2])) for name in names[:_MOST_HINTS]
+    }
     return f"no code has {_with_hints(names, hints)}."
+
+
+def _name_hint(scene: Scene, held: HeldWords, label: str, word: str | None) -> str:
+    """A word of the code may be a password, and only its line can show that."""
+    if not word:
+        return ""
+    lines = (line.partition(word) for line in islice(held.lines_with(word), _MOST_LINES_SCANNED))
+    is_shown = all(word in scene.masked(before[-_REACH:] + word + after[:_REACH]) for before, _, after in lines)
+    return _hint(label, word) if is_shown else ""
 
 
 def _hint(label: str, thing: str | None) -> str:

@@ -8,6 +8,7 @@ from memlint.graph import Note, Tree
 from memlint.model import Span
 from memlint.parse.clauses import BLANK
 from memlint.parse.dates import read_timestamp
+from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet, spliced
 from memlint.source.log import Commit
 
@@ -25,7 +26,7 @@ class Page:
             for number, span in enumerate(document.lines, 1)
             if self.text[span.start : span.end].strip()
         }
-        self.reviewed = read_timestamp(document.frontmatter.value("reviewed"))
+        self.reviewed = _review_date(document)
 
     def line_at(self, offset: int) -> "Line":
         return self.lines[self.note.document.lines.number(offset)]
@@ -52,11 +53,12 @@ class Page:
         day, commits = date.fromtimestamp(saved) if saved else date.max, self.timeline.commits
         return (self.timeline.before(day) or commits[-1]) if commits and day <= commits[0].day else UNCOMMITTED
 
-    def written(self, span: Span) -> Commit:
+    def written(self, line: str, is_earlier: bool = False) -> Commit:
+        """`is_earlier` says that the line is of a committed version, which need not be HEAD's."""
         if not self._committed_as or not self.timeline.repository:
             return self.last_edit
-        authorship, line = self.timeline.repository.history.authorship, self.note.document[span].strip()
-        if line not in authorship.committed_lines(self._committed_as):
+        authorship, line = self.timeline.repository.history.authorship, line.strip()
+        if not is_earlier and line not in authorship.committed_lines(self._committed_as):
             return UNCOMMITTED
         event = authorship.origin(self._committed_as, line)
         return event.commit if event else self.last_edit
@@ -64,14 +66,25 @@ class Page:
     @cached_property
     def _review(self) -> Commit | None:
         """The state of the repository that the note was last checked against."""
-        document, today = self.note.document, self.tree.facts.today
-        field = document.frontmatter.field("reviewed")
-        if not field or not self.reviewed or self.reviewed > today:
+        today = self.tree.facts.today
+        if not self.reviewed or self.reviewed > today:
             return None
-        commit = self.written(document.lines.around(field.key_span.start)) if self._committed_as else UNCOMMITTED
+        commit = self._recorded() if self._committed_as else UNCOMMITTED
         if commit == UNCOMMITTED:
             return commit if self.reviewed == today else self.timeline.before(self.reviewed)
         return None if self.timeline.is_cut_off(commit) and self.reviewed < commit.day else commit
+
+    def _recorded(self) -> Commit:
+        """The change that first gave `reviewed:` its date. A formatter that respells the line has checked nothing."""
+        document = self.note.document
+        for _, blob in self.timeline.changes_to(self._committed_as):
+            earlier = Document(self.timeline.text(blob).encode(errors="replace"))
+            if _review_date(earlier) != self.reviewed:
+                break
+            document = earlier
+        field = document.frontmatter.field("reviewed")
+        line = document[document.lines.around(field.key_span.start)] if field else ""
+        return self.written(line, is_earlier=document is not self.note.document)
 
     @cached_property
     def _lines_at_base(self) -> set[str]:
@@ -87,6 +100,10 @@ class Page:
         return arose is not None and not (self._base and holds(self._base, arose))
 
 
+def _review_date(document: Document) -> date | None:
+    return read_timestamp(document.frontmatter.value("reviewed"))
+
+
 class Line:
     """One that is not blank."""
 
@@ -96,7 +113,7 @@ class Line:
 
     @cached_property
     def written(self) -> Commit:
-        return self.page.written(self.span)
+        return self.page.written(self.page.note.document[self.span])
 
     def is_older_than(self, change: Commit) -> bool:
         # The first answer needs no earlier version of the note.

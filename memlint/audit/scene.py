@@ -25,10 +25,14 @@ class Scene:
     def is_memory(self, path: str) -> bool:
         return self.timeline.snapshot is self.tree.snapshot and self.tree.holds(path)
 
-    def quote(self, text: str) -> str:
-        """Text that no rule has scanned, such as a commit's subject. It is masked first: a cut would hide a match."""
+    def masked(self, text: str) -> str:
+        """Text that no rule has scanned, such as a commit's subject or a line of code."""
         own = [(hit.start, hit.end) for hit in self.tree.derived(Privacy).sensitive_in(text)]
-        text = " ".join(with_lines_cut(text, [*own, *self._masker.found_in(text)]).replace("`", "'").split())
+        return with_lines_cut(text, [*own, *self._masker.found_in(text)])
+
+    def quote(self, text: str) -> str:
+        """It is masked first: a cut would hide a match."""
+        text = " ".join(self.masked(text).replace("`", "'").split())
         return f"`{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}`"
 
     def change(self, commit: Commit) -> str:

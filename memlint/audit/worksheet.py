@@ -16,10 +16,17 @@ from memlint.audit.scene import Scene
 from memlint.audit.timeline import Timeline
 from memlint.audit.values import constants_in, other_constants, other_versions, versions_in
 from memlint.engine.analysis import Analysis
-from memlint.graph import Tree
+from memlint.graph import Role, Tree
 from memlint.graph.code_words import is_code
 from memlint.graph.endings import Endings
 from memlint.graph.repository import Repository
+from memlint.wording import counted, listing
+
+_TOLD_BETTER_BY = {
+    "later-commit": ("gone-path", "gone-name", "other-value", "merged", "edited-code"),
+    "edited-code": ("other-value",),
+    "open-work": ("merged",),
+}
 
 
 class Lead(NamedTuple):
@@ -58,6 +65,7 @@ def worksheet_of(analyses: Sequence[Analysis]) -> Worksheet:
             timeline = Timeline(repository.snapshot if repository else trees[0].snapshot, repository)
             ranked += _sheets(analysis, trees, timeline)
             gaps += _gaps(timeline)
+        gaps += _unread(analysis)
     ranked.sort(key=lambda each: (-each[0], each[1].reviewed or date.min, each[1].path))
     return Worksheet([sheet for _, sheet in ranked], list(dict.fromkeys(gaps)))
 
@@ -103,9 +111,18 @@ def _clues(scenes: list[Scene], timeline: Timeline) -> dict[Scene, list[Clue]]:
     return found
 
 
+def _without_repeats(clues: list[Clue]) -> Iterator[Clue]:
+    """Leaves out a clue when another on its line tells more of the same cause."""
+    # A clue that no change brought is told better by one from any change.
+    told = {(clue.line, clue.kind, arose) for clue in clues for arose in (clue.arose, None)}
+    for clue in clues:
+        if not any((clue.line, kind, clue.arose) in told for kind in _TOLD_BETTER_BY.get(clue.kind, ())):
+            yield clue
+
+
 def _leads(clues: list[Clue]) -> list[Lead]:
     by_cause: dict[tuple[str, Hashable], list[Clue]] = {}
-    for clue in sorted(clues, key=lambda each: (each.line.number, -each.weight)):
+    for clue in sorted(_without_repeats(clues), key=lambda each: (each.line.number, -each.weight)):
         by_cause.setdefault((clue.kind, clue.cause), []).append(clue)
     return [
         Lead(
@@ -130,3 +147,11 @@ def _gaps(timeline: Timeline) -> Iterator[str]:
         yield f"The audit misses some leads: {shortfall}."
     if not _has_code(timeline):
         yield "No name was looked up, since there is no code here."
+
+
+def _unread(analysis: Analysis) -> Iterator[str]:
+    project = analysis.project
+    notes = (note for tree in analysis.trees for note in tree.files.values() if note.role is Role.LIVE)
+    if unread := [note.path for note in notes if note.unreadable and project.is_named(note.path)]:
+        names = listing([analysis.masker.path(project.workspace.shown(path)) for path in unread])
+        yield f"The audit leaves out {counted(len(unread), 'note')} that it cannot read: {names}. A lint says why."

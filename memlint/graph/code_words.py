@@ -1,6 +1,6 @@
 """Which of the names that notes cite the code lacks, and when it lost them. A name is `word` or `path::word`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,6 +54,10 @@ class HeldWords:
     def nearest(self, word: str) -> str | None:
         return self._lookalikes.nearest(word)
 
+    def lines_with(self, word: str) -> Iterator[str]:
+        for path in (path for path, words in self._by_file.items() if f" {word} " in words):
+            yield from (line for line in _text(self._snapshot, path).split("\n") if holds(line, word))
+
     @cached_property
     def _lookalikes(self) -> Lookalikes:
         return Lookalikes(self._held)
@@ -61,9 +65,15 @@ class HeldWords:
     @cached_property
     def _held(self) -> set[str]:
         found: set[str] = set()
-        for content in contents_of(self._snapshot, filter(is_code, self._snapshot.modes)).values():
-            found |= words_in(text_of(content))
+        for words in self._by_file.values():
+            found.update(words.split())
         return found
+
+    @cached_property
+    def _by_file(self) -> dict[str, str]:
+        """Each file's words between spaces, which take far less room than a set."""
+        contents = contents_of(self._snapshot, filter(is_code, self._snapshot.modes))
+        return {path: f" {' '.join(words_in(text_of(content)))} " for path, content in contents.items()}
 
     def _is_absent(self, name: str) -> bool:
         file, _, word = name.rpartition("::")

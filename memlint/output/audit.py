@@ -43,7 +43,7 @@ def render_text(worksheet: Worksheet, style: Style, command: str, flags: str) ->
         [] if style.quiet else [printable(f"  {_lines(lead)} {lead.kind}: {lead.message}") for lead in sheet.leads]
         for sheet in worksheet.notes
     ]
-    head, rest = [f"{_totals(worksheet)} {_ADVICE}", *worksheet.gaps, ""], []
+    head, rest = [f"{_totals(worksheet)} {_ADVICE}", *map(printable, worksheet.gaps), ""], []
     room = MOST_CHARACTERS - _ROOM_FOR_ADVICE - _size(head) - 2 * len(command)
     if not (style.verbose or style.quiet) and _size(titles) + sum(map(_size, leads)) > room:
         titles, leads = _fitted(titles, leads, room)

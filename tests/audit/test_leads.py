@@ -114,3 +114,22 @@ def test_only_what_the_repository_contradicts_may_pass_the_share_of_lines(repo):
     assert 30 < marked("b") < 40
     repo.change({"src/steps.py": ""})
     assert (marked("a"), marked("b")) == (50, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "kind"),
+    [
+        ("Call `warm_stone` first.", "PROOF_MINUTES = 40\n", "gone-name"),
+        ("`PROOF_MINUTES` is 40.", OVEN["src/oven.py"].replace("40", "50"), "other-value"),
+        ("PR #12, on the warm stone, is still open.", "", "merged"),
+    ],
+)
+def test_one_cause_on_a_line_is_one_lead(repo, text, code, kind):
+    noted(repo, text).change({"src/oven.py": code}, "Proof minutes, and no warm stone (#12)")
+    assert [lead.partition(":")[0] for lead in repo.leads()] == [f"7 {kind}"]
+
+
+def test_another_commit_on_the_same_line_is_another_lead(repo):
+    noted(repo, "Call `warm_stone` before the second rise.").change({"src/oven.py": ""})
+    repo.change({"src/more.py": "a = 1\n"}, "Shorten the second rise")
+    assert [lead.partition(":")[0] for lead in repo.leads()] == ["7 gone-name", "7 later-commit"]

@@ -123,3 +123,31 @@ def test_a_lint_does_not_load_it(baked):
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_the_summary_points_to_it(baked, form):
     assert "no claim that the notes are true" in baked.run("--summary", "--format", form).text
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_review_that_is_only_respelled_clears_nothing_more(baked, is_committed):
+    baked.change(reviewed(TODAY)).change(COLD)
+    (baked.change if is_committed else baked.write)(reviewed(f"'{TODAY}'  # checked"))
+    assert baked.leads(kind="gone-name")
+
+
+@pytest.mark.parametrize("cited", ["oven_key_ref", "ovenMaster"])
+def test_a_password_in_the_code_is_no_hint(repo, cited):
+    value = "ovenMaster" + "77"
+    repo.commit(tree(a=note("a", f"Set `{cited}`.")) | {"a.yml": "db:\n  password: oven_key_ref\n"})
+    (lead,) = repo.change({"a.yml": f"db:\n  password: {value}\n"}).leads()
+    assert cited in lead and value not in lead
+
+
+def test_the_words_of_a_password_in_a_subject_are_not_listed(repo):
+    repo.commit(tree(a=note("a", "The crusty walnut loaf needs a second rise.")) | OVEN)
+    (lead,) = repo.change(COLD, "Second rise, password: " + "-".join(["crusty", "walnut", "9Loaf!"])).leads()
+    assert lead.endswith("it shares `rise` and `second`.") and "walnut" not in lead
+
+
+def test_a_note_that_cannot_be_read_is_named(baked):
+    baked.write({".memory/b.md": b"\0\1\2"})
+    (gap,) = baked.report("--audit")["gaps"]
+    assert "`.memory/b.md`" in gap and gap in baked.run("--audit").text
+    assert baked.report("--audit", ".memory/a.md")["gaps"] == []
