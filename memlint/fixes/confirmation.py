@@ -8,12 +8,20 @@ from memlint.parse.document import Document
 from memlint.parse.fields import Field
 from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.spans import spliced
+from memlint.patterns import regex
+
+_OTHER_FRONTMATTER = regex(r"\+\+\+[ \t]*+\n|---[ \t]*+\n\{[\s\"'\w]++:")
 
 
 def set_reviewed(note: Note, day: date) -> Edit | Withheld:
     """The result is read back, so that no way of writing YAML can turn the edit into damage."""
     document, before = note.document, note.document.frontmatter
     field = before.field("reviewed")
+    if not before and _OTHER_FRONTMATTER.match(document.text):
+        return Withheld("It is TOML or JSON, which a new block above it would turn into text.")
+    # Other readers take the last of a repeated key.
+    if repeated := [fault for fault in before.faults if fault.kind == "repeated reviewed"]:
+        return Withheld(repeated[0].what)
     span, text = _new_value(document, field, day) if field else _new_key(document, day)
     after = read_frontmatter(spliced(document.text, Span(0, len(document.text)), [(span, text)]))
     if after.value("reviewed") != str(day) or _all_else(after) != _all_else(before):

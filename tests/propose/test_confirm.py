@@ -35,7 +35,17 @@ def test_line_ends_and_encoding_stay(repo, codec):
     assert (repo.root / A).read_bytes() == f"---\r\n{NOW}\r\n---\r\nCafé.\r\n".encode(codec)
 
 
-@pytest.mark.parametrize("text", ["---\nreviewed: [a, b]\n---\nx\n", "<!-- hi -->\n---\nname: a\n---\nx\n", b"\0\1\2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nreviewed: [a, b]\n---\nx\n",
+        "<!-- hi -->\n---\nname: a\n---\nx\n",
+        b"\0\1\2",
+        "+++\ntitle = 'a'\n+++\nx\n",
+        '---\n{"name": "a"}\n---\nx\n',
+        "---\nreviewed: 2020-01-01\nreviewed: 2021-01-01\n---\nx\n",
+    ],
+)
 def test_a_note_that_cannot_take_the_date_is_named(repo, text):
     done = repo.commit({A: text}).run("--propose", "--confirm", "a")
     assert (done.status, done.output) == (2, b"")
