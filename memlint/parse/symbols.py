@@ -18,7 +18,11 @@ _AS_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_"
 
 _REMARK = regex(r'(?ms)""".*?"""|^[ \t]*+/\*.*?(?:\*/|\Z)|(?<!\S)(?://|#+ )[^\n]*')
 _DECLARATION = regex(
-    r"\b(?:def|class|function|func|fn|fun|struct|enum|trait|interface|type|const|define) +(?:\([^()]{0,80}\) *)?(\w+)"
+    r"\b(?:def|class|function|func|fn|fun|struct|enum|trait|interface|type|const|define) +"
+    r"(?:\([^()]{0,80}\) *|self\.|val +)?(\w+)"
+    r"|^(?:export +)?(?:var|let|val) +(\w+)"  # at the top level
+    r"|^(?!(?:if|else|while|for|switch|match)\b)"  # a function of C
+    r"[A-Za-z_][\w:<>]*+(?:[ *&]++\w++){0,4}?[ *&]++(\w++)\([^;()]*+\) *+\{"
     r"|^\s*+(?:export +)?([A-Z][A-Z0-9_]++) *+(?::[^=]{0,80})?=(?!=)"
     r"|(?:env\.|(?:environ|[gG]etenv|environ\.get|env::var)[(\[][\"'])([A-Z][A-Z0-9_]+)"
     r"|^\s*+(\w++) *+\(\) *+\{"
@@ -27,12 +31,17 @@ _DECLARATION = regex(
 )
 _OPENS_A_TYPE = regex(
     r"\s*+(?:[\w()]++ ){0,4}?(?:(?:class|struct|enum|interface|record|message)\b(?! *[=:.(])|type \w[^(]*\{|const \()"
+    r"|\s*+(?:\w++ ){0,2}?(?:object|model|trait) [A-Z]\w*+[^=(]*\{"
 )
-# What opens a block without being its heading: a brace or a C++ access label on a line of its own.
-_NO_HEADING = regex(r"\s*+(?:\{|(?:public|private|protected):)?\s*+$")
-_TYPE_ARGUMENTS = regex(r"<[^()=]{0,200}>|\[[^\[\]]{0,200}\]|@\w++(?:\([^()]{0,200}\))?|\bpub\(\w+\)")
+# What opens a block without being its heading: a brace, a C++ access label, or the end of a heading of many lines.
+_NO_HEADING = regex(r"\s*+(?:\{|(?:public|private|protected):|\).*+)?\s*+$")
+_TYPE_ARGUMENTS = regex(r"<[^()=]{0,200}>|\[[^\[\]]{0,200}\]|@\w++(?:\([^()]{0,200}\))?|\b(?:pub|private)\(\w+\)")
 _BRACKETED = regex(r"(?<=\()[^()]*+(?=\))")
-_MEMBER = regex(r"\s*+(?:[\w.?]++[ \t*&]++){0,6}#?(\w++)[?!]?\s*+(?:[=({]|:(?!:)|$)")
+_MEMBER = regex(r"\s*+(?:[\w.?]++[ \t*&]++){0,6}[#$]?(\w++)[?!]?\s*+(?:[=({]|:(?!:)|$)")
+# Fields that are declared in passing: as the parameters of a record or a constructor, or by Ruby's `attr_reader`.
+_FIELD_LIST = regex(r"\b(?:record|data class) \w++ *+\(([^()]*+)")
+_MARKED_FIELD = regex(r"[(,] *+(?:(?:public|private|protected|readonly|val|var) ++)++(?:[\w?]++ \$)?(\w++)")
+_ATTRIBUTES = regex(r"\s*+attr_(?:accessor|reader|writer)\b")
 _LONGEST_LINE = 500
 
 
@@ -66,6 +75,8 @@ def declares(path: str, text: str, word: str) -> bool:
             continue
         if any(word in groups for groups in _DECLARATION.findall(line)):
             return True
+        if word in _fields_in_passing(path, line):
+            return True
         if _OPENS_A_TYPE.match(line) and word in _members(path, line.partition("{")[2].rpartition("}")[0]):
             return True
         if word in _members(path, line) and _OPENS_A_TYPE.match(_heading(lines, at)):
@@ -73,11 +84,18 @@ def declares(path: str, text: str, word: str) -> bool:
     return False
 
 
+def _fields_in_passing(path: str, line: str) -> list[str]:
+    if _ATTRIBUTES.match(line):
+        return _WORD.findall(line)
+    listed = _FIELD_LIST.search(_TYPE_ARGUMENTS.sub(" ", line))
+    return _members(path, listed[1]) if listed else _MARKED_FIELD.findall(line)
+
+
 def _members(path: str, line: str) -> list[str]:
     """The names that a line declares, if it stands in the body of a type."""
     parts = re.split("[,;]", _BRACKETED.sub("", _TYPE_ARGUMENTS.sub(" ", line)))
-    # Go writes the name before its type.
-    pattern = r"\s*+(\w+)" if path.endswith(".go") else _MEMBER.pattern
+    # These write the name before its type.
+    pattern = r"\s*+(\w+)" if path.endswith((".go", ".prisma")) else _MEMBER.pattern
     return [match[1] for part in parts if (match := re.match(pattern, part))]
 
 
