@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import Any
 
 from memlint.cli.agent_hook.tools import PATH_KEYS, absolute, memory_file, serena_folder, system_path, text_at
 
 _LIST_KEYS = ("paths", "include")
 _PRINTERS = ("cat", "head", "tail", "sed", "nl", "bat", "less", "more", "get-content")
+_KEYWORDS = ("do", "then", "else", "{")
 _SEPARATORS = "();|&\n"
 # A longer command carries a script or a file's text, and splitting it is slow.
 _LONGEST_COMMAND = 10_000
@@ -25,13 +26,14 @@ def reads_of(tool: str, given: dict[str, Any], cwd: str) -> list[str]:
         names = [text_at(given, *PATH_KEYS, "absolute_path"), *(name for names in lists for name in names)]
         return [file for name in names if isinstance(name, str) for file in _markdown_files(cwd, name)]
     command = text_at(given, "command") or ""
-    if ".md" not in command.lower() or len(command) > _LONGEST_COMMAND:
+    if not (".md" in command.lower() or "/*" in command) or len(command) > _LONGEST_COMMAND:
         return []
     return list(_printed(command, os.path.join(cwd, text_at(given, "dir_path", "working_directory") or "")))
 
 
 def _markdown_files(folder: str, name: str) -> list[str]:
     """Those that a name or a pattern stands for."""
+    name += ".md" * name.endswith("/*")
     if not name.lower().endswith(".md") or not os.path.isdir(folder) or "\0" in name:
         return []
     names = [system_path(os.path.expanduser(name))]
@@ -43,9 +45,12 @@ def _markdown_files(folder: str, name: str) -> list[str]:
 
 
 def _printed(command: str, start: str) -> Iterator[str]:
-    folder = start
-    for program, *words in _simple_commands(command):
-        if program == "cd" and words:
+    folder, loops = start, dict[str, list[str]]()
+    for program, *given in _simple_commands(command):
+        words = [word for each in given for word in loops.get(each, [each])]
+        if program == "for" and words:
+            loops |= dict.fromkeys((f"${words[0]}", f"${{{words[0]}}}"), given[2:])
+        elif program == "cd" and words:
             folder = os.path.join(folder, os.path.expanduser(words[0]))
         elif os.path.basename(program).lower() in _PRINTERS and not _writes(words):
             # Claude Code gives the folder that the command ended in, and the others the one that it started in.
@@ -69,4 +74,6 @@ def _simple_commands(command: str) -> list[list[str]]:
     words: list[str] = []
     with suppress(ValueError):
         words.extend(lexer)
-    return [list(run) for is_command, run in groupby(words, lambda word: bool(word.strip(_SEPARATORS))) if is_command]
+    runs = groupby(words, lambda word: bool(word.strip(_SEPARATORS)))
+    commands = (list(dropwhile(_KEYWORDS.__contains__, run)) for is_command, run in runs if is_command)
+    return list(filter(None, commands))
