@@ -195,3 +195,11 @@ def test_a_dead_link_is_said_once_and_stays_an_error(project):
 def test_a_secret_in_a_path_is_not_repeated(project):
     done = written(project, f"See `tools/{github_token()}/sieve.py`.")
     assert ("[secret]" in done.error, github_token()[8:] in done.error) == (True, False)
+
+
+@pytest.mark.parametrize("pattern", [".memory/", ".memory/*"])
+def test_an_invented_path_in_a_tree_that_git_ignores(repo, pattern):
+    repo.commit({".gitignore": f"{pattern}\ntools/built.py\n", "tools/keep.py": "x = 1\n"})
+    repo.write(tree(a=note("a", "Run `tools/sieve.py`, then `tools/built.py`.")))
+    [line] = context(send(repo, call("Write", file_path=A))).splitlines()[1:]
+    assert line.endswith("The repository has no `tools/sieve.py`.")

@@ -79,12 +79,15 @@ def _paths(tree: Tree, repository: "Repository", note: Note, new: SpanSet) -> It
             *(each.span for each in (*wanted, *spaced_paths(document)) if repository.endings.of(each.path)),
         ]
     )
+    # Where git ignores the tree, it ignores any path inside it, which says nothing of that path.
+    telling = homes[:2] if len(homes) > 1 and repository.ignores.covers(note.path) else homes
     lacking = [
         each
         for each in wanted
         if not any(settled.overlapping(*each.span))
         and not _is_something_else(note, each)
         and not any(_may_be_there(repository, paths.join(home, each.path)) for home in homes)
+        and not any(repository.ignores.covers(paths.join(home, each.path)) for home in telling)
     ]
     snapshot, strangers = repository.snapshot, []
     for span, path, _ in lacking:
@@ -118,12 +121,7 @@ def _extensions(snapshot: "Snapshot") -> set[str]:
 
 def _may_be_there(repository: "Repository", path: str) -> bool:
     snapshot = repository.snapshot
-    return (
-        snapshot.find(path) is not None
-        or snapshot.passes_through_file(path)
-        or snapshot.is_on_disk(path)
-        or repository.ignores.covers(path)
-    )
+    return snapshot.find(path) is not None or snapshot.passes_through_file(path) or snapshot.is_on_disk(path)
 
 
 def _tasks(repository: "Repository", note: Note, new: SpanSet) -> Iterator[tuple[Span, str]]:
