@@ -1,7 +1,7 @@
 """Open work and stated progress, beside what has happened since."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from memlint.audit.clues import FAIR, STRONG, Clue
 from memlint.audit.pages import Line
@@ -39,10 +39,15 @@ def open_work(scene: Scene) -> Iterator[Clue]:
 
 def _sign(line: Line, kind: Kind) -> str:
     # A stance is slow to work out for every line, and these cues all stand in the line itself.
-    if not any(cue.pattern.search(line.text) for cue in CUES[kind] if not cue.denies) or line.is_in_block:
+    if line.is_in_block or not _has_cue(line.text, kind):
         return ""
     sign = line.page.note.stance(Span(line.span.start, line.span.start)).says(kind)
     return sign.words if sign and sign.words in line.text else ""
+
+
+@lru_cache(1 << 16)
+def _has_cue(text: str, kind: Kind) -> bool:
+    return any(cue.pattern.search(text) for cue in CUES[kind] if not cue.denies)
 
 
 def _sequel(scene: Scene, line: Line) -> Line | None:

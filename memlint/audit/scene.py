@@ -5,6 +5,7 @@ from functools import cached_property
 from memlint.audit.pages import Line, Page
 from memlint.audit.timeline import UNCOMMITTED, Timeline
 from memlint.audit.words import WordIndex
+from memlint.caching import cached_method
 from memlint.engine.masking import Masker, with_lines_cut
 from memlint.graph import Privacy, Tree
 from memlint.source.log import Commit
@@ -25,6 +26,7 @@ class Scene:
     def is_memory(self, path: str) -> bool:
         return self.timeline.snapshot is self.tree.snapshot and self.tree.holds(path)
 
+    @cached_method
     def masked(self, text: str) -> str:
         """Text that no rule has scanned, such as a commit's subject or a line of code."""
         own = [(hit.start, hit.end) for hit in self.tree.derived(Privacy).sensitive_in(text)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from math import log
 from typing import Generic, TypeVar
 
@@ -32,8 +33,13 @@ def _forms(word: str) -> tuple[str, ...]:
     return (word[:-1] if len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word,)
 
 
+@lru_cache(1 << 18)
+def _words_of_run(run: str) -> tuple[str, ...]:
+    return tuple(form for word in _WORD.findall(run) for form in _forms(word))
+
+
 def words_of(text: str) -> set[str]:
-    return {form for word in _WORD.findall(text) for form in _forms(word)}
+    return set(chain.from_iterable(map(_words_of_run, text.split())))
 
 
 class WordIndex(Generic[T]):

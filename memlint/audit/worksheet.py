@@ -1,7 +1,8 @@
 """Gathers each tree's clues, and turns those that are chosen into masked leads."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from memlint.audit.scene import Scene
 from memlint.audit.timeline import Timeline
 from memlint.audit.values import constants_in, other_constants, other_versions, versions_in
 from memlint.engine.analysis import Analysis
+from memlint.engine.masking import Masker
 from memlint.graph import Role, Tree
 from memlint.graph.code_words import is_code
 from memlint.graph.endings import Endings
@@ -33,7 +35,8 @@ class Lead(NamedTuple):
     # All that have this cause, in order.
     lines: list[int]
     kind: str
-    message: str
+    # Gives the evidence, masked. That takes look-ups, and the text form shows few of a large tree's leads.
+    message: Callable[[], str]
 
 
 class Sheet(NamedTuple):
@@ -83,9 +86,8 @@ def _sheets(analysis: Analysis, trees: list[Tree], timeline: Timeline) -> Iterat
         for page, own in by_page.items():
             note, is_changed = page.note, page.note.document not in scene.tree.change.earlier(page.note)
             if project.is_named(note.path) and (own or is_changed):
-                leads = [lead._replace(message=analysis.masker.text(lead.message)) for lead in _leads(own)]
                 path, document = analysis.masker.path(project.workspace.shown(note.path)), note.document
-                sheet = Sheet(path, document.lines.total, document.size, page.reviewed, leads)
+                sheet = Sheet(path, document.lines.total, document.size, page.reviewed, _leads(own, analysis.masker))
                 yield sum(scores_of(own).values()), sheet
 
 
@@ -120,16 +122,16 @@ def _without_repeats(clues: list[Clue]) -> Iterator[Clue]:
             yield clue
 
 
-def _leads(clues: list[Clue]) -> list[Lead]:
+def _leads(clues: list[Clue], masker: Masker) -> list[Lead]:
     by_cause: dict[tuple[str, Hashable], list[Clue]] = {}
     for clue in sorted(_without_repeats(clues), key=lambda each: (each.line.number, -each.weight)):
         by_cause.setdefault((clue.kind, clue.cause), []).append(clue)
+
+    def message(same: list[Clue]) -> str:
+        return masker.text(same[0].say(list(dict.fromkeys(thing for clue in same for thing in clue.things))))
+
     return [
-        Lead(
-            sorted({clue.line.number for clue in same}),
-            kind,
-            same[0].say(list(dict.fromkeys(thing for clue in same for thing in clue.things))),
-        )
+        Lead(sorted({clue.line.number for clue in same}), kind, partial(message, same))
         for (kind, _), same in by_cause.items()
     ]
 

@@ -155,11 +155,17 @@ class CodeWords(HeldWords):
         history, found = self._history, dict[str, list[str]]()
         for path in sorted(filter(is_code, history.files)):
             lines: set[str] = set()
-            for blob in history.all_versions(path) - {self._snapshot.blob_id(path)}:
+            for blob in history.all_versions(path) - {self._blob_now(path)}:
                 lines.update(history.text(blob).split("\n"))
             for word in words_in("\n".join(lines)) - self._held:
                 found.setdefault(word, []).append(path)
         return found
+
+    def _blob_now(self, path: str) -> str | None:
+        """A file's id, where that is known without reading it."""
+        if (stored := self._snapshot.blob_id(path)) or path not in self._snapshot.modes:
+            return stored
+        return None if path in self._history.touched_on_disk else self._history.head_ids.get(path)
 
     def _trace(self, names: set[str]) -> None:
         sought: dict[str, list[tuple[str, str]]] = {}

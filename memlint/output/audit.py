@@ -1,6 +1,7 @@
 """The audit's worksheet as text, Markdown and JSON."""
 
 from itertools import accumulate
+from math import inf
 
 from memlint.audit.worksheet import Lead, Sheet, Worksheet
 from memlint.output.escaping import code_span, inert_prose, json_document, table
@@ -19,7 +20,7 @@ def render_json(worksheet: Worksheet) -> str:
         {
             **sheet._asdict(),
             "reviewed": sheet.reviewed and sheet.reviewed.isoformat(),
-            "leads": [{"line": lead.lines[0], **lead._asdict()} for lead in sheet.leads],
+            "leads": [{"line": lead.lines[0], **lead._asdict(), "message": lead.message()} for lead in sheet.leads],
         }
         for sheet in worksheet.notes
     ]
@@ -30,7 +31,7 @@ def render_markdown(worksheet: Worksheet) -> str:
     blocks = ["## Memory audit", f"{_totals(worksheet)} {_ADVICE}", *map(inert_prose, worksheet.gaps)]
     for sheet in worksheet.notes:
         blocks.append(f"### {code_span(sheet.path)} ({_facts(sheet)})")
-        if rows := [(_lines(lead), lead.kind, inert_prose(lead.message)) for lead in sheet.leads]:
+        if rows := [(_lines(lead), lead.kind, inert_prose(lead.message())) for lead in sheet.leads]:
             blocks.append(table(("Lines", "Kind", "Evidence"), rows))
     return "\n\n".join(blocks) + "\n"
 
@@ -39,31 +40,32 @@ def render_text(worksheet: Worksheet, style: Style, command: str, flags: str) ->
     """`command` repeats this run, and `flags` are those of its flags that choose what is audited."""
     # A line that starts with `::` is a workflow command, so none starts with a name.
     titles = [printable(f"== {sheet.path} ({_facts(sheet)})") for sheet in worksheet.notes]
-    leads = [
-        [] if style.quiet else [printable(f"  {_lines(lead)} {lead.kind}: {lead.message}") for lead in sheet.leads]
-        for sheet in worksheet.notes
-    ]
-    head, rest = [f"{_totals(worksheet)} {_ADVICE}", *map(printable, worksheet.gaps), ""], []
-    room = MOST_CHARACTERS - _ROOM_FOR_ADVICE - _size(head) - 2 * len(command)
-    if not (style.verbose or style.quiet) and _size(titles) + sum(map(_size, leads)) > room:
-        titles, leads = _fitted(titles, leads, room)
-        rest = ["", *_how_to_get_the_rest(worksheet, leads, command, flags)]
-    body = [line for title, own in zip(titles, leads, strict=True) for line in (style.paint("strong", title), *own)]
+    head = [f"{_totals(worksheet)} {_ADVICE}", *worksheet.gaps, ""]
+    room = inf if style.verbose or style.quiet else MOST_CHARACTERS - _ROOM_FOR_ADVICE - _size(head) - 2 * len(command)
+    shown = [[] for _ in titles] if style.quiet else _leads_within(worksheet.notes, room - _size(titles))
+    rest = []
+    if _size(titles) > room or not (style.quiet or _is_whole(worksheet, shown)):
+        # The list of notes may take half the room. Leads fill the rest, in order.
+        titles = titles[: sum(size <= room // 2 for size in accumulate(len(title) + 1 for title in titles))]
+        shown = _leads_within(worksheet.notes[: len(titles)], room - _size(titles))
+        rest = ["", *_how_to_get_the_rest(worksheet, shown, command, flags)]
+    body = [line for title, own in zip(titles, shown, strict=True) for line in (style.paint("strong", title), *own)]
     return "\n".join([*head, *body, *rest]).rstrip() + "\n"
 
 
-def _fitted(titles: list[str], leads: list[list[str]], room: int) -> tuple[list[str], list[list[str]]]:
-    """The list of notes may take half the room. Leads fill the rest, in order."""
-    titles = titles[: _fitting(titles, room // 2)]
-    left, kept = _fitting([line for own in leads[: len(titles)] for line in own], room - _size(titles)), []
-    for own in leads[: len(titles)]:
-        kept.append(own[:left])
-        left -= len(kept[-1])
-    return titles, kept
+def _leads_within(sheets: list[Sheet], room: float) -> list[list[str]]:
+    shown: list[list[str]] = [[] for _ in sheets]
+    for own, sheet in zip(shown, sheets, strict=True):
+        for lead in sheet.leads:
+            line = printable(f"  {_lines(lead)} {lead.kind}: {lead.message()}")
+            if (room := room - _size([line])) < 0:
+                return shown
+            own.append(line)
+    return shown
 
 
-def _fitting(lines: list[str], room: int) -> int:
-    return sum(size <= room for size in accumulate(len(line) + 1 for line in lines))
+def _is_whole(worksheet: Worksheet, shown: list[list[str]]) -> bool:
+    return sum(map(len, shown)) == sum(len(sheet.leads) for sheet in worksheet.notes)
 
 
 def _size(lines: list[str]) -> int:
