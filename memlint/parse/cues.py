@@ -187,7 +187,7 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
     "open": (
         _cue(r"^\W{0,20}(?:\[x\]|~~)", "line", denies=True),
         _cue(
-            r"\b(todo|tbd|wip|not yet|not[ _]started|in[ _]progress|pending|awaiting|unmerged|deferred"
+            r"\b(todo|tbd|wip|not (?:\w++ )?yet|not[ _]started|in[ _]progress|pending|awaiting|unmerged|deferred"
             r"|blocked (?:on|by)|next (?:steps?|session|items?|up|tasks?|phase)|for now|currently"
             r"|waiting (?:on|for)|not merged|under review|open (?:PR|pull request)|(?-i:NEXT|OPEN|BLOCKED|PLANNED))\b",
             "line",

@@ -82,6 +82,7 @@ def test_open_work_stands_beside_a_newer_note(repo):
         ("It needs Flask 2.1+.", "requirements.txt", "flask=={}.1", None),
         ("It needs Flask 3.", "requirements.txt", "flask=={}.1", None),
         ("`MAX_TRAYS` is 2.", "src/rack.ts", "export const MAX_TRAYS: number = {};\n", "MAX_TRAYS = 3"),
+        ("`MAX_TRAYS` is set to 2.", "src/rack.py", "MAX_TRAYS = {}\n", "MAX_TRAYS = 3"),
         ("`MAX_TRAYS = 3`", "src/rack.py", "MAX_TRAYS = {}\n", None),
     ],
 )

@@ -33,6 +33,7 @@ def stances(text, name="crates"):
         ("gone", "`X` is gone.", "`X` [[gone]] gone.md"),
         ("open", "TODO: speed up `X`", "- [x] TODO: speed up `X`"),
         ("open", "`X` is not yet in CI.", "`X` is not in CI."),
+        ("open", "`X` is not implemented yet.", "`X` is not fast, yet it works."),
         ("open", "**Next:** speed up `X`", "`X` packs the next crate."),
         ("open", "The fix to `X` is still open.", "Open `X` in an editor."),
         ("open", "- [ ] Speed up `X`", "- [x] Speed up `X`"),
