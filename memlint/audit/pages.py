@@ -74,6 +74,11 @@ class Page:
             return commit if self.reviewed == today else self.timeline.before(self.reviewed)
         return None if self.timeline.is_cut_off(commit) and self.reviewed < commit.day else commit
 
+    @property
+    def is_edited_since_review(self) -> bool:
+        review = self._review
+        return bool(review and self._committed_as and not self.timeline.holds(review, self.last_edit))
+
     def _recorded(self) -> Commit:
         """The change that first gave `reviewed:` its date. A formatter that respells the line has checked nothing."""
         document = self.note.document

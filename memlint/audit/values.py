@@ -28,7 +28,9 @@ _STATED_VERSION = regex(
 )
 _NUMBER = r"(-?\d[\d_]*+(?:\.\d++)?+)"
 _NAME = r"\b([A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++)"
-_STATED_CONSTANT = regex(rf"{_NAME}[`*]*+ ?(?:[=:(|]|(?:is )?set to|is(?: now)?|of|defaults to) ?[`*]*+{_NUMBER}(?![,.]\d| ?[*×])")
+_STATED_CONSTANT = regex(
+    rf"{_NAME}[`*]*+ ?(?:[=:(|]|(?:is )?set to|is(?: now)?|of|defaults to) ?[`*]*+{_NUMBER}(?![,.]\d| ?[*×])"
+)
 _ASSIGNED = regex(rf"[=:] ?{_NUMBER}(?=[ \t]*+(?:[;,#\n]|//|$))")
 _ASSIGNEE = regex(rf"{_NAME}(?: ?: ?[\w\[\]]++| \w++)? *$")
 _MOST_VERSIONS_READ = 50

@@ -46,6 +46,7 @@ class Sheet(NamedTuple):
     lines: int
     bytes: int
     reviewed: date | None
+    edited_since_review: bool
     leads: list[Lead]
 
 
@@ -87,7 +88,8 @@ def _sheets(analysis: Analysis, trees: list[Tree], timeline: Timeline) -> Iterat
             note, is_changed = page.note, page.note.document not in scene.tree.change.earlier(page.note)
             if project.is_named(note.path) and (own or is_changed):
                 path, document = analysis.masker.path(project.workspace.shown(note.path)), note.document
-                sheet = Sheet(path, document.lines.total, document.size, page.reviewed, _leads(own, analysis.masker))
+                review = page.reviewed, page.is_edited_since_review
+                sheet = Sheet(path, document.lines.total, document.size, *review, _leads(own, analysis.masker))
                 yield sum(scores_of(own).values()), sheet
 
 

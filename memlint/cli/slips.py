@@ -8,6 +8,7 @@ from memlint.settings.config import LAYER_KEYS
 from memlint.wording import close_match
 
 _ABOUT_EDITING = ("fix", "write", "apply", "dry-run", "diff")
+_TAKE_ONE_NOTE = ("--confirm", "--archive", "--delete")
 _TAKE_LISTS = ("--select", "--extend-select", "--ignore", "--only", "--skip")
 
 
@@ -30,6 +31,8 @@ def path_hint(path: str, arguments: Sequence[str]) -> str:
     is_word = path.replace("-", "").isalnum()
     if is_word and any(each in _TAKE_LISTS for each in [*before[-2:-1], *(w.split("=")[0] for w in before[-1:])]):
         return "To give a flag several values, separate them with commas"
+    if (flag := "".join(before[-2:-1])) in _TAKE_ONE_NOTE:
+        return f"For another note, repeat the flag: `{flag} {path}`"
     if "--propose" in arguments and path.endswith((".patch", ".diff")):
         return f"To save the patch, write `--output {path}`"
     return f"There are no subcommands; {flag_hint(path)}" if is_word else ""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*|^[ \t]*//.*")
 _NAMES_MEMLINT = re.compile(r"(?<![\w.])memlint(?![\w.-])")
 # Claude Code's plugin brings the same hooks.
 _HAS_AGENT_HOOK = re.compile(r'memlint.*--agent-hook|"memlint@[^"]*"\s*:\s*true')
+_OWN_HOOK = re.compile(r"((?:[^/]+/)?[^/]*hooks)/pre-commit")
 _LEFTHOOK_FILES = [
     f"{stem}.{ending}"
     for ending in ("yml", "yaml", "json", "jsonc", "toml")
@@ -100,16 +102,27 @@ class Survey:
             steps = (self._needs_command, *["run `npx husky` in each clone."] * (not hooks_path))
             evidence = f"the hooks are in {folder}/"
             found = [Target(f"{folder}/{n}", snippets.SCRIPT_LINE, title, evidence, steps) for n in snippets.GIT_HOOKS]
+        elif not self._first(*_PRE_COMMIT_FILES) and (folder := self._committed_hooks()):
+            how = f"install the hooks of {folder}/ in each clone as your team does, such as with `core.hooksPath`."
+            steps, evidence = (self._needs_command, how), f"{folder}/pre-commit is here"
+            found = [Target(f"{folder}/{n}", snippets.SCRIPT_LINE, title, evidence, steps) for n in snippets.GIT_HOOKS]
         else:
             path = self._first(*_PRE_COMMIT_FILES) or _PRE_COMMIT_FILES[0]
             steps = tuple(self._pre_commit_steps(path, hooks_path))
             found = [Target(path, snippets.pre_commit(self._origin), title, "pre-commit or prek runs it", steps)]
         return (each for each in found if not self._says(_NAMES_MEMLINT, each.path))
 
+    def _committed_hooks(self) -> str:
+        """The folder of a team's own hooks. A fresh clone has not installed them, and that would oust ours."""
+        folders = (match[1] for path in self._snapshot.modes if (match := _OWN_HOOK.fullmatch(path)))
+        return min(folders, key=lambda each: (each.count("/"), each), default="")
+
     def _pre_commit_steps(self, path: str, hooks_path: str) -> Iterator[str]:
         if not self._origin:
             yield self._needs_command
         yield "run `pre-commit install` or `prek install` in each clone, even if it has the hooks already."
+        if not (shutil.which("pre-commit") or shutil.which("prek")):
+            yield "neither is on PATH here, so first: pipx install pre-commit"
         if hooks_path:
             yield (
                 "both refuse while git's `core.hooksPath` is set, as it is here. Unset it, or add "
@@ -119,10 +132,12 @@ class Survey:
             yield "pre-commit.ci fails on old faults too; to leave them to CI, add `memlint` to `skip` under `ci`."
 
     def _ci_job(self, origin: Origin, path: str) -> Target:
-        steps = (f"CI must be able to read {origin.url}; no credential was written.",)
+        steps = [f"CI must be able to read {origin.url}; no credential was written."]
+        if path != WORKFLOW or not origin.action:
+            steps.append("on the default branch, the CI job fails for older errors too; `memlint` lists them.")
         if path == WORKFLOW:
             snippet = snippets.workflow(origin, self._default_branch())
-            return Target(path, snippet, "Check each pull request", "the repository uses GitHub", steps)
+            return Target(path, snippet, "Check each pull request", "the repository uses GitHub", tuple(steps))
         keys, own = self._keys(path), dict[str, object]()
         stages, defaults = keys.get("stages"), keys.get("default")
         if isinstance(stages, list) and "test" not in stages:
@@ -131,7 +146,7 @@ class Survey:
         if "before_script" in keys or (isinstance(defaults, dict) and "before_script" in defaults):
             own["before_script"] = []
         snippet = snippets.gitlab_job(origin, own)
-        return Target(path, snippet, "Check each merge request", "the repository uses GitLab CI", steps)
+        return Target(path, snippet, "Check each merge request", "the repository uses GitLab CI", tuple(steps))
 
     def _default_branch(self) -> str:
         remote = self._ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")

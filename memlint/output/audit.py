@@ -13,6 +13,7 @@ from memlint.wording import counted, printable
 MOST_CHARACTERS = 20_000
 _ROOM_FOR_ADVICE = 1_000
 _ADVICE = "A lead is a reason to look, and no finding. A line without one may be false too."
+_NEXT_STEP = "Read each note whole and correct it. Then record that with: memlint --propose --confirm NOTE"
 
 
 def render_json(worksheet: Worksheet) -> str:
@@ -40,7 +41,7 @@ def render_text(worksheet: Worksheet, style: Style, command: str, flags: str) ->
     """`command` repeats this run, and `flags` are those of its flags that choose what is audited."""
     # A line that starts with `::` is a workflow command, so none starts with a name.
     titles = [printable(f"== {sheet.path} ({_facts(sheet)})") for sheet in worksheet.notes]
-    head = [f"{_totals(worksheet)} {_ADVICE}", *worksheet.gaps, ""]
+    head = [f"{_totals(worksheet)} {_ADVICE}", _NEXT_STEP, *worksheet.gaps, ""]
     room = inf if style.verbose or style.quiet else MOST_CHARACTERS - _ROOM_FOR_ADVICE - _size(head) - 2 * len(command)
     shown = [[] for _ in titles] if style.quiet else _leads_within(worksheet.notes, room - _size(titles))
     rest = []
@@ -92,7 +93,8 @@ def _totals(worksheet: Worksheet) -> str:
 
 def _facts(sheet: Sheet) -> str:
     size = f"{counted(sheet.lines, 'line')}, {max(1, round(sheet.bytes / 1000)):,} kB"
-    return f"{size}, {counted(len(sheet.leads), 'lead')}{f', reviewed {sheet.reviewed}' if sheet.reviewed else ''}"
+    review = f", reviewed {sheet.reviewed}{' and edited since' * sheet.edited_since_review}" if sheet.reviewed else ""
+    return f"{size}, {counted(len(sheet.leads), 'lead')}{review}"
 
 
 def _lines(lead: Lead) -> str:

@@ -27,7 +27,7 @@ def change_of(analyses: Sequence[Analysis]) -> ChangeMade | None:
     if not compared:
         return None
     since = mask_unknown(compared[0].project.request.since or "")
-    change = ChangeMade(since, [], [], [], [], [], [], [], [], [], [], [], [])
+    change = ChangeMade(since, *([] for _ in ChangeMade._fields[1:]))
     new: list[RawFinding] = []
     gone: list[RawFinding] = []
     for analysis in compared:
@@ -75,6 +75,9 @@ def _add_notes(change: ChangeMade, analysis: Analysis, edits: list[Edit]) -> Non
                 change.renamed.append(Renamed(shown(analysis, old.note.path), name))
             if old.note.document.text != new.note.document.text:
                 change.edited.append(name)
+                was, now = (each.note.document.frontmatter.value("reviewed") for each in (old, new))
+                if now and now != was:
+                    change.confirmed.append(name)
                 if (kept := _percent_kept(old.note, new.note)) < 50:
                     change.mostly_erased.append(Erased(name, kept))
         elif only := old or new:

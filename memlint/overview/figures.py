@@ -135,6 +135,8 @@ class ChangeMade(NamedTuple):
     agent_rules: list[RuleChange]
     # The roots of the trees whose notes or findings it changes.
     trees: list[str]
+    # The notes that get a new `reviewed:`.
+    confirmed: list[str]
 
 
 class Summary(NamedTuple):

@@ -30,8 +30,9 @@ from memlint.propose.plan import Plan, Step, step_for
 from memlint.propose.relink import Relinked, dead_link_edits, place_of, relink, untouched_references
 from memlint.propose.respelling import case_cautions
 from memlint.rules import Rule
-from memlint.wording import counted
+from memlint.wording import counted, listing
 
+_ENDED_BY_REVIEW = ("stale-note", "invalid-lifecycle")
 _ASKED = "you asked for it"
 
 
@@ -140,7 +141,7 @@ class Operations:
     def confirm(self, *names: str) -> None:
         """Several at once, since a clean-up confirms most of a tree and each step reads the trees again."""
         chosen = [find_note(self._project, self._draft, name) for name in names]
-        fixes = []
+        fixes, standing = [], _findings_in(self._draft, {each.note.path for each in chosen})
         for tree, note in {each.note.source: each for each in chosen}.values():
             if note.unreadable:
                 raise MemlintError(f"--confirm: {note.path} {note.unreadable.reason}")
@@ -149,7 +150,10 @@ class Operations:
             edit = set_reviewed(note, tree.facts.today)
             if isinstance(edit, Withheld):
                 raise MemlintError(f"--confirm: mend the frontmatter of {note.path} first. {edit.reason}")
-            fixes.append(Fix(f"Mark {note.inner_path} as reviewed on {tree.facts.today}", _ASKED, True, (edit,)))
+            rules = standing.get(note.path)
+            cautions = (f"{note.inner_path} still has {listing(rules)}, which no review clears",) if rules else ()
+            title = f"Mark {note.inner_path} as reviewed on {tree.facts.today}"
+            fixes.append(Fix(title, _ASKED, True, (edit,), cautions=cautions))
             self._check("--confirm", fixes[-1])
         self._steps += [step_for(self._draft, fix, "--confirm") for fix in fixes]
         self._draft = self._draft.apply(fixes)
@@ -222,6 +226,15 @@ def _harms(draft: Draft) -> Counter[tuple[str, str]]:
     ).found
     harms = (each for each in found if each.severity == "error" or is_teams(each.tree, each.rule))
     return Counter((each.rule.id, each.severity) for each in harms)
+
+
+def _findings_in(draft: Draft, wanted: set[str]) -> dict[str, list[str]]:
+    """By path, the rules that give an error or a warning which a new `reviewed:` cannot end."""
+    found: dict[str, set[str]] = {}
+    for each in check(draft.trees, lambda tree, rule: () if rule.id in _ENDED_BY_REVIEW else wanted).found:
+        if each.severity != "info":
+            found.setdefault(each.problem.path, set()).add(each.rule.id)
+    return {path: sorted(rules) for path, rules in found.items()}
 
 
 def _is_kept_back(tree: Tree, note: Note) -> bool:

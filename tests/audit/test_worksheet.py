@@ -151,3 +151,11 @@ def test_a_note_that_cannot_be_read_is_named(baked):
     (gap,) = baked.report("--audit")["gaps"]
     assert "`.memory/b.md`" in gap and gap in baked.run("--audit").text
     assert baked.report("--audit", ".memory/a.md")["gaps"] == []
+
+
+def test_it_tells_of_an_edit_after_the_review(repo):
+    reviewed = note("a", "Fold twice.", keys="reviewed: 2026-06-01")
+    repo.commit(tree(a=reviewed))
+    assert "reviewed 2026-06-01)" in repo.run("--audit").text
+    repo.change({".memory/a.md": reviewed + "\nRest an hour.\n"})
+    assert "reviewed 2026-06-01 and edited since)" in repo.run("--audit").text

@@ -290,6 +290,14 @@ def test_hooks_outside_the_repository(repo, tmp_path):
     assert "`core.hooksPath` is set" in init(repo).error
 
 
+@pytest.mark.parametrize("folder", [".githooks", ".github/hooks"])
+def test_a_fresh_clone_of_a_team_with_its_own_hooks(repo, folder):
+    done = init(repo.commit(NOTES | {f"{folder}/pre-commit": "#!/bin/sh\nmake lint\n", "a/b/hooks/pre-commit": ""}))
+    assert patched(done) - {WORKFLOW} == {f"{folder}/pre-commit", f"{folder}/pre-merge-commit"}
+    assert repo.read(f"{folder}/pre-commit") == "#!/bin/sh\nmemlint --pre-commit || exit\nmake lint\n"
+    assert f"install the hooks of {folder}/" in done.error
+
+
 def test_an_older_husky_keeps_its_opening(repo):
     opening = '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n\n'
     init(repo.commit({".husky/pre-commit": opening + "npm test\n"}))

@@ -162,3 +162,9 @@ def test_trees_that_the_change_did_not_touch_stay_out_of_its_way(repo):
     assert "2 trees that the change did not touch" in review(repo)
     assert re.findall(r"== (\S+) \(", review(repo, "text", "--verbose")) == [roots[2], *roots[:2]]
     assert roots[0] not in review(repo, "markdown").partition("<details>")[0]
+
+
+def test_a_confirmation_is_named(repo):
+    repo.commit(tree(a=note("a"), b=note("b"))).write({B: note("b", FACTS)}).fix(operation=("--confirm", "a"))
+    assert json.loads(review(repo, "json"))["change"]["confirmed"] == [A]
+    assert f"Confirmed | {A}" in review(repo)

@@ -69,3 +69,14 @@ def test_it_brings_no_finding(repo, tmp_path, index):
     repo.fix(operation=("--confirm", "a"))
     repo.commit({A: repo.read(A)}, day="2026-06-15")
     assert repo.findings(*flags, info=True) == before
+
+
+def test_it_says_which_findings_still_stand(repo):
+    repo.commit(tree(a=note("a", "Run `tools/fold.py`."), b=note("b")) | {"tools/fold.py": "a = 1\n"})
+    patch = repo.commit({"tools/fold.py": None}).run("--propose", "--confirm", "a", "--confirm", "b").text
+    assert "a.md still has `removed-path`" in patch and "b.md still" not in patch
+
+
+def test_a_second_name_without_its_flag(repo):
+    done = repo.commit(tree(a=note("a"), b=note("b"))).run("--propose", "--confirm", "a", "b")
+    assert (done.status, "`--confirm b`" in done.error) == (2, True)

@@ -87,6 +87,7 @@ def _change(change: ChangeMade) -> Iterator[Row]:
     yield "Removed", [[_name(path)] for path in change.removed]
     yield "Renamed", [[_name(old), " to ", _name(new)] for old, new in change.renamed]
     yield "Edited", [[_name(path)] for path in change.edited]
+    yield "Confirmed", [[_name(path)] for path in change.confirmed]
     yield "Mostly erased", [[_name(path), f" keeps {kept}% of its words"] for path, kept in change.mostly_erased]
     yield from map(_rule, change.agent_rules)
     indexes: list[Line] = [

@@ -10,6 +10,8 @@ from memlint.graph import Note, Privacy, Tree
 from memlint.model import Edit, Fix, Growth, Problem, Span
 from memlint.rules.registry import PRIVACY, Focus, Results, in_focus
 
+_IF_SHARED = "Move it to the agent's private memory; if it is shared on purpose, ignore `private-note` in the config."
+
 
 @PRIVACY.tree_rule("error", "place", published_only=True, judges_whole_note=True)
 def private_note(tree: Tree, focus: Focus) -> Results:
@@ -50,7 +52,7 @@ def private_note(tree: Tree, focus: Focus) -> Results:
                 marker.span,
                 "",
                 what,
-                step,
+                _IF_SHARED if may_be_shared else step,
                 partial(_removal, tree, note),
                 doubts=[doubts.SHARED_ON_PURPOSE] if may_be_shared else [],
                 growth=Growth(words, words),
