@@ -5,9 +5,9 @@ import os
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.errors import MemlintError
-from memlint.init.insertion import CannotExtend, Insertion, into_data, into_script
+from memlint.init.insertion import CannotExtend, Insertion, data_of, into_data, into_script
 from memlint.init.origin import installed_origin
-from memlint.init.snippets import SCRIPT_LINE
+from memlint.init.snippets import SCRIPT_LINE, as_toml
 from memlint.init.targets import WORKFLOW, Survey, Target
 from memlint.model import Fix
 from memlint.parse.encoding import decode, to_byte_edits
@@ -32,7 +32,10 @@ def with_set_up(plan: Plan, analysis: Analysis) -> tuple[Plan, list[str]]:
             changed[target.path] = _change(draft, workspace.root, target)
             steps.append(Step(Fix(target.title, target.evidence, True), "--init", (target.path,)))
         except CannotExtend as reason:
-            remarks.append(f"left {target.path} alone, since it {reason}. Add this by hand:\n{target.snippet.rstrip()}")
+            lines = as_toml(data_of(target.snippet)) if target.path.endswith(".toml") else target.snippet
+            remarks.append(f"left {target.path} alone, since it {reason}. Add this by hand:\n{lines.strip()}")
+    if pipelines := survey.unknown_ci():
+        remarks.append(f"left out a job in {listing(pipelines)}. Have one run `memlint --since BASE` in a full clone.")
     if origin is None and (targets or survey.lacking_ci()):
         left_out = f", and left out the CI job in {listing(jobs)}" if (jobs := survey.lacking_ci()) else ""
         remarks.append(
@@ -73,5 +76,5 @@ def _insertions(text: str, target: Target) -> list[Insertion]:
     if target.path == WORKFLOW and text.strip():
         raise CannotExtend("holds another workflow")
     if target.path.endswith(".toml"):
-        raise CannotExtend("is TOML, and memlint has only the YAML for it")
+        raise CannotExtend("is TOML")
     return into_data(text, target.snippet, is_json=target.path.endswith((".json", ".jsonc")))

@@ -1,6 +1,7 @@
 """What each set-up looks like. A test holds these to the manual."""
 
 import json
+from typing import Any
 
 from memlint.init.origin import Origin
 
@@ -96,6 +97,21 @@ def gitlab_job(origin: Origin, own_keys: dict[str, object]) -> str:
     return (
         "memlint:\n" + own + _GITLAB_JOB.format(requirement=origin.requirement, base="CI_MERGE_REQUEST_DIFF_BASE_SHA")
     )
+
+
+def as_toml(table: dict[str, Any], prefix: str = "") -> str:
+    """A table's own values must come before the tables within it."""
+    values, tables = "", ""
+    for key, value in table.items():
+        name = prefix + key
+        if isinstance(value, dict):
+            inner = as_toml(value, f"{name}.")
+            tables += inner if inner.startswith("\n") else f"\n[{name}]\n{inner}"
+        elif isinstance(value, list) and isinstance(value[0], dict):
+            tables += "".join(f"\n[[{name}]]\n{as_toml(each, f'{name}.')}" for each in value)
+        else:
+            values += f"{key} = {json.dumps(value)}\n"
+    return values + tables
 
 
 def _settings(hooks: dict[str, object], **others: object) -> str:

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from memlint.errors import MemlintError
@@ -16,10 +17,11 @@ from memlint.source.git import Git
 from memlint.source.native import from_native, on_disk
 from memlint.source.snapshot import Snapshot
 
-_COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*|^[ \t]*//.*")
-_NAMES_MEMLINT = re.compile(r"(?<![\w.])memlint(?![\w.-])")
+# A comment, a list of hooks to skip and an agent's permission may name memlint, and do not run it.
+_RUNS_NOTHING = re.compile(r'(?m)(?:^|[ \t])#.*|^[ \t]*//.*|\b(?i:skip)[:=] *["\'\[]?(?:[\w-]|, ?)+|"Bash\(.*?\)"')
+_NAMES_MEMLINT = re.compile(r"(?<![\w.])memlint(?![\w./-])")
 # Claude Code's plugin brings the same hooks.
-_HAS_AGENT_HOOK = re.compile(r'memlint.*--agent-hook|"memlint@[^"]*"\s*:\s*true')
+_HAS_AGENT_HOOK = re.compile(r'--agent-hook|"memlint@[^"]*"\s*:\s*true')
 _OWN_HOOK = re.compile(r"((?:[^/]+/)?[^/]*hooks)/pre-commit")
 _LEFTHOOK_FILES = [
     f"{stem}.{ending}"
@@ -29,6 +31,19 @@ _LEFTHOOK_FILES = [
 _PRE_COMMIT_FILES = [".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml"]
 WORKFLOW = ".github/workflows/memlint.yml"
 _GITLAB = ".gitlab-ci.yml"
+_OTHER_CI = (
+    ".circleci/config.yml",
+    ".buildkite/pipeline.yml",
+    ".drone.yml",
+    ".travis.yml",
+    ".woodpecker.yml",
+    "azure-pipelines.yml",
+    "bitbucket-pipelines.yml",
+    "Jenkinsfile",
+)
+# husky 4 and simple-git-hooks write git's hooks anew at each `npm install`.
+_NPM_HOOK_FILES = ("package.json", ".huskyrc", ".huskyrc.json", ".simple-git-hooks.json")
+_SETS_HOOK = re.compile(r'"(?:hooks|simple-git-hooks)"\s*:\s*\{[^}]*"pre-commit"|\A\s*\{\s*"pre-commit"')
 
 
 class Target(NamedTuple):
@@ -82,13 +97,28 @@ class Survey:
         uses_github = self._first(".github") or re.search(r"(?i)[ /@.]github\.com[:/]", remotes)
         services = {
             WORKFLOW: uses_github and [WORKFLOW, *self._snapshot.under(".github/workflows")],
-            _GITLAB: self._first(_GITLAB) and [_GITLAB, *self._snapshot.under(".gitlab")],
+            _GITLAB: self._first(_GITLAB) and [*self._pipeline(), *self._snapshot.under(".gitlab")],
         }
         return [
             path
             for path, files in services.items()
             if files and not self._says(_NAMES_MEMLINT, *(file for file in files if file.endswith((".yml", ".yaml"))))
         ]
+
+    def unknown_ci(self) -> list[str]:
+        """The pipelines that do not run memlint, of services for which it has no job."""
+        return [path for path in _OTHER_CI if self._first(path) and not self._says(_NAMES_MEMLINT, path)]
+
+    def _pipeline(self) -> list[str]:
+        """GitLab's file, then those of this repository that it includes."""
+        files = [_GITLAB]
+        for file in files:
+            included = self._keys(file).get("include")
+            for each in included if isinstance(included, list) else [included]:
+                if isinstance(pattern := each.get("local") if isinstance(each, dict) else each, str):
+                    pattern = pattern.removeprefix("./").lstrip("/")
+                    files += [path for path in self._snapshot.modes if fnmatchcase(path, pattern) and path not in files]
+        return files
 
     def _commit_hook(self) -> Iterator[Target]:
         title, hooks_path = "Check each commit", self._ask("config", "--type=path", "core.hooksPath")
@@ -128,6 +158,8 @@ class Survey:
                 "both refuse while git's `core.hooksPath` is set, as it is here. Unset it, or add "
                 f"`{snippets.SCRIPT_LINE.strip()}` to `pre-commit` and `pre-merge-commit` in that folder."
             )
+        if rival := next((file for file in _NPM_HOOK_FILES if self._says(_SETS_HOOK, file)), None):
+            yield f"`npm install` puts the hook of {rival} in its place, so have that run `memlint --pre-commit` too."
         if "ci" in self._keys(path):
             yield "pre-commit.ci fails on old faults too; to leave them to CI, add `memlint` to `skip` under `ci`."
 
@@ -138,7 +170,8 @@ class Survey:
         if path == WORKFLOW:
             snippet = snippets.workflow(origin, self._default_branch())
             return Target(path, snippet, "Check each pull request", "the repository uses GitHub", tuple(steps))
-        keys, own = self._keys(path), dict[str, object]()
+        keys = {key: value for file in reversed(self._pipeline()) for key, value in self._keys(file).items()}
+        own: dict[str, object] = {}
         stages, defaults = keys.get("stages"), keys.get("default")
         if isinstance(stages, list) and "test" not in stages:
             own["stage"] = next((each for each in stages if isinstance(each, str) and each != ".pre"), ".pre")
@@ -173,7 +206,7 @@ class Survey:
         return decoded.text if decoded else ""
 
     def _says(self, pattern: re.Pattern[str], *paths: str) -> bool:
-        return any(pattern.search(_COMMENT.sub("", self._text(path))) for path in paths)
+        return any(pattern.search(_RUNS_NOTHING.sub("", self._text(path))) for path in paths)
 
     def _keys(self, path: str) -> dict[object, object]:
         with suppress(CannotExtend):

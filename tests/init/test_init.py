@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 import yaml
@@ -169,6 +170,9 @@ def test_empty_settings(repo, old):
         {".codex/config.toml": '[[hooks.Stop.hooks]]\ncommand = "memlint --agent-hook"\n'},
         {".github/workflows/ci.yaml": "jobs: {a: {steps: [{uses: acme/memlint@main}]}}\n"},
         {GITLAB: "include: .gitlab/notes.yml\n", ".gitlab/notes.yml": "notes: {script: [memlint]}\n"},
+        {GITLAB: "include: [{local: /ci/*.yml}]\n", "ci/notes.yml": "notes: {script: [memlint]}\n"},
+        {CLAUDE: json.dumps({"hooks": {"Stop": [{"command": "memlint", "args": ["--agent-hook"]}]}}, indent=2)},
+        {"Jenkinsfile": "sh 'memlint'\n"},
         {"AGENTS.md": "Be brief.\n"},
     ],
 )
@@ -323,3 +327,46 @@ def test_refusals(repo, tmp_path):
         (repo.run("--init"), "needs --propose"),
     ]:
         assert (done.status, done.output) == (2, b"") and cause in done.error
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "written"),
+    [
+        (CONFIG, "exclude: ^tools/memlint/\nrepos: []\n", CONFIG),
+        (CLAUDE, '{"permissions": {"allow": ["Bash(memlint --agent-hook)"]}}\n', CLAUDE),
+        (".github/workflows/ci.yml", "env:\n  SKIP: mypy,memlint\n", WORKFLOW),
+        (GITLAB, "lint:\n  script: SKIP=memlint pre-commit run -a\n", GITLAB),
+    ],
+)
+def test_a_mention_is_no_set_up(repo, path, old, written):
+    assert written in patched(init(repo.commit({path: old})))
+
+
+def test_a_gitlab_job_fits_what_the_pipeline_includes(repo):
+    included = {"ci/a.yml": "include: [ci/b.yml, .gitlab-ci.yml]\n", "ci/b.yml": "stages: [lint]\nbefore_script: [x]\n"}
+    init(repo.commit({GITLAB: "include:\n  - template: Other.yml\n  - local: /ci/a.yml\n"} | included))
+    job = yaml.safe_load(repo.read(GITLAB))["memlint"]
+    assert (job["stage"], job["before_script"]) == ("lint", [])
+
+
+def test_it_names_a_pipeline_for_which_it_has_no_job(repo):
+    assert "left out a job in `Jenkinsfile`" in init(repo.commit({"Jenkinsfile": "sh 'make'\n"})).error
+
+
+@pytest.mark.parametrize(
+    ("package", "is_rival"),
+    [
+        ({"husky": {"hooks": {"commit-msg": "x", "pre-commit": "lint-staged"}}}, True),
+        ({"simple-git-hooks": {"pre-commit": "lint-staged"}}, True),
+        ({"scripts": {"pre-commit": "lint-staged"}}, False),
+    ],
+)
+def test_a_hook_that_npm_installs_over_ours(repo, package, is_rival):
+    done = init(repo.commit({"package.json": json.dumps(package, indent=2)}))
+    assert ("the hook of package.json" in done.error) == is_rival
+
+
+@pytest.mark.parametrize(("path", "holding"), [("prek.toml", "repos:"), ("lefthook.toml", "commands:")])
+def test_the_lines_for_a_toml_file_are_toml(repo, path, holding):
+    lines = re.findall(r"(?m)^  \| ?(.*)", init(repo.commit({path: "# Ours\n"})).error)
+    assert tomllib.loads("\n".join(lines)) == manual("hook.md", holding)
