@@ -23,7 +23,8 @@ class Protocol(LanguageServerProtocol):
         method = data["method"]
         if self._shutdown or data["jsonrpc"] != self.VERSION or not isinstance(method, str):
             raise JsonRpcInvalidRequest
-        if (kind := self.get_message_type(method)) is None:
+        # A notification's type has no id, so nothing would answer it.
+        if (kind := self.get_message_type(method)) is None or not hasattr(kind, "id"):
             raise JsonRpcMethodNotFound
         # A slip in a capability that memlint never reads must not keep it from starting.
         converter = self._converter if method == types.INITIALIZE else self._strict_converter

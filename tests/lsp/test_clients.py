@@ -77,6 +77,7 @@ async def test_every_bad_request_is_answered_with_an_error_that_does_not_quote_i
         ({"method": types.TEXT_DOCUMENT_HOVER, "params": good | {"textDocument": {"uri": 5}}}, -32602),
         ({"method": types.TEXT_DOCUMENT_RENAME, "params": good | {"newName": None}}, -32602),
         ({"method": token}, -32601),
+        ({"method": types.TEXT_DOCUMENT_DID_SAVE, "params": good}, -32601),
         ({"method": 5}, -32600),
     ]
     protocol = editor.client.protocol
