@@ -232,6 +232,12 @@ class _Reader:
     def file_names(self, table: dict[str, object]) -> tuple[str, ...] | None:
         patterns = self.strings(table, "file-names")
         for pattern in patterns or ():
+            # Git would take these letter for letter, and so no note would fit.
+            if re.search(r"\{.*,.*\}|^\^|\$$", pattern):
+                self.fail(
+                    f"`conventions.file-names`: `{pattern}` is not as in `.gitignore`, which has no braces or regular "
+                    'expressions; list each form, as in `["adr-*.md", "runbook-*.md"]`'
+                )
             try:
                 name_matcher((self.filled("file-names", pattern),), "")
             except (ValueError, re.error):

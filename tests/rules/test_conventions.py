@@ -231,6 +231,8 @@ def test_the_agent_is_told_the_reason(repo):
         ('required = ["a"]', "`required` belongs in the `[conventions]` table"),
         ('[[tree]]\npath = ".memory"\nrequired = ["a"]', "`[tree.conventions]`"),
         ('[conventions]\nignore = ["secret"]', "`ignore` belongs above the `conventions` table"),
+        ("[conventions]\nfile-names = ['{adr,run}-*.md']", "has no braces or regular expressions"),
+        ("[conventions]\nfile-names = ['^adr-.+']", "has no braces or regular expressions"),
         ("[conventions]\nfile_names = []", "did you mean `file-names`?"),
         ('[conventions]\nrequired = "owner"', "`required` must be a list of strings"),
         ('[conventions]\nrequired = [""]', "`conventions.required` holds an empty string"),
