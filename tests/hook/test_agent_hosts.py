@@ -253,3 +253,10 @@ def test_the_snippets_of_the_manual(project, host, event, read):
     )
     text = read(done)
     assert ("[[漢字]]" in text, "[secret]" in text, github_token()[8:] in text) == (True, True, False)
+
+
+@pytest.mark.parametrize("folder", [".memory", "'./.memory'"])
+def test_a_patch_from_a_shell_command_that_changes_folder(project, folder):
+    project.write({C: note("c", "[[lost]]")})
+    command = f"cd {folder} && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: c.md\n+x\n*** End Patch\nEOF"
+    assert "`[[lost]]` matches no note" in context(send(project, call("Bash", command=command) | {"turn_id": "1"}))

@@ -13,6 +13,8 @@ _MEMORY_TOOL = regex(r"(?:^|[\W_])(write|edit|delete|rename)_memory$")
 _WRITING_TOOL = regex(r"(?i)write|edit|replace|patch|create|insert|update|delete")
 PATH_KEYS = ("file_path", "path", "relative_path")
 _PATCH_HEADER = regex(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)(?:\n\*\*\* Move to: (.+))?$")
+# Codex also takes a patch from a shell command, which may change folder first.
+_CHANGE_OF_FOLDER = regex(r"""\s*cd +(["']?)([^&\n]+?)\1 *&&""")
 _HUNK_START = regex(r"(?m)^@@.*")
 # Undoing one reads the whole file.
 _MOST_EDITS_UNDONE = 500
@@ -109,6 +111,8 @@ def memory_file(folder: str, name: str | None) -> str | None:
 
 def _patch_writes(patch: str, cwd: str) -> Iterator[Write]:
     """The files of an `apply_patch` call."""
+    if moved := _CHANGE_OF_FOLDER.match(patch):
+        cwd = os.path.join(cwd, moved[2])
     parts = _PATCH_HEADER.split(patch.replace("\r\n", "\n"))
     for at in range(1, len(parts), 4):
         action, name, new_name, body = parts[at : at + 4]
