@@ -59,7 +59,8 @@ def _always_reports(options: "Namespace") -> bool:
     """False for a hook that says nothing of a clean change."""
     asks_for_more = options.verbose or options.report or options.output or options.propose or options.graph
     has_other_form = options.summary or options.audit or options.format not in (None, "text")
-    return bool(not options.pre_commit or asks_for_more or has_other_form)
+    names_info = options.quiet and (options.select or options.extend_select)
+    return bool(not options.pre_commit or asks_for_more or has_other_form or names_info)
 
 
 def _has_news(analysis: Analysis) -> bool:

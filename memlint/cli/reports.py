@@ -125,7 +125,7 @@ def _rendered(name: str, report: Report, style: text.Style) -> str:
 
 def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
     has_news = report.failed or report.total("error") or report.total("warning")
-    is_silent = options.pre_commit and not (has_news or options.verbose)
+    is_silent = options.pre_commit and not (has_news or options.verbose or options.quiet)
     for notice in [] if is_silent or options.quiet else report.notices:
         say(mask_unknown(notice))
     if options.format not in (None, "text"):

@@ -118,6 +118,9 @@ def test_quiet_shows_the_info_of_a_named_rule(repo):
         assert done.text.startswith(".memory/a.md:7:10: info[relative-date] `next week`")
     assert repo.run("-q") == repo.run("-q", "--select", "freshness") == (0, b"", "")
     assert "info[" not in repo.run("--select", "relative-date").text
+    repo.git("add", ".")
+    assert repo.run("-q", "--pre-commit", "--select", "relative-date") == done
+    assert repo.run("-q", "--pre-commit", "--select", "links") == (0, b"", "")
 
 
 def test_a_patch_from_a_subfolder_warns_of_plain_git_apply(repo):
