@@ -10,13 +10,16 @@ from memlint.systems.instructions import has_relative_imports
 
 # Claude Code follows imports no deeper.
 _HOPS = 4
+# An agent reads a skill or a command only when it is called.
+_ON_DEMAND = ("/.claude/skills/", "/.claude/commands/", "/.agents/skills/")
 
 
-def importers(tree: Tree) -> dict[Note, Note]:
+def importers(tree: Tree, at_start: bool = False) -> dict[Note, Note]:
     """Each file of the tree that is brought in, directly or through another, with the file that asks for it."""
     found: dict[Note, Note] = {}
     # A README is for people: no agent expands it.
     asking = [note for note in tree.instructions if note.stem != "README"]
+    asking = [note for note in asking if not (at_start and any(each in f"/{note.path}" for each in _ON_DEMAND))]
     for _ in range(_HOPS):
         known = len(found)
         for importer in asking:

@@ -37,9 +37,12 @@ def loads_of(analysis: Analysis, tree: Tree) -> list[Load]:
             loads[note] = Load("habits", shown(analysis, note.path), *_size(_lines(note)), gauges)
         elif tree.profile.loads_user_note and paths.without_md(note.inner_path) == "USER" and note not in imported:
             loads[note] = _user_note(analysis, tree, note)
-    for note, importer in imported.items():
-        load = loads.get(note) or Load("import", shown(analysis, note.path), *_size(_lines(note)), [])
-        loads[note] = load._replace(imported_by=shown(analysis, importer.path), at_start=True)
+    always = tree.derived(importers, True)
+    for note, importer in (imported | always).items():
+        load = loads.get(note) or Load("import", shown(analysis, note.path), *_size(_lines(note)), [], at_start=False)
+        loads[note] = load._replace(
+            imported_by=shown(analysis, importer.path), at_start=load.at_start or note in always
+        )
     return list(loads.values())
 
 

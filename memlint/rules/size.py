@@ -168,7 +168,7 @@ def note_too_large(tree: Tree, note: Note) -> Results:
     # The root index has limits of its own.
     if exceeds(_size(note), tree.limits.note_bytes) and note is not tree.index.root:
         measures, limits = {"bytes": _size(note)}, {"bytes": tree.limits.note_bytes}
-        always_loads = tree.profile.loads_every_note or is_habits(tree, note) or note in tree.derived(importers)
+        always_loads = tree.profile.loads_every_note or is_habits(tree, note) or note in tree.derived(importers, True)
         for problem in _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it."):
             yield problem._replace(doubts=[] if always_loads else [doubts.NOT_LOADED])
 

@@ -214,3 +214,11 @@ def test_a_change_counts_the_citations_that_it_mends_and_leaves(repo, tmp_path, 
     ]
     repo.run("--since", "before", "--report", f"summary={tmp_path / 'summary.md'}")
     assert "removed-command" in (tmp_path / "summary.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("caller", [".claude/commands/ship.md", ".claude/skills/ship/SKILL.md"])
+def test_what_a_skill_or_command_imports_loads_on_demand(repo, caller):
+    notes = tree(a=note("a", "Fire it. " * 4000), b=note("b"))
+    repo.commit(notes | {caller: "@.memory/a.md\n@.memory/b.md\n", "CLAUDE.md": "@.memory/b.md\n"})
+    assert loads(repo)[1:] == [("import", ".memory/a.md", False, caller), ("import", ".memory/b.md", True, "CLAUDE.md")]
+    assert "info[note-too-large]" in repo.run("--verbose").text
