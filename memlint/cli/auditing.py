@@ -3,21 +3,18 @@
 from argparse import Namespace
 
 from memlint.audit.worksheet import Worksheet
-from memlint.cli.streams import deliver, say, show, wants_colour
+from memlint.cli.streams import deliver, show, wants_colour
 from memlint.engine.analysis import Analysis
 from memlint.engine.masking import mask_unknown
-from memlint.engine.reporting import no_tree_notice
 from memlint.output.audit import render_json, render_markdown, render_text
 from memlint.output.text import Style
 from memlint.wording import shell_word
 
 
 def write_audit(worksheet: Worksheet, analyses: list[Analysis], options: Namespace) -> None:
-    if not (options.quiet or any(each.trees for each in analyses)):
-        say(mask_unknown(no_tree_notice(analyses[0].project)))
     if options.format in ("json", "markdown"):
         render = render_json if options.format == "json" else render_markdown
-        deliver(render(worksheet).encode(errors="replace"), options.output)
+        deliver(render(worksheet), options.output)
         return
     request = analyses[0].project.request
     values = {"since": request.since, "profile": options.profile, "config": options.config, "today": options.today}

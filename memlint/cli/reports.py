@@ -48,18 +48,20 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
         for name, file in options.report:
             own_style = style._replace(colour=wants_colour(options.color, file))
             content = markdown.render(summary) if name == "summary" else _rendered(name, report, own_style)
-            deliver(content.encode(errors="replace"), file)
+            deliver(content, file)
         if _replaces_report(options) and not options.quiet:
             for notice in (each.masker.text(notice) for each in analyses for notice in each.notices):
                 if notice not in said:
                     say(mask_unknown(notice))
+        if (options.summary or options.audit) and not (options.quiet or any(each.trees for each in analyses)):
+            say(mask_unknown(no_tree_notice(analyses[0].project)))
         if options.propose:
             deliver(proposal.patch, options.output)
             for line in [] if options.quiet else proposal.summary:
                 say(line)
             return 0
         if options.summary:
-            write_summary(summary, analyses, options)
+            write_summary(summary, options)
             return 0
         if options.audit:
             write_audit(worksheet, analyses, options)
@@ -129,7 +131,7 @@ def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
     for notice in [] if is_silent or options.quiet else report.notices:
         say(mask_unknown(notice))
     if options.format not in (None, "text"):
-        deliver(render_machine_format(options.format, report).encode(errors="replace"), options.output)
+        deliver(render_machine_format(options.format, report), options.output)
     else:
         show("" if is_silent else text.render(report, style), options.output)
     return int(report.failed)
@@ -142,5 +144,5 @@ def _draw(analyses: list[Analysis], options: Namespace) -> int:
     graphs = [graph for analysis in analyses for graph in link_graphs(analysis)]
     if not graphs:
         say(no_tree_notice(analyses[0].project))
-    deliver(render(graphs).encode(errors="replace"), options.output)
+    deliver(render(graphs), options.output)
     return 0

@@ -22,8 +22,9 @@ def write_text(stream: TextIO | None, text: str) -> None:
         _write(stream, text.encode(stream.encoding if stream.isatty() else "utf-8", "replace"))
 
 
-def deliver(data: bytes, file: str | None) -> None:
-    """Exact bytes, to a file or to standard output."""
+def deliver(content: bytes | str, file: str | None) -> None:
+    """Exact bytes, or text in UTF-8, to a file or to standard output."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     if file is None or file == "-":
         _write(sys.stdout, data)
         return
@@ -62,6 +63,6 @@ def wants_colour(choice: str, file: str | None) -> bool:
 def show(content: str, file: str | None) -> None:
     """Text for a person, to a file or to standard output."""
     if file:
-        deliver(content.encode(errors="replace"), file)
+        deliver(content, file)
     else:
         write_text(sys.stdout, content)

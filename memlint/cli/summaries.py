@@ -3,21 +3,16 @@
 import sys
 from argparse import Namespace
 
-from memlint.cli.streams import deliver, say, show, wants_colour
-from memlint.engine.analysis import Analysis
-from memlint.engine.masking import mask_unknown
-from memlint.engine.reporting import no_tree_notice
+from memlint.cli.streams import deliver, show, wants_colour
 from memlint.output.summary import json, markdown, text
 from memlint.output.text import Style
 from memlint.overview.figures import Summary
 
 
-def write_summary(summary: Summary, analyses: list[Analysis], options: Namespace) -> None:
-    if not (summary.trees or options.quiet):
-        say(mask_unknown(no_tree_notice(analyses[0].project)))
+def write_summary(summary: Summary, options: Namespace) -> None:
     if options.format in ("json", "markdown"):
         render = json.render if options.format == "json" else markdown.render
-        deliver(render(summary).encode(errors="replace"), options.output)
+        deliver(render(summary), options.output)
         return
     screen = text.render(summary, Style(wants_colour(options.color, options.output), options.verbose))
     has_blocks = options.output or (getattr(sys.stdout, "encoding", None) or "utf").lower().startswith("utf")

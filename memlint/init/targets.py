@@ -125,17 +125,22 @@ class Survey:
         # husky points git at `_`, whose scripts run those of the folder above.
         folder = from_native(os.path.relpath(os.path.join(self._git.root, hooks_path), self._git.root))
         folder = folder.removesuffix("/_") if folder in self._snapshot.folders or folder.endswith("/_") else ""
+
+        def scripts(folder: str, evidence: str, *steps: str) -> list[Target]:
+            paths = (f"{folder}/{name}" for name in snippets.GIT_HOOKS)
+            return [
+                Target(path, snippets.SCRIPT_LINE, title, evidence, (self._needs_command, *steps)) for path in paths
+            ]
+
         if path := self._first(*_LEFTHOOK_FILES):
             steps: tuple[str, ...] = (self._needs_command, "run `lefthook install` in each clone.")
             found = [Target(path, snippets.LEFTHOOK, title, "lefthook runs the hooks here", steps)]
         elif folder := folder or self._first(".husky"):
-            steps = (self._needs_command, *["run `npx husky` in each clone."] * (not hooks_path))
-            evidence = f"the hooks are in {folder}/"
-            found = [Target(f"{folder}/{n}", snippets.SCRIPT_LINE, title, evidence, steps) for n in snippets.GIT_HOOKS]
+            steps = () if hooks_path else ("run `npx husky` in each clone.",)
+            found = scripts(folder, f"the hooks are in {folder}/", *steps)
         elif not self._first(*_PRE_COMMIT_FILES) and (folder := self._committed_hooks()):
             how = f"install the hooks of {folder}/ in each clone as your team does, such as with `core.hooksPath`."
-            steps, evidence = (self._needs_command, how), f"{folder}/pre-commit is here"
-            found = [Target(f"{folder}/{n}", snippets.SCRIPT_LINE, title, evidence, steps) for n in snippets.GIT_HOOKS]
+            found = scripts(folder, f"{folder}/pre-commit is here", how)
         else:
             path = self._first(*_PRE_COMMIT_FILES) or _PRE_COMMIT_FILES[0]
             steps = tuple(self._pre_commit_steps(path, hooks_path))
