@@ -4,7 +4,7 @@ from memlint.detect.hit import Hit
 from memlint.detect.search import Text
 from memlint.patterns import compiled
 
-_FLAG = rb"-(?<= -)(?:[a-z]{0,3}p|[uakwn]|-user[ =]|storepass|keypass)"
+_FLAG = rb"-(?<=[ \"']-)(?:[a-z]{0,3}p|[uakwn]|-user[ =]|storepass|keypass)"
 _REACH = 240  # how far before its flag a command's name may stand
 # `-p` is a port or a path to most commands, so each flag counts only for those named here.
 _FLAGS = (
@@ -14,10 +14,10 @@ _FLAGS = (
     (r"mongo(?:sh |dump |restore |export |import | -)|cqlsh ", r"-p "),
     (r"(?:docker|podman|registry|az|oc|cf) login", r"-p "),
     (r"curl ", r"""(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:"""),
-    (r"\bunzip |(?<![\w.])zip (?:-|$)", r"-[a-z]{0,3}P "),
+    (r"\bunzip |(?<![\w.])zip (?:-|$)", r"-[a-z]{0,3}P ?"),
     (r"(?<![\w.])(?:7z[arz]?|rar|unrar)(?:\.exe)? [a-z] ", r"-h?p(?=\S)"),
     (r"\bopenssl ", r"-[kK] |-pass(?:in|out|word)? [\"']?pass:"),
-    (r"\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub) ", r"-P "),
+    (r"\b(?:sqlcmd|bcp|ipmitool|mosquitto_[ps]ub) ", r"-P ?"),
     (r"\bldap(?:search|add|modify|delete|whoami|passwd) |\bsecurity add-", r"-w "),
     (r"\bssh-keygen ", r"-[NP] "),
     (r"\b(?:keytool|jarsigner) ", r"-(?:store|key)pass "),
@@ -26,6 +26,8 @@ _FLAGS = (
     (r"\blftp ", r"-u [^\s,\"']{1,64},"),
 )
 _ANY_COMMAND = "|".join(names for names, _ in _FLAGS)
+# What stands for a space where a command is an array of strings.
+_BETWEEN_STRINGS = r"""["'],\s{0,80}+(?:"args": ?\[\s{0,80}+)?["']"""
 _SQL = r"(?i)identified (?:with \w{1,40} )?by (?=')"
 
 
@@ -50,12 +52,19 @@ def find_command_passwords(text: Text) -> list[Hit]:
 def _value_position(chars: str, flag: int) -> int | None:
     """Where the password starts, if this flag gives one to the command that it belongs to."""
     command = chars[max(0, flag - _REACH) : flag].replace("\\ \n", "").replace("\\\n", "")
+    rest, skipped = chars[flag : flag + _REACH], 0
+    if chars[flag - 1] != " ":
+        command = compiled(_BETWEEN_STRINGS).sub(" ", command)
+        if gap := compiled(rf"[\w-]++({_BETWEEN_STRINGS})").match(rest):
+            rest, skipped = f"{rest[: gap.start(1)]} {rest[gap.end() :]}", len(gap[1]) - 1
     for separator in "\n|;&`":
         command = command.rpartition(separator)[2]
-    if not compiled(_ANY_COMMAND).search(command):
+    # To `find`, a folder named mysql is followed by `-print` or `-path`.
+    if not compiled(_ANY_COMMAND).search(command) or "find " in command:
         return None
     for names, pattern in _FLAGS:
-        if (lead := compiled(pattern).match(chars, flag)) and compiled(names).search(command):
-            # To `find`, a folder named mysql is followed by `-print` or `-path`.
-            return None if "find " in command else lead.end()
+        if (lead := compiled(pattern).match(command + rest, len(command))) and compiled(names).search(command):
+            position = flag + len(lead[0]) + skipped * (" " in lead[0])
+            # A whole string is read from its quote.
+            return position - bool(skipped and lead[0].endswith(" "))
     return None

@@ -27,7 +27,8 @@ class Keyword(NamedTuple):
 _END = rb"(?![a-z,.;)])"
 # The common short words are ruled out early: when prose goes on after them, or no long value or table cell follows.
 _NOT_IN_PROSE = rb"(?! (?!is|was|for|es|de)[a-z]++[ .,\n])"
-_BEFORE_A_KEY = rb"(?=[^\n|]{0,90}?(?:\||(?<![\w-])[\w+/=.~:-]{16}))"
+_ON_THE_NEXT_LINE = rb"""["', \\]{0,4}+\n[ \t]{0,40}+(?:- |"?value"?: )?["']?[\w+/=.~:-]{16}"""
+_BEFORE_A_KEY = rb"(?=[^\n|]{0,90}?(?:\||(?<![\w-])[\w+/=.~:-]{16})|%b)" % _ON_THE_NEXT_LINE
 # Grouped by a letter that they share: a pattern that opens with one literal letter runs as fast as a single `find`.
 _STEMS = (
     rb"p(?:ass(?:word|wd|phrase|code|wort|e)|(?:ass|wd?|in(?:code)?|(?<=mdp))%b)%b" % (_NOT_IN_PROSE, _END),

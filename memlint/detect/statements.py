@@ -16,18 +16,22 @@ _QUALIFIER = (
     r"| (?:padrão|tempor\w{2,4}|provis\w{3,5}|inicial|ac?tual|admin|root|par défaut|por defecto|currently|now)"
     r"| [а-яё]{3,20})??"
 )
+# A setting in two fields, as in `name: DB_PASSWORD` above `value: …`.
+_VALUE_FIELD = r"""(?:(?:,|(?<=["']) | ?\n)\s{0,40}+["']?[Vv]alue)??"""
 _VERB = (
     r"(?:is|was|remains|has been)(?: (?:now|still|just|always|currently))?(?: (?:set|changed|reset) to)?"
     r"|(?:set|changed|reset|updated|rotated) to|es|era|é|ist|lautet|war|est|était|это|теперь"
 )
 _PARTICLE = r"就?是|[设改]?置?(?:为|為|成)|(?:は|が|を)、?|은|는|이|가|을|를"
 _LINK = (
-    rf"{_ANNOTATION}{_CLOSERS}{_QUALIFIER}{_CLOSERS}"
+    rf"{_ANNOTATION}{_CLOSERS}{_VALUE_FIELD}{_QUALIFIER}{_CLOSERS}"
     r"(?:(?P<assigns>[ \t]{0,40}+(?::=|=>|=(?![=~])|:(?!:)|：|＝)|>(?=[^\s<>]{1,128}+</))"
     rf"|(?P<states> (?:{_VERB})(?: ?:|(?= ))| ?(?:{_PARTICLE})(?::|：)?)|(?P<hints> (?:to|-|–|—|→|->)(?= )))"
     r"(?:[*_]{1,2}(?= ))?[ \t]{0,40}+"
 )
 _USER = r"[`*]{0,2}[\w.@+-]{1,64}[`*]{0,2}(?: ?/ ?|:(?!/))"
+# From a flag to its value: in an array of strings, in a YAML list, or in a shell.
+_TO_NEXT_ARGUMENT = r"""(?:["'],\s{0,80}+(?=["'])|["']? ?\n {0,40}+- |[ \t]{1,40}+(?:\\ ?\n[ \t]{0,40}+)?)(?!["']?--)"""
 _NEXT_WORD = r"""[^ \n]{0,40}+ [(\[]?"""
 _MOST_WORDS = 7
 # What follows these is another subject, or an illustration.
@@ -110,7 +114,10 @@ def _means_something_else(keyword: Keyword, before: str, link: str) -> bool:
 
 def _adjacent_value(chars: str, keyword: Keyword) -> tuple[Value | None, Evidence]:
     """The value of a flag, or one that simply follows its keyword, as in "log in with password …"."""
-    is_flag = keyword.name.startswith("--")
+    # One dash may be a bullet, so it will do only where the value's shape is the proof.
+    is_flag = keyword.name.startswith("-" if keyword.kind == "key" else "--")
+    if is_flag and (gap := compiled(_TO_NEXT_ARGUMENT).match(chars, keyword.end)):
+        return value_at(chars, gap.end()), Evidence.LIKELY
     other_script = not keyword.name.isascii() and "ñ" not in keyword.name
     if not (is_flag or keyword.kind == "password" or (keyword.kind == "pin" and not keyword.name.islower())):
         return None, Evidence.WEAK

@@ -8,7 +8,7 @@ from memlint.engine.check import Checked, RawFinding, check
 from memlint.engine.masking import Masker
 from memlint.engine.reach import reach_of
 from memlint.engine.subtract import without_old
-from memlint.engine.unchecked import skipped_rules, unfollowed, unread_instructions
+from memlint.engine.unchecked import mixed_notes, skipped_rules, unfollowed, unread_instructions
 from memlint.graph import Change, Tree
 from memlint.parse.document import Documents
 from memlint.project.opening import open_projects
@@ -68,6 +68,7 @@ class Analysis:
         """A masked line for each part of the change that was not checked."""
         lines = [*self.project.missing_trees, *unfollowed(self.project, self.trees)]
         lines += unread_instructions(self.project, self.trees, only_changed=True)
+        lines += mixed_notes(self.trees, self.bases)
         lines += skipped_rules(self.trees, self.bases) if self.reached.skipped else ()
         return [self.masker.text(line) for line in dict.fromkeys(lines)]
 

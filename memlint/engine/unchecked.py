@@ -35,6 +35,25 @@ def _is_changed(tree: Tree, note: Note, bases: Sequence[Base]) -> bool:
     )
 
 
+def mixed_notes(trees: Sequence[Tree], bases: Sequence[Base]) -> Iterator[str]:
+    """The UTF-16 and UTF-32 notes that gained UTF-8 text, which decodes as noise if it decodes at all."""
+    for tree in trees:
+        for note in tree.scanned:
+            if note.document.encoding.is_wide and _is_changed(tree, note, bases):
+                earlier = (old for _, old in filter(None, (base.before(note.path) for base in bases)))
+                if _narrow_lines(note).difference(*map(_narrow_lines, earlier)):
+                    yield (
+                        f"{note.path} is {note.document.encoding.label} and seems to have gained UTF-8 text, "
+                        "which was only scanned for secrets. Save it as UTF-8."
+                    )
+
+
+def _narrow_lines(note: Note) -> set[str]:
+    """Those of several words: a CJK text has other runs of plain bytes by chance."""
+    lines = note.document.byte_view.text.split("\n")[:-1] if note.document.byte_view else ()
+    return {line.strip() for line in lines if line[-2:].strip() and " " in line.rpartition("  ")[2].strip()}
+
+
 def _differs(project: Project, path: str) -> bool:
     """Whether no base has the file as it is. Of a file on the disk, only a new one is known to differ."""
     blob = project.snapshot.blob_id(path)

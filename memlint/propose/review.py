@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding, check
+from memlint.graph import Tree
 from memlint.model import SEVERITIES
 from memlint.propose.choice import ID_LENGTH
 from memlint.propose.gitpatch import Section
 from memlint.propose.plan import DECLINED, Leftover, Plan, Step
 from memlint.propose.sections import SectionWriter, sections_of
+from memlint.rules.privacy.recurrences import Recurrences
 from memlint.wording import counted, listing, printable
 
 _MOST_LISTED_OF_A_RULE = 10
@@ -57,10 +59,16 @@ class Review:
     def _remaining_secrets(self) -> Iterator[str]:
         """Whatever narrowed the patch, since one that mends something beside a key looks like a clean-up."""
         trees = self._plan.draft.trees
-        found = check(trees, lambda tree, rule: None if rule.id in _SECRET_RULES else (), despite_flags=True).found
+        left = _secrets_in(trees)
+        found = list(map(_place, left))
+        # A value that the patch redacts may also stand where no rule looks, or with no keyword to give it away.
+        if redacted := _values(_secrets_in(self._analysis.trees)) - _values(left):
+            searches = [Recurrences(tree, also=tree.instructions) for tree in trees]
+            others = (place for search in searches for value in redacted for place in search.of(value))
+            found += sorted({f"{note.path}:{note.document.lines.number(span.start)}" for note, span in others})
         if found:
             verb = "remains" if len(found) == 1 else "remain"
-            places = listing(list(dict.fromkeys(map(_place, found))), _MOST_PLACES)
+            places = listing(list(dict.fromkeys(found)), _MOST_PLACES)
             yield f"{counted(len(found), 'secret')} {verb} after this patch, at {places}."
 
     def _remarks(self) -> Iterator[str]:
@@ -88,6 +96,15 @@ class Review:
         cleaned = (printable(self._masker.text(line)) for line in lines)
         cut = (line if is_whole or len(line) <= _WIDEST_COMMENT else f"{line[:_WIDEST_COMMENT]}…" for line in cleaned)
         return "".join(f"# {line}".rstrip() + "\n" for line in cut).encode()
+
+
+def _secrets_in(trees: list[Tree]) -> list[RawFinding]:
+    return check(trees, lambda tree, rule: None if rule.id in _SECRET_RULES else (), despite_flags=True).found
+
+
+def _values(found: list[RawFinding]) -> set[str]:
+    values = (note.document[problem.span] for _, tree, problem in found if (note := tree.file(problem.path)))
+    return set(filter(None, values))
 
 
 def _urgency(leftover: Leftover) -> tuple[int, str, bool]:

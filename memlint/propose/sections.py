@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from memlint.detect.hit import sensitive_spans
+from memlint.detect.literals import is_key
 from memlint.engine.analysis import Analysis
 from memlint.engine.masking import with_lines_cut
 from memlint.graph import Privacy
@@ -19,6 +20,8 @@ from memlint.source.snapshot import REGULAR, SYMLINK
 _MOST_PREVIEWED_LINES = 40
 # Bytes that would act on a terminal or a CI log if the patch were printed there.
 _ACTIVE = re.compile(rb"[\x00-\x08\x0b\x0e-\x1f\x7f]|\xc2[\x80-\x9f]|##\[|^ +::|\r *::", re.MULTILINE)
+_LONG_WORD = re.compile(r"\w[\w+/-]{15,}+", re.ASCII)
+_COMMIT_ID = re.compile(r"[0-9a-f]{40}")
 
 
 class Written(NamedTuple):
@@ -55,13 +58,14 @@ class SectionWriter:
         if section.old == section.new:
             return Written([], text_section(section))
         old, new = (self._analysis.documents[data] for data in (section.old, section.new))
-        if self._sensitive(old) or self._sensitive(new) or self._masker.continues_redaction(new.text):
+        keys = self._possible_keys(section, old)
+        if keys or self._sensitive(old) or self._sensitive(new) or self._masker.continues_redaction(new.text):
             reason = "This section is binary so that the patch holds no secret."
         elif old.encoding.is_wide or old.is_binary or _ACTIVE.search(text := text_section(section)):
             reason = "This section is binary, since the file has bytes that are not plain text."
         else:
             return Written([], text)
-        changes = list(self.changed_lines(section.old, section.new)) if section.new_path else []
+        changes = list(self.changed_lines(section.old, section.new, hidden=keys)) if section.new_path else []
         preview = [f"  {reason} Its changes:", *changes] if changes else [f"  {reason}"]
         return Written(preview, binary_section(self._as_git_reads(section), self._hash_name))
 
@@ -74,16 +78,25 @@ class SectionWriter:
         hits = (hit for tree in self._analysis.trees for hit in tree.derived(Privacy).hits_in(document))
         return sensitive_spans(hits if self._analysis.trees else document.hits) + self._masker.known_in(document)
 
-    def changed_lines(self, *contents: bytes) -> Iterator[str]:
+    def _possible_keys(self, section: Section, old: Document) -> set[str]:
+        """The generated values that a hunk would show of a settings file, where a key may go by any name."""
+        if section.old_path is None or any(tree.file(section.old_path) for tree in self._analysis.trees):
+            return set()
+        shown = set(_LONG_WORD.findall(text_section(section).decode(errors="replace")))
+        return {word for word in shown if word in old.text and is_key(word) and not _COMMIT_ID.fullmatch(word)}
+
+    def changed_lines(self, *contents: bytes, hidden: Collection[str] = ()) -> Iterator[str]:
         """The masked lines that differ between an old content and a new one."""
         old, new = (self._analysis.documents[data] for data in contents)
-        before, after = (
-            with_lines_cut(each.text, self._sensitive(each)).encode(errors="replace") for each in (old, new)
-        )
+        before, after = (self._masked(each, hidden).encode(errors="replace") for each in (old, new))
         changed = [mark + line for hunk in hunks(before, after, context=0) for mark, line in hunk.lines]
         yield from (f"    {line.decode().rstrip()}" for line in changed[:_MOST_PREVIEWED_LINES])
         if len(changed) > _MOST_PREVIEWED_LINES:
             yield f"    and {len(changed) - _MOST_PREVIEWED_LINES:,} more lines"
+
+    def _masked(self, document: Document, hidden: Collection[str]) -> str:
+        words = [match.span() for word in hidden for match in re.finditer(re.escape(word), document.text)]
+        return with_lines_cut(document.text, self._sensitive(document) + words)
 
     def _as_git_reads(self, section: Section) -> Section:
         """Under `autocrlf` or `eol`, `git apply` turns the file to LF before it checks and patches it."""

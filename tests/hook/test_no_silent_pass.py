@@ -41,6 +41,15 @@ def test_text_that_a_first_nul_turns_into_utf16_hides_no_secret(repo):
     assert blocked(repo.stage({NOTE: f"\0{github_token()}\n"})) == [f"encoding {NOTE}", f"secret {NOTE}"]
 
 
+@pytest.mark.parametrize("tail", [b"See [[gone]] first.\n", b"Ask the kiln's owner\r\n"])
+def test_utf8_appended_to_a_utf16_note_is_named_once(repo, tail):
+    wide = note("a").encode("utf-16")
+    repo.commit({NOTE: wide}).stage({NOTE: wide + tail})
+    assert f"{NOTE} is UTF-16 and seems to have gained UTF-8 text" in said(repo)
+    repo.commit({}).stage({NOTE: wide + tail + "\n窑炉温度很高，等到早上再开门。\n".encode("utf-16-le")})
+    assert said(repo) == ""
+
+
 def test_an_image_is_scanned_only_for_secrets_and_no_safe_fix_edits_it(repo):
     repo.stage({".memory/a.gif": IMAGE + f"\0By dmitri@{'kestrel-labs.io'} with {github_token()}\0".encode()})
     assert blocked(repo) == ["secret .memory/a.gif"]

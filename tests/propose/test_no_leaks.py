@@ -199,6 +199,31 @@ def test_a_patch_opens_with_the_secrets_that_it_leaves(repo, flags):
     assert "remain" not in repo.run("--propose", "--unsafe-fixes").text
 
 
+def test_a_patch_that_redacts_a_password_names_its_copies_outside_the_tree(repo):
+    value = password()
+    copies = {"CLAUDE.md": f"@.memory/a.md\n\nType {value}\n", ".serena/memories/s.md": f"# S\n\nTry {value} first.\n"}
+    repo.commit(tree(a=note("a", f"password: {value}")) | copies)
+    patch = repo.fix(operation=["--unsafe-fixes"]).decode()
+    assert "# 2 secrets remain after this patch, at `.serena/memories/s.md:3` and `CLAUDE.md:3`.\n" in patch
+    assert value not in patch
+
+
+@pytest.mark.parametrize("setting", ['"args": ["--token", "@"]', '"env": {"KILN": "@"}', '"helper": "kiln -t @"'])
+@pytest.mark.parametrize("gap", ["", "\n  "])
+def test_setting_up_repeats_no_key_of_a_settings_file(repo, setting, gap):
+    key, path = github_token()[4:], ".claude/settings.json"
+    repo.commit({path: "{" + gap + setting.replace("@", key) + gap + "}\n"})
+    assert key[:8].encode() not in repo.fix(operation=["--init"])
+    assert key in repo.read(path)
+    assert "--agent-hook" in repo.read(path)
+
+
+def test_a_pinned_commit_leaves_the_set_up_readable(repo):
+    pin = repo.commit({}).git("rev-parse", "HEAD").stdout.decode().strip()
+    repo.commit({".pre-commit-config.yaml": f"repos:\n- repo: ../a\n  rev: {pin}\n  hooks: [{{id: a}}]\n"})
+    assert f"\n   rev: {pin}\n".encode() in repo.fix(operation=["--init"])
+
+
 def test_a_value_that_only_the_base_shows_is_masked_and_moves_no_fingerprint(tmp_path):
     value, repo = password("earlier"), Repo(tmp_path)
     repo.commit({".memory/MEMORY.md": index_of("a", "other"), ".memory/other.md": note("other")})

@@ -1,6 +1,6 @@
 """Everywhere that a password stands in a tree, with or without the keyword that shows what it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -22,8 +22,8 @@ class Place(NamedTuple):
 
 
 class Recurrences:
-    def __init__(self, tree: Tree) -> None:
-        self._notes, self._privacy = tree.scanned, tree.derived(Privacy)
+    def __init__(self, tree: Tree, also: Iterable[Note] = ()) -> None:
+        self._notes, self._privacy = [*tree.scanned, *also], tree.derived(Privacy)
         self._places: dict[str, list[Place]] = {}
         self._matched = cache(lambda note: SpanSet(sensitive_spans(self._privacy.hits(note))))
 

@@ -57,7 +57,7 @@ def _with_recurrences(tree: Tree, note: Note, hit: detect.Hit, problem: Problem)
     def advice() -> str:
         lines = [f"{each.path}:{each.document.lines.number(span.start)}" for each, span in others[:3]]
         rest = len(places) - 1 - len(lines)
-        where = listing(lines) + (f", and in {rest:,} more" if rest > 0 else "")
+        where = listing(list(dict.fromkeys(lines))) + (f", and in {rest:,} more" if rest > 0 else "")
         return f"{problem.next_step()} The same value is at {where}."
 
     def fix() -> Fix:
