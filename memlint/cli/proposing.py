@@ -153,9 +153,10 @@ def _staging_advice(analysis: Analysis, plan: Plan, review: Review) -> list[str]
         if each.new_path and each.new_path not in snapshot.modes
         if each.old_path not in snapshot.untracked and each.new_path not in plan.draft.snapshot.ignored
     ]
+    add = "git add --sparse" if new and git.is_sparse() else "git add"
     if len(new) > _MOST_NAMED:
-        return [f"that leaves {len(new):,} new files untracked; `git add` them before you commit."]
-    return [f"that leaves {counted(len(new), 'new file')} untracked, so then: git add {' '.join(new)}"] if new else []
+        return [f"that leaves {len(new):,} new files untracked; `{add}` them before you commit."]
+    return [f"that leaves {counted(len(new), 'new file')} untracked, so then: {add} {' '.join(new)}"] if new else []
 
 
 def _summary(analysis: Analysis, plan: Plan, review: Review, command: str) -> list[str]:

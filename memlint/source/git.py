@@ -89,6 +89,9 @@ class Git:
     def is_partial_clone(self) -> bool:
         return self.attempt("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")[0] == 0
 
+    def is_sparse(self) -> bool:
+        return self.attempt("config", "--type=bool", "core.sparseCheckout")[1].strip() == b"true"
+
     def _locate(self, *question: str) -> str:
         return os.path.join(self.root, os.fsdecode(self.run("rev-parse", *question)).removesuffix("\n"))
 

@@ -51,6 +51,14 @@ def test_a_file_outside_a_sparse_checkout(repo, mode, cwd):
     assert repo.read("web/AGENTS.md") == "[b](../.memory/c.md)\n"
 
 
+def test_a_new_file_outside_a_sparse_checkout_is_added_as_told(repo):
+    repo.commit({".cursor/rules/style.mdc": "Be brief.\n"}).git("sparse-checkout", "set", ".memory")
+    done = repo.run("--propose", "--init")
+    repo.git("apply", data=done.output)
+    subprocess.run(re.search("so then: (.*)", done.error)[1], shell=True, cwd=repo.root, check=True)
+    assert b"--agent-hook" in repo.git("show", ":.cursor/hooks.json").stdout
+
+
 def test_a_staged_patch_goes_to_the_index_too(repo):
     repo.stage(tree(a=BROKEN, b=note("b"))).write({".memory/b.md": note("b", "[[A]]")})
     assert apply_as_told(repo.root, "--staged") == "git apply --index fix.patch"
