@@ -107,7 +107,7 @@ def _patch_command(project: Project, options: Namespace, report: Report) -> str:
         words.append("--staged" if request.commit_of == "index" else "--pre-commit")
     words += [f"--{flag} {shell_word(value)}" for flag, value in values.items() if value]
     command = printable(" ".join([*words, "--propose"]))
-    return mask_unknown(command) if request.paths else command
+    return mask_unknown(command) if request.paths or request.since else command
 
 
 def _narrowed_to(analyses: list[Analysis]) -> tuple[str, ...]:

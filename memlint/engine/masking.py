@@ -31,8 +31,13 @@ _REDACTION = regex(rf"\[?{REDACTED.strip('[]')}\]?")
 
 def mask_unknown(text: str) -> str:
     """For text from outside any tree, such as an error that repeats an argument."""
+    return _with_quotes_cut(text, sensitive_spans(hits_without_tree(text)))
+
+
+def hits_without_tree(text: str) -> list[detect.Hit]:
+    """With no tree's settings at hand, every denied term counts, and nothing is allowed."""
     denied = [hit for terms in tuple(TERMS_READ.values()) for hit in detect.find_denied_terms(text, terms)]
-    return _with_quotes_cut(text, sensitive_spans([*detect.scan(text), *denied]))
+    return [*detect.scan(text), *denied]
 
 
 def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:

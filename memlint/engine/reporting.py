@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding
+from memlint.engine.masking import mask_unknown
 from memlint.engine.present import Presenter
 from memlint.engine.private_folder import own_findings
 from memlint.fixes.room import shared_out
@@ -47,13 +48,14 @@ def report_of(
         notices += map(masker.text, [*analysis.notices, *own_findings(analysis.project)])
     notices = list(dict.fromkeys(notices))
     rows.sort(key=lambda row: row[0].path)
+    since = analyses[0].project.request.since
     report = Report(
         tuple(trees),
         tuple(finding for finding, _, _ in rows),
         existing,
         tuple(sorted(unchanged, key=lambda finding: finding.path)),
         tuple(sorted(skipped)),
-        analyses[0].project.request.since,
+        since and mask_unknown(since),
         tuple(notices if trees else [*notices, no_tree_notice(analyses[0].project)]),
         analyses[0].fail_on,
     )

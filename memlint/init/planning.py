@@ -29,6 +29,8 @@ def with_set_up(plan: Plan, analysis: Analysis) -> tuple[Plan, list[str]]:
     targets, changed, steps, remarks = survey.targets(), dict(draft.changed), list(plan.steps), []
     for target in targets:
         try:
+            if analysis.masker.found_in(target.path):
+                raise CannotExtend("has a path that a patch must not repeat")
             changed[target.path] = _change(draft, workspace.root, target)
             steps.append(Step(Fix(target.title, target.evidence, True), "--init", (target.path,)))
         except CannotExtend as reason:

@@ -156,7 +156,7 @@ class Operations:
             fixes.append(Fix(title, _ASKED, True, (edit,), cautions=cautions))
             self._check("--confirm", fixes[-1])
         self._steps += [step_for(self._draft, fix, "--confirm") for fix in fixes]
-        self._draft = self._draft.apply(fixes)
+        self._advance("--confirm", self._draft.apply(fixes), fixes)
 
     def _links_to(self, target: Note, removal: Fix) -> list[tuple[Note, Reference]]:
         return [
@@ -194,12 +194,15 @@ class Operations:
             raise MemlintError(f"{flag}: {error}. Save it as UTF-8 first.") from None
         if links.stuck:
             raise MemlintError(f"{flag} {links.breakage}")
-        written = [*draft.changed, *draft.removed, *(edit.text for edit in (*fix.edits, *link_fix.edits))]
+        self._steps += [step_for(self._draft, fix, flag), step_for(self._draft, link_fix, "")]
+        self._advance(flag, draft, [fix, link_fix])
+
+    def _advance(self, flag: str, draft: Draft, fixes: list[Fix]) -> None:
+        written = [*draft.changed, *draft.removed, *(edit.text for fix in fixes for edit in fix.edits)]
         if self._masker.found_in("\n".join(written)):
             raise MemlintError(
                 f"{flag}: the patch would have to repeat a secret. Redact it first, or rename the file with `git mv`."
             )
-        self._steps += [step_for(self._draft, fix, flag), step_for(self._draft, link_fix, "")]
         self._draft = draft
 
     def plan(self) -> Plan:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memlint.detect.hit import sensitive_spans
 from memlint.detect.literals import is_key
 from memlint.engine.analysis import Analysis
-from memlint.engine.masking import with_lines_cut
+from memlint.engine.masking import hits_without_tree, with_lines_cut
 from memlint.graph import Privacy
 from memlint.parse.document import Document
 from memlint.propose.draft import Draft
@@ -75,8 +75,9 @@ class SectionWriter:
         return git.hash_name() if git else "sha1"
 
     def _sensitive(self, document: Document) -> list[tuple[int, int]]:
-        hits = (hit for tree in self._analysis.trees for hit in tree.derived(Privacy).hits_in(document))
-        return sensitive_spans(hits if self._analysis.trees else document.hits) + self._masker.known_in(document)
+        trees = self._analysis.trees
+        hits = (hit for tree in trees for hit in tree.derived(Privacy).hits_in(document))
+        return sensitive_spans(hits if trees else hits_without_tree(document.text)) + self._masker.known_in(document)
 
     def _possible_keys(self, section: Section, old: Document) -> set[str]:
         """The generated values that a hunk would show of a settings file, where a key may go by any name."""

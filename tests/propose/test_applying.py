@@ -46,7 +46,7 @@ def test_a_file_outside_a_sparse_checkout(repo, mode, cwd):
     warning = repo.run("--propose", "--rename", "b", "c", cwd=cwd).error
     assert "the sparse checkout lacks `web/AGENTS.md`" in warning
     subprocess.run(re.search("First: (.*)", warning)[1], shell=True, cwd=repo.root / cwd, check=True)
-    assert "sparse" not in repo.run("--propose", "--rename", "b", "c").error
+    assert "sparse checkout" not in repo.run("--propose", "--rename", "b", "c").error
     repo.fix(operation=["--rename", "b", "c"])
     assert repo.read("web/AGENTS.md") == "[b](../.memory/c.md)\n"
 

@@ -224,6 +224,35 @@ def test_a_pinned_commit_leaves_the_set_up_readable(repo):
     assert f"\n   rev: {pin}\n".encode() in repo.fix(operation=["--init"])
 
 
+@pytest.fixture
+def denying(tmp_path):
+    (tmp_path / "denied.txt").write_text("bluefalcon\n")
+    return Repo(tmp_path / "repo").commit({".memlint.toml": 'denied-terms-file = "../denied.txt"\n'})
+
+
+def test_no_patch_names_a_file_by_a_denied_term(denying):
+    denying.commit(tree(bluefalcon=note("a")) | {"bluefalcon/pre-commit": "#!/bin/sh\ntrue\n"})
+    denying.git("config", "core.hooksPath", "bluefalcon")
+    confirmed, set_up = denying.run("--propose", "--confirm", "a"), denying.run("--propose", "--init")
+    assert "would have to repeat a secret" in confirmed.error
+    assert "/pre-commit alone" in set_up.error
+    assert "bluefalcon" not in confirmed.text + confirmed.error + set_up.text + set_up.error
+
+
+def test_setting_up_before_there_is_a_tree_repeats_no_denied_term(denying):
+    denying.commit({".pre-commit-config.yaml": "repos:\n- repo: ../bluefalcon\n  rev: v1\n  hooks: [{id: a}]\n"})
+    assert b"bluefalcon" not in denying.fix(operation=["--init"])
+    assert "id: memlint" in denying.read(".pre-commit-config.yaml")
+
+
+@pytest.mark.parametrize("flags", [(), ("--format", "markdown")])
+def test_a_branch_is_not_named_by_a_denied_term(denying, flags):
+    denying.git("branch", "bluefalcon")
+    done = denying.stage(tree(a=note("a", "[[gone]]"))).run("--since", "bluefalcon", *flags)
+    assert "********" in done.text
+    assert "bluefalcon" not in done.text
+
+
 def test_a_value_that_only_the_base_shows_is_masked_and_moves_no_fingerprint(tmp_path):
     value, repo = password("earlier"), Repo(tmp_path)
     repo.commit({".memory/MEMORY.md": index_of("a", "other"), ".memory/other.md": note("other")})
