@@ -160,7 +160,7 @@ class History:
         return self._real_changes.get(path)
 
     def _real_change(self, path: str) -> "Commit":
-        from memlint.parse.substance import substance
+        from memlint.parse.substance import says_the_same
 
         older_than = -1
         while events := [each for each in self.log.by_path.get(path, ()) if each.new and each.commit.age > older_than]:
@@ -168,10 +168,20 @@ class History:
             if not old and (source := self.past_renames.in_commit(commit).source_of(path)):
                 path, old = source, next(each.old for each in self.log.by_path[source] if each.commit == commit)
             # A version that cannot be read may have said anything.
-            if old != new and (not (before := self.text(old)) or substance(before) != substance(self.text(new))):
+            if old != new and not (
+                (before := self.text(old)) and says_the_same(before, self.text(new), self._had_name)
+            ):
                 return commit
             older_than = commit.age
         return self.log.commits[-1]
+
+    def _had_name(self, name: str) -> bool:
+        return name in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """Of every file and folder, past and present."""
+        return {name for path in (*self.head_ids, *self.log.by_path) for name in path.split("/")}
 
     @cached_property
     def _first_files(self) -> list[str]:

@@ -144,6 +144,7 @@ def test_moving_a_note_does_not_refresh_it(repo):
 
 
 POINTING = "---\nname: a\n---\n3/4 of 5: [[b|one]] [two](b.md#top) `mem:b` `src/jobs/run.py` setup.cfg `os.exit()`\n"
+POINTING += "It can read/write, calls os.kill, and needs `web/ui` and `run.sh`.\n"
 
 
 @pytest.mark.parametrize(
@@ -160,10 +161,14 @@ POINTING = "---\nname: a\n---\n3/4 of 5: [[b|one]] [two](b.md#top) `mem:b` `src/
         ("3/4", "1/4", False),
         ("os.exit", "sys.exit", False),
         ("[two]", "[three]", False),
+        ("read/write", "read/delete", False),
+        ("os.kill", "os.wait", False),
+        ("web/ui", "app/ui", True),
+        ("run.sh", "go.sh", True),
     ],
 )
 def test_repointing_does_not_refresh_a_note(repo, old, new, is_stale):
-    repo.commit({"x": ""}, day="2024-01-01").commit({A: POINTING}, day="2025-01-01")
+    repo.commit({"web/ui/run.sh": ""}, day="2024-01-01").commit({A: POINTING}, day="2025-01-01")
     findings = repo.commit({A: POINTING.replace(old, new)}).report(*STALE)["findings"]
     assert ["2025-01-01" in each["message"] for each in findings] == [True] * is_stale
 
