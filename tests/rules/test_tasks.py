@@ -28,6 +28,9 @@ npm run tsc
 pnpm --filter web ship
 pnpm -r --filter="./web/**" run ship
 pnpm -w ship
+env CI=1 pnpm --store-dir /tmp/store ship
+npm --registry https://npm.example run ship
+sudo make ship
 pnpm -F <package> ship
 CI=1 NODE_OPTIONS="-a -b" pnpm -C web ship
 yarn workspace web ship
@@ -68,6 +71,11 @@ def reported_lines(repo, text, after):
 @pytest.mark.parametrize("form", ["`{}`\n\n", "```sh\n{}\n```\n"])
 def test_the_task_among_a_commands_words(repo, form):
     assert reported_lines(repo, "".join(map(form.format, RUNS_IT + DOES_NOT)), {}) == RUNS_IT
+
+
+def test_a_command_goes_on_after_a_backslash(repo):
+    assert reported_lines(repo, "```sh\npnpm --filter web \\\n  ship\n```", {}) == ["pnpm --filter web \\"]
+    assert "`pnpm --filter web ship` runs" in repo.report()["findings"][0]["message"]
 
 
 def test_prose_in_a_fence_names_no_targets(repo):

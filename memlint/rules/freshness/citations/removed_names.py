@@ -48,7 +48,8 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
         if repository and not any(fnmatchcase(name, each) for each in tree.derived(_task_patterns, repository)):
             runner, _, word = name.partition(" ")
             task = f"npm {word}" if runner == "bin" else name
-            what = f"`{note.document[span]}` runs the task `{word}`, which was removed."
+            command = " ".join(note.document[span].replace("\\\n", "").split())
+            what = f"`{command}` runs the task `{word}`, which was removed."
             step = "Write the command that replaced it, or remove what this note says of it."
             yield Problem(note.path, span, task, what, step, doubts=reasons, cause=task)
     if evidence.judges_history(tree):

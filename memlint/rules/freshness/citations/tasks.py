@@ -11,11 +11,12 @@ from memlint.patterns import compiled, regex
 
 _WORD = r"""(?:"[^"`\n]{0,200}+"|'[^'`\n]{0,200}+'|\$\([^()`\n]{0,80}+\)|<[\w@/-]{1,40}+>|[^\s`;&|()<>#"']){1,200}+"""
 _COMMAND = regex(
-    rf"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:\w{{1,80}}+=(?:{_WORD})? ++){{0,5}}"
-    rf"(npm|pnpm|yarn|bun|make|just)((?: ++{_WORD}){{1,30}}+)"
+    rf"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:(?:sudo|env|time) ++)?(?:\w{{1,80}}+=(?:{_WORD})? ++){{0,5}}"
+    rf"(npm|pnpm|yarn|bun|make|just)((?: ++(?:\\\n[ \t]*+)?{_WORD}){{1,30}}+)"
 )
 _TASK = regex(r"\w(?:[\w:./-]*\w)?+(?![\w=*<{$]|[:-][*<{$])")
 _VARIABLE_OR_NUMBER = regex(r"\w++[:+?]?=.*|\d+")
+_PLACE = regex(r"[./~$]|\w++://")
 _SHELL_FENCE = regex(r"[ >]*[`~]+ *(?:(?:ba|z|fi)?sh|shell\S*|console|terminal|powershell|pwsh|cmd)?[ \t]*\n")
 # The options whose value is the next word. A folder or a package often has the name of a task.
 _TAKES_A_VALUE = {
@@ -61,13 +62,18 @@ def is_listing(document: Document, offset: int) -> bool:
 
 def _operands(tool: str, words: Iterator[re.Match[str]]) -> list[re.Match[str]]:
     """The words that are no option, option's value or variable."""
-    found = []
+    found, last = [], ""
     for word in words:
+        # After an option that is not known, a path or an address can only be its value.
+        is_value = last.startswith("--") and "=" not in last and _PLACE.match(word[0])
+        last = word[0]
+        if is_value:
+            continue
         if compiled(_TAKES_A_VALUE[tool]).fullmatch(word[0]):
             next(words, None)
             if word[0] == "--set":  # a name, then its value
                 next(words, None)
-        elif word[0] == "-" or not (word[0].startswith("-") or _VARIABLE_OR_NUMBER.fullmatch(word[0])):
+        elif word[0] == "-" or not (word[0].startswith(("-", "\\")) or _VARIABLE_OR_NUMBER.fullmatch(word[0])):
             found.append(word)
     return found
 
