@@ -47,7 +47,7 @@ def test_it_is_repointed_after_a_committed_rename(repo):
     assert repo.read(A) == note("a", "[[fleet/wheels]]")
 
 
-@pytest.mark.parametrize("tag", ["reply_to_current", " reply_to: 4711 ", "audio_as_voice", "tts:speed=2"])
+@pytest.mark.parametrize("tag", ["reply_to_current", " reply_to: 4711 ", "audio_as_voice", "tts", "tts:speed=2"])
 def test_a_reply_tag_is_no_link_in_openclaw_alone(repo, tag):
     repo.write({"MEMORY.md": f"- [[{tag}]] Hello.\n", "memory/2026-06-02.md": f"[[{tag}]] Hi.\n[[reply_today]]\n"})
     repo.write(linking(f"[[{tag}]]"))
