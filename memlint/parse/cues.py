@@ -16,11 +16,14 @@ Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test
 #   clause          the whole clause, with the words inside its code and names
 #   lead            its paragraph, up to it
 #   line            its line
-#   label           a line such as `Files changed:` that introduces its list or block
+#   opening         the first words of its paragraph or item, and of each item that this is nested in
+#   label           what introduces its line, list or block, such as `Files changed:` or `**Accounts**`
 #   heading, status each heading above it, and a `Status:` line under that heading
 #   name            the note's path in its tree, without `.md`
 #   last            the clause again, for a cue that any other overrules
-Place = Literal["before", "after", "rest", "clause", "lead", "line", "label", "heading", "status", "name", "last"]
+Place = Literal[
+    "before", "after", "rest", "clause", "lead", "line", "opening", "label", "heading", "status", "name", "last"
+]
 
 
 class Cue(NamedTuple):
@@ -44,27 +47,37 @@ def _word(words: str) -> str:
 
 _YEAR, _MONTH, _DAY = r"20\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]\d|3[01])"
 _MONTH_NAME = (
-    r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
-    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?![a-z])\.?"
 )
 _NTH = rf"{_DAY}(?:st|nd|rd|th|er|[.º])?"
+# Beside any word at all, only a year of our time is one: "4 blocks 2048 bytes long" is no date.
+_NEAR_YEAR, _ANY_MONTH = r"20[123]\d", r"[^\W\d_]{3,12}\.?"
+_NUMERAL = r"[\d〇一二三四五六七八九十]"
 DATE = rf"""(?x)(?<!\d)(
-    {_YEAR} (?: [-_/.]\ ?{_MONTH}[-_/.]\ ?{_DAY} | (?:0[1-9]|1[0-2])[0-3]\d | -(?:0[1-9]|1[0-2]) )
-  | {_YEAR}\ ?[年년]\ ?{_MONTH} | {_MONTH}\ ?[月월]\ ?{_DAY}\ ?[日일号]
-  | {_DAY}[-/.]{_DAY}[-/.]{_YEAR} | {_DAY}/{_DAY}/\d\d
-  | {_NTH}[ -](?:de\ |of\ )?[^\W\d_]{{3,12}}\.?,?[ -](?:de\ )?{_YEAR}  # a month's name, in any language
-  | \b{_MONTH_NAME},?\ (?:{_NTH}\b|{_YEAR}) | {_NTH}\ {_MONTH_NAME}
+    {_YEAR} (?: [-–_/.]\ ?{_MONTH}[-–_/.]\ ?{_DAY} | (?:0[1-9]|1[0-2])[0-3]\d | [-/](?:0[1-9]|1[0-2]) | -W[0-5]\d )
+  | {_NUMERAL}{{1,4}}\ ?(?: [年년]\ ?{_NUMERAL}{{1,2}}\ ?[月월] | [月월]\ ?{_NUMERAL}{{1,3}}\ ?[日일号] )
+  | {_DAY}(?:[-/]|\.\ ?){_DAY}(?:[-/]|\.\ ?){_YEAR} | (?:0[1-9]|1[0-2])/{_YEAR} | {_DAY}/{_DAY}/\d\d
+  | (?<![\w.-])[0-3]\d[-.][0-3]\d[-.]2\d(?![-.]\d)
+  | {_NTH}[ -](?:de\ |of\ )?{_ANY_MONTH},?[ -](?:de\ )?{_NEAR_YEAR} | {_NEAR_YEAR}\.\ {_ANY_MONTH}\ {_DAY}\.
+  | ^\W*+{_ANY_MONTH}\ (?:de\ )?{_NEAR_YEAR}$  # as a title
+  | \b{_MONTH_NAME},?\ (?:{_NTH},?\ )?{_YEAR} | {_YEAR}[ -]{_MONTH_NAME}[ -]{_DAY} | {_DAY}-{_MONTH_NAME}-\d\d
+  | (?-i: \b{_MONTH_NAME},?\ {_NTH}\b | {_NTH}\ {_MONTH_NAME} )  # with no year, "may" is a verb
 )(?!\d)"""
 
 # What may stand between a word and the thing that it governs: punctuation, other names, and words of no weight.
 _UP_TO_IT = r"(?:[^\w→>]|_|\b(?:the|old|and|or)\b)*+$"
+_PASSIVE = r"(?:(?<=was )|(?<=were )|(?<=been ))"
+# The thing may also have an aside, or a noun before a verb in the past: "the `x` helper was removed".
 _FROM_IT = (
-    r"^(?:[\W_]|\b(?:and|or|which|that|it|is|are|was|were|has|have|had|been|got|now|since|later|both|all|also|already"
+    rf"^[`*_{BLANK}]*+(?: \([^()]*+\)|, which [^,]*+,| \w++(?= (?:was|were|ha(?:s|ve) been) ))?"
+    r"(?:[\W_]|\b(?:and|or|which|that|it|is|are|was|were|has|have|had|been|got|now|since|later|both|all|also|already"
     r"|file|folder|directory|script|task|target|function|class|note|tag)\b)*+"
 )
 # After a verb: it has no object, so it is said of the thing, and not done by it.
 _NO_OBJECT = rf"(?=\s*$|\s*[^\w\s{BLANK}]|\s+(?:in|into|on|by|to|from|with|as|at|and|for|long|last|\d+|\w+ly)\b)"
 _REMOVED = "removed|deleted|renamed|moved|retired|replaced|dropped|superseded"
+_NEGATION = r"(?:\b(?:no|not|nothing|never)|n['’]t)"
 # "It used to build" is of the past, and "it is used to build" is not.
 _USED_TO = r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnow )(?<![-–—:(] )(?<!\()used to"
 _DID = (
@@ -74,6 +87,7 @@ _DID = (
 _RECORD = r"logs?|changelog|journal|history|audits?|reviews?|plans?|retros?|retrospectives?|post-?mortems?|completed?"
 # A title names its kind last, or first before a colon or an "of": a "review checklist" is no review.
 _ENDS_A_TITLE = r"(?=[\W\d_]*$|\s*[:(—–#]|\s-|[\s_-](?:(?:of|for|summary|notes|results|report)(?![a-z])|v?\d))"
+_NO_VERB = r"(?<!how[ _-]to[ _-])"
 _CHANGE_LIST = (
     r"(?:new|changed|modified|created|updated|affected) files"
     r"|(?:files?|docs|tests) (?:changed|modified|created|updated|added|touched|affected|to (?:create|modify|change))"
@@ -98,34 +112,34 @@ _DO_NOT = r"do[*_]{0,2} [*_]{0,2}not|don['’]?t|avoid|不要"
 
 CUES: dict[Kind, tuple[Cue, ...]] = {
     "past": (
-        _cue(DATE, "line", "label", "heading", "name", is_firm=True),
+        _cue(DATE, "line", "opening", "label", "heading", "name", is_firm=True),
         _cue(rf"(?:^|\()[\W\d_]*+(?:(?:I|we|also) )?{_DID}", "before"),
-        _cue(rf"^[`*{BLANK} ]*+[-–—:(|][* ]*+(?:new\)|{_DID})", "after"),
-        _cue(rf"\b(legacy|deprecated|(?:was|were) (?:in|at|under)){_UP_TO_IT}", "before"),
-        _cue(rf"\b((?:promot|extract|port|migrat|convert|fork|adapt|refactor)ed (?:out of|from)){_UP_TO_IT}", "before"),
-        _cue(r"^\W*+(was|were|had|legacy|deprecated)\b", "after"),
+        _cue(r"^\W*+(was|were|had)\b", "after"),
         # A standing order holds, whatever its note is called.
         _cue(r"\b(?:always|never|must)\b", "before", denies=True),
         _cue(r"\b(?-i:DONE|COMPLETED?|FIXED)\b|\[x\]|✅|^\W*evidence\b", "line"),
-        _cue(rf"^[\W_]*+({_CHANGE_LIST})[*_]*+:", "line"),
         _cue(rf"\b({_CHANGE_LIST}|session \d+|root cause|shipped)\b", "label", "heading"),
-        _cue(rf"\b({_RECORD}|evidence|done|applied){_ENDS_A_TITLE}|^\W*completed\b", "heading"),
-        _cue(r"(?<!not )\b(?-i:COMPLETED?|DONE|FINISHED)\b", "status"),
+        _cue(rf"{_NO_VERB}\b({_RECORD}|evidence|done|applied){_ENDS_A_TITLE}|^\W*completed\b", "heading"),
         _cue(r"(?:^|/)(?:feedback|reference|user)[-_][^/]*$", "name", denies=True),
         _cue(rf"(?:^|/)({_RECORD}|sessions)/", "name"),
-        _cue(rf"{_word(_RECORD + '|status|analysis|findings|investigation|hand-?offs?')}{_ENDS_A_TITLE}", "name"),
+        _cue(
+            rf"{_NO_VERB}{_word(_RECORD + '|status|analysis|findings|investigation|hand-?offs?')}{_ENDS_A_TITLE}",
+            "name",
+        ),
         _cue(_word(r"(?:session|pr|phase|sprint|milestone)[-_]?\d+|session[-_](?:summary|notes)"), "name"),
     ),
     "gone": (
-        _cue(rf"(?:\bnot|\bnever|n['’]t) (?:\w+ ){{0,2}}(?:{_REMOVED}|replaces|supersedes)\W*$", "before", denies=True),
+        _cue(rf"{_NEGATION} (?:\w+ ){{0,2}}(?:{_REMOVED}|replaces|supersedes)\W*$", "before", denies=True),
+        # A passive is said of what comes before it, unless a colon opens the list of what it means.
         _cue(
-            rf"\b({_REMOVED}|replaces|supersedes|former(?:ly)?(?: in)?|previously(?: in)?|(?:moved|renamed) from"
+            rf"\b((?!{_PASSIVE})(?:{_REMOVED})(?: the \w+(?= ))?|(?:{_REMOVED})(?=[*_]*+:)"
+            rf"|replaces|supersedes|former(?:ly)?(?: in)?|previously(?: in)?|(?:moved|renamed) from"
             rf"|no longer(?: \w+)?|{_USED_TO}(?: \w+)?(?: in| at)?){_UP_TO_IT}",
             "before",
         ),
         _cue(
-            rf"{_FROM_IT}((?:{_REMOVED}|gone|obsolete){_NO_OBJECT}|no longer (?:exists?|\w+ed|in)|{_USED_TO}"
-            r"|(?:does not|doesn['’]t) exist)\b",
+            rf"{_FROM_IT}((?:{_REMOVED}|gone|obsolete){_NO_OBJECT}|{_PASSIVE}(?:\w+ly )?(?:{_REMOVED})"
+            rf"|no longer (?:exists?|\w+ed|in)|{_USED_TO}|(?:does not|doesn['’]t) exist)\b",
             "after",
         ),
         _cue(r"(?<![^\s*(])(~~)(?![\s~])(?:[^~]|~(?!~))*$", "lead", is_firm=True),
@@ -155,7 +169,7 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
     "absent": (
         _cue(
             rf"(\b(?:no(?: \w+){{0,2}}|not|without|lacks?|missing|instead of|rather than|if)"
-            rf"|(?:not|n['’]t) (?:have|ship)|\b(?:{_REMOVED}) the \w+){_UP_TO_IT}",
+            rf"|(?:not|n['’]t) (?:have|ship)){_UP_TO_IT}",
             "before",
         ),
         _cue(

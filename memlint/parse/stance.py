@@ -18,12 +18,22 @@ if TYPE_CHECKING:
 _REACH = 400
 _LABEL_REACH = 2000
 _OPENING_LINES = 3
+_OPENING_LENGTH = 32
 _BLOCK_START = regex(r"\n(?:[ \t]*+\n|(?=[ \t]*+(?:[-*+] |\d++\. |[#|])))")
 _LAST_BLOCK_START = regex(f"(?s:.*){_BLOCK_START.pattern}")
 _STATUS = regex(r"(?im)^[-*_> ]*+status[*_ ]*+:.{0,40}")
-_LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}):[*_ ]*+\n\n?")
+_LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}(?=:)|\*\*[^*\n]{1,80}+):?[*_ ]*+\n\n?")
+_OWN_LABEL = regex(r"\W*+[A-Za-z]++(?: [A-Za-z]++){0,2}(?=[*_]*+:)")
+_ITEM = regex(r"(?:[-*+]|\d++[.)]) (.*)")
+_ITEM_LABEL = regex(r".{1,80}:[*_ ]*+|\S++(?: \S++){0,2} *+")
 _PLACES = {kind: {place for cue in cues for place in cue.places} for kind, cues in CUES.items()}
-_SHOWN = {"label": " above", "heading": " in a heading", "status": " as the status", "name": " in the note's name"}
+_SHOWN = {
+    "opening": " above",
+    "label": " as a label",
+    "heading": " in a heading",
+    "status": " as the status",
+    "name": " in the note's name",
+}
 
 
 class Sign(NamedTuple):
@@ -109,17 +119,40 @@ class Stance:
         if "line" in wanted:
             yield "line", nearby.before.rpartition("\n")[2] + BLANK + nearby.after.partition("\n")[0]
         if "heading" in wanted:
-            yield "label", self._label()
+            yield "opening", nearby.before.lstrip()[:_OPENING_LENGTH]
+            if own := _OWN_LABEL.match(nearby.before):
+                yield "label", own[0]
+            for item in self._outer_items():
+                yield ("label", item) if _ITEM_LABEL.fullmatch(item) else ("opening", item[:_OPENING_LENGTH])
+            yield from (("label", label) for label in self._labels())
             starts, titles = document.derived(_sections)
             yield from titles[bisect_right(starts, start) - 1]
             yield "name", self._name
         yield "last", clause
 
-    def _label(self) -> str:
+    def _outer_items(self) -> Iterator[str]:
+        """The first line of each list item that the span's line is indented under, innermost first."""
+        document, line = self._document, self._document.lines.around(self._span.start)
+        margin = document.text[line.start : min(line.end, line.start + _REACH)]
+        depth = len(margin) - len(margin.lstrip())
+        first = max(document.frontmatter.end, line.start - _LABEL_REACH)
+        for above in reversed(document.text[first : line.start].split("\n") if depth else []):
+            if (words := above.lstrip()) and len(above) - len(words) < depth:
+                depth = len(above) - len(words)
+                if item := _ITEM.match(words):
+                    yield without_names(item[1])
+
+    def _labels(self) -> Iterator[str]:
+        """Those above the span that no blank line or heading has ended, nearest first."""
         text, start = self._document.text, self._span.start
         labels = list(_LABEL.finditer(text, max(self._document.frontmatter.end, start - _LABEL_REACH), start))
-        is_over = not labels or any(text.find(end, labels[-1].end(), start) >= 0 for end in ("\n\n", "\n#"))
-        return "" if is_over else without_names(labels[-1][1])
+        for label in reversed(labels):
+            if any(text.find(end, label.end(), start) >= 0 for end in ("\n\n", "\n#")):
+                return
+            yield without_names(label[1])
+            # A title in bold may stand under another label.
+            if ":" in label[0]:
+                return
 
 
 def _sections(document: "Document") -> tuple[list[int], list[list[tuple[Place, str]]]]:

@@ -31,6 +31,14 @@ def stances(text, name="crates"):
         ("gone", "~~Run `X`~~", "~~Run it~~ Run `X`."),
         ("gone", "We deleted\n`X` in spring.", "```\n# deleted\nX\n```"),
         ("gone", "`X` is gone.", "`X` [[gone]] gone.md"),
+        ("gone", "We renamed the script `X`.", "We renamed the flag in `X`."),
+        ("gone", "The `X` helper was removed.", "The `X` output is removed."),
+        ("gone", "`X` (the packer) was removed.", "`X` (the packer) logs what was removed."),
+        ("gone", "`X`, which packed crates, is gone.", "`X`, which packs crates, is slow."),
+        ("gone", "`X` was finally deleted during the move.", "`X` finally deleted the crates."),
+        ("gone", "These were removed: `X`", "`y.sh` was removed — `X` does it now."),
+        ("gone", "Something replaces `X`.", "Nothing replaces `X`."),
+        ("gone", "A script replaces `X`.", "No script ever replaces `X`."),
         ("open", "TODO: speed up `X`", "- [x] TODO: speed up `X`"),
         ("open", "`X` is not yet in CI.", "`X` is not in CI."),
         ("open", "`X` is not implemented yet.", "`X` is not fast, yet it works."),
@@ -44,17 +52,19 @@ def stances(text, name="crates"):
         ("order", "Do not run `X`.", "The tests do not run `X`."),
         ("order", "Never:\n- run `X`", "What never worked:\n- run `X`"),
         ("past", "Added `X`.", "Built by `X`."),
-        ("past", "- `X`: added a dry run", "- `X`: adds a dry run"),
-        ("past", "The legacy `X` packs crates.", "`X` packs the legacy crates."),
         ("past", "`X` was slow.", "`X` skips what was packed."),
-        ("past", "Ported from `X`.", "The list is read from `X`."),
         ("past", "- [x] Speed up `X`", "- [ ] Speed up `X`"),
         ("past", "**Files changed:**\n- `X`", "**Files changed:**\n- `y.sh`\n\nRun `X`."),
         ("past", "## Changelog\n\n`X`", "## Changelog format\n\n`X`"),
         ("past", "## Review of the packer\n\n`X`", "## Review checklist\n\n`X`"),
         ("past", "## Code review\n\nRun `X`.", "## Code review\n\nAlways run `X`."),
         ("past", "## 2026-03-04\n\nAlways run `X`.", "## 2026-03-04\n\nSlow.\n\n## Usage\n\nRun `X`."),
-        ("past", "# Crates\n\nStatus: DONE\n\n## Steps\n\n`X`", "# Crates\n\nStatus: NOT DONE\n\n`X`"),
+        ("past", "**Files changed:** `X`", "**Files:** `X`"),
+        ("past", "## Review\n\nRun `X`.", "## How to review\n\nRun `X`."),
+        ("past", "- 2026-03-04\n  - Slow\n    - `X`", "- 2026-03-04\n  - Slow\n- Usage\n  - `X`"),
+        ("past", "- 2026-03-04: a fix went\n  into `X`", "- 2026-03-04: a fix went in\n- Run `X`"),
+        ("past", "**4 March 2026**\n\n- `X`", "**4 March 2026**\n\n- Slow\n\nRun `X`."),
+        ("past", "# Plan\n\n## How to test\n\n`X`", "# How to plan\n\n`X`"),
         ("planned", "We will add `X`.", "We will run `X`."),
         ("planned", "Read `X` first (if it exists).", "Read `X`: not committed work is lost."),
         ("intended", "The packer should live in `X`.", "You should run `X`."),
@@ -64,7 +74,6 @@ def stances(text, name="crates"):
         ("intended", "- [ ] `X`", "- [x] `X`"),
         ("intended", "## Next steps\n\n- `X`", "## Steps\n\n- `X`"),
         ("absent", "There is no `X`.", "Do not edit `X`."),
-        ("absent", "We renamed the script `X`.", "`X` renames the script."),
         ("absent", "`X` is missing.", "`X` finds what is missing."),
         ("absent", "In the other repo, run `X`.", "In the repo, run `X`."),
         ("example", 'He wrote "run X first".', 'He wrote "go", so run X.'),
@@ -75,6 +84,9 @@ def stances(text, name="crates"):
         ("test", "TEST_USER_KEY=X", "The latest key is X."),
         ("test", "## Testing\n\nX", "## Testing\n\nOn staging: X"),
         ("test", "# Production\n\n## Local set-up\n\nX", "# Testing\n\n## Production\n\nX"),
+        ("test", "- Test accounts\n  - X", "- Run the tests before you deploy\n  - X"),
+        ("test", "**Test accounts**\n\n- X", "## Testing\n\n- Production\n  - X"),
+        ("test", "Test accounts:\n**Admin**\n- X", "Test accounts:\n- none\n\n**Admin**\n- X"),
         ("test", "Test accounts:\n\n- X", "Trial accounts for testing:\n\n- X"),
     ],
 )
@@ -93,6 +105,7 @@ def test_a_cue_and_its_counter_example(kind, says, does_not):
         ("pr41_crates", True),
         ("feedback_code_review", False),
         ("review_checklist", False),
+        ("how-to-review", False),
         ("audit-log-schema", False),
         ("catalog", False),
     ],
@@ -107,12 +120,32 @@ def test_a_name_marks_a_record_by_its_kind(name, is_record):
         *("2026-03-04", "2026/3/4", "2026.03.04", "20260304", "2026-03", "04.03.2026", "3/4/2026", "3/4/26"),
         *("March 4, 2026", "4 Mar 2026", "Mar 4th", "March 2026", "4 de marzo de 2026", "4. März 2026"),
         *("4 марта 2026", "2026年3月4日", "3月4日", "2026년 3월 4일"),
+        *("4-Mar-26", "04.03.26", "03-04-26", "2026-Mar-04", "march 4, 2026", "4. 3. 2026", "03/2026", "2026/03"),
+        *("2026-W10", "2026–03–04", "2026. március 4.", "２０２６年３月４日", "二〇二六年三月四日"),
     ],
 )
 def test_a_date_in_any_common_spelling_marks_a_record(day):
     assert "past" in stances(f"- {day}: `X`")
 
 
-@pytest.mark.parametrize("words", ["Port 2026", "v1.2.3", "It may 3 times", "Up to 2048 rows", "2026-2030", "1/2 full"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Port 2026",
+        "v1.2.3",
+        "It may 3 times",
+        "Up to 2048 rows",
+        "2026-2030",
+        "1/2 full",
+        "4 blocks 2048 bytes long",
+        "v20.11.12",
+        "10.10.10.10",
+    ],
+)
 def test_other_numbers_mark_none(words):
     assert "past" not in stances(f"- {words}: `X`")
+
+
+@pytest.mark.parametrize("title", ["Mai 2026", "marzo de 2026"])
+def test_a_month_in_any_language_marks_a_section(title):
+    assert "past" in stances(f"## {title}\n\nRun `X`.")
