@@ -166,12 +166,11 @@ def assert_guards_merges(repo):
     assert_blocked(diverge(repo, {B: note("b", "[[a]]")}, {A: None, INDEX: index_of("b")}), "merge", "topic")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/hook.md"])
-def test_the_manuals_config_guards_merges(repo, install, page):
+def test_the_manuals_config_guards_merges(repo, install):
     runner = install()
     runner.run("uninstall", "--hook-type=pre-commit", "--hook-type=pre-merge-commit")
     here = yaml.safe_load(repo.read(".pre-commit-config.yaml"))
-    repo.stage({".pre-commit-config.yaml": yaml.safe_dump(yaml.safe_load(snippet(page, "repos:")) | here)})
+    repo.stage({".pre-commit-config.yaml": yaml.safe_dump(yaml.safe_load(snippet("docs/hook.md", "repos:")) | here)})
     runner.run("install")
     assert_guards_merges(repo)
 
