@@ -143,10 +143,10 @@ class Stance:
                     yield without_names(item[1])
 
     def _labels(self) -> Iterator[str]:
-        """Those above the span that no blank line or heading has ended, nearest first."""
+        """The one or two above the span that no blank line or heading has ended, nearest first."""
         text, start = self._document.text, self._span.start
         labels = list(_LABEL.finditer(text, max(self._document.frontmatter.end, start - _LABEL_REACH), start))
-        for label in reversed(labels):
+        for label in reversed(labels[-2:]):
             if any(text.find(end, label.end(), start) >= 0 for end in ("\n\n", "\n#")):
                 return
             yield without_names(label[1])
