@@ -19,12 +19,10 @@ PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / 
 OPENING = """\
 # Rules
 
-This page is generated from the rules; `memlint --explain RULE` prints the same. A rule that is off runs when a
+This page is generated from the rules; `memlint --explain RULE` adds a bad and a good example, and
+`memlint --list-rules` gives one line a rule. A rule that is off runs when a
 [profile](trees.md) or `--select` turns it on. Numbers are defaults, which the [config](config.md) can change. An
 unsafe fix needs `--unsafe-fixes`.
-
-In the examples, `==> path <==` starts a file, a line with `{1..9}` stands for one line for each number, and other
-braces describe what stands there.
 """
 COLOURS = {"1;31": "#ff7b72", "1;33": "#e3b341", "1;34": "#79c0ff", "1": "#ffffff"}
 
@@ -36,14 +34,13 @@ def example(tmp_path):
 
 
 def test_the_rule_reference():
-    rows = [
-        f"| [`{rule.id}`](#{rule.id}) | {rule.family} | {default_of(rule)} | {'yes' * bool(rule.text.fix)} "
-        f"| {rule.text.summary} |"
-        for rule in RULES.values()
-    ]
-    parts = [OPENING.rstrip(), "\n".join(["| Rule | Family | Default | Fix | Finds |", "|---|---|---|---|---|", *rows])]
-    for family, rules in CATALOG.families.items():
-        parts += [f"## {family}", *(f"### {rule}\n\n{RULES[rule].text.markdown()}" for rule in rules)]
+    parts = [OPENING.rstrip()]
+    for family, names in CATALOG.families.items():
+        parts.append(f"## {family}")
+        for rule in map(RULES.get, names):
+            text = rule.text
+            parts += [f"### {rule.id}", f"**{default_of(rule).capitalize()}.** {text.summary}", text.why]
+            parts += [f"**Fix:** {text.fix}"] * bool(text.fix)
     assert_matches_file("\n\n".join(parts) + "\n", PROJECT / "docs" / "rules.md")
 
 
