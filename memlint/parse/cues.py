@@ -114,6 +114,7 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
     "past": (
         _cue(DATE, "line", "opening", "label", "heading", "name", is_firm=True),
         _cue(rf"(?:^|\()[\W\d_]*+(?:(?:I|we|also) )?{_DID}", "before"),
+        _cue(rf"\b((?:was|were) (?:in|at|under)|(?:promot|extract|port|migrat|fork)ed from){_UP_TO_IT}", "before"),
         _cue(r"^\W*+(was|were|had)\b", "after"),
         # A standing order holds, whatever its note is called.
         _cue(r"\b(?:always|never|must)\b", "before", denies=True),

@@ -51,6 +51,8 @@ def stances(text, name="crates"):
         ("order", "Never run `X` twice.", "`X` has an always-on mode."),
         ("order", "Do not run `X`.", "The tests do not run `X`."),
         ("order", "Never:\n- run `X`", "What never worked:\n- run `X`"),
+        ("past", "The packer (ported from `X`) runs nightly.", "The packer is imported from `X`."),
+        ("past", "The packer was in `X`.", "The packer is in `X`."),
         ("past", "Added `X`.", "Built by `X`."),
         ("past", "`X` was slow.", "`X` skips what was packed."),
         ("past", "- [x] Speed up `X`", "- [ ] Speed up `X`"),
