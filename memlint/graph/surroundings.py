@@ -86,10 +86,11 @@ class Surroundings:
             # UTF-16 has no other cue as these bytes.
             "\0",
         ]
+        encoded = [cue.encode(errors="surrogateescape") for cue in cues]
         return {
             path: self._instruction(path, self._documents[data])
             for path, data in self._contents.items()
-            if isinstance(data, bytes) and any(cue.encode(errors="surrogateescape") in data for cue in cues)
+            if isinstance(data, bytes) and any(map(data.__contains__, encoded))
         }
 
     def _instruction(self, path: str, document: Document) -> Note:

@@ -23,7 +23,7 @@ _ATX_HEADING = regex(r"#{1,6}[ \t]")
 _OPENING_HEADING = regex(r"\n*+((#{1,6})[ \t].*\n?)")
 _HTML_LINE = regex(r"\n {0,3}<")
 _UNINDENTED_LINE = regex(r"\n[^\s>]")
-_DEFINITION = regex(r"(?m)^[-+*>\d.) \t]*+\[(?s:[^\[\]\\]|\\.)++\]:")
+_DEFINITION = regex(r"\n[-+*>\d.) \t]*+\[(?s:[^\[\]\\]|\\.)++\]:")
 _MARKUP = regex(r"[*_`\[<&\\#\n\ud800-\udfff]")
 _INLINE_TAGS = frozenset(("Emphasis", "Strong", "TableCell"))
 
@@ -178,7 +178,7 @@ def section_start(text: str, start: int, offset: int) -> int:
 
 
 def may_hold_definitions(text: str, start: int) -> bool:
-    return text.find("]:", start) >= 0 and _DEFINITION.search(text[start:]) is not None
+    return text.find("]:", start) >= 0 and _DEFINITION.search(f"\n{text[start:]}") is not None
 
 
 def may_end_in_fence(body: str) -> bool:

@@ -166,7 +166,7 @@ def note_too_large(tree: Tree, note: Note) -> Results:
         What happened on day {1..100}.
     """
     # The root index has limits of its own.
-    if exceeds(_size(note), tree.limits.note_bytes) and note is not tree.index.root:
+    if _is_too_large(tree, note) and note is not tree.index.root:
         measures, limits = {"bytes": _size(note)}, {"bytes": tree.limits.note_bytes}
         always_loads = tree.profile.loads_every_note or is_habits(tree, note) or note in tree.derived(importers, True)
         for problem in _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it."):
@@ -188,12 +188,13 @@ def note_not_atomic(tree: Tree, note: Note) -> Results:
         ## Topic {1..3}
     """
     document, limits = note.document, tree.limits
-    if tree.index.is_index(note) or exceeds(_size(note), limits.note_bytes):
-        return
     # Counting lines can only overestimate, so most notes need no parse.
     sections = document.text.count("\n## ") + 1
     if exceeds(sections, limits.note_sections):
         sections = sum(heading.level == 2 for heading in document.outline.headings)
+    is_over = exceeds(sections, limits.note_sections) or exceeds(len(document.text), limits.note_characters)
+    if not is_over or tree.index.is_index(note) or _is_too_large(tree, note):
+        return
     measures = {"characters": len(document.text) - review_length(document.text), "sections": sections}
     caps = {"characters": limits.note_characters, "sections": limits.note_sections}
     yield from _oversize(note.path, "This note", measures, caps, "Split it into one note a topic.")
@@ -228,6 +229,10 @@ def tree_too_large(tree: Tree, focus: Focus) -> Results:
             (tree.index.root or note).path, "This tree", measures, limits, "Merge or archive notes."
         ):
             yield problem._replace(subject=tree.root, parties=())
+
+
+def _is_too_large(tree: Tree, note: Note) -> bool:
+    return exceeds(note.document.size, tree.limits.note_bytes) and exceeds(_size(note), tree.limits.note_bytes)
 
 
 def _size(note: Note) -> int:

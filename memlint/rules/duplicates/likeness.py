@@ -20,7 +20,7 @@ _MOST_NOTES_PER_SHINGLE = 12
 _MOST_COMPARED = 4
 # With more changed notes than this, the search itself is the cheaper.
 _MOST_SCREENED = 3
-_SCREEN_SAMPLES = 24
+_SCREEN_SAMPLES = 2 * _PROBES
 _SHORTEST_DESCRIPTION = 10
 _SHORTEST_STEM = 6
 _FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
