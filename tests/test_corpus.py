@@ -1,7 +1,9 @@
 """Real trees, where they are available beside the project."""
 
+import shutil
 import subprocess
 import sys
+import sysconfig
 from collections import Counter
 
 import pytest
@@ -104,6 +106,8 @@ def test_a_planted_fault_is_repaired(repo):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_the_acceptance_cases(group):
-    command = [sys.executable, SHARED / "acceptance" / "run", group, "--memlint", f"{sys.executable} -m memlint"]
+    # Some cases take the command for one word.
+    program = shutil.which("memlint", path=sysconfig.get_path("scripts"))
+    command = [sys.executable, SHARED / "acceptance" / "run", group, "--memlint", program]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
