@@ -40,6 +40,18 @@ bun run --filter '*' ship
 make -C web -j 4 ship
 make -j$(nproc) TO="the quay" lint ship
 make shipを使う
+npx pnpm ship
+npx -y pnpm@9.1 --filter web ship
+corepack yarn workspace web ship
+CI=1 timeout 60 cross-env TO=quay npm run ship
+dotenv -e .env -- pnpm ship
+docker compose exec -T web pnpm ship
+nix develop -c just ship
+pnpm exec make ship
+pnpm recursive run ship
+npm run "ship"
+make -f mk/lint.mk ship
+just quay::ship
 just --set to quay ship
 just -f justfile to=quay lint ship
 """.strip().split("\n")
@@ -57,6 +69,13 @@ make lint > ship
 make lint # ship
 make ship-$(ARCH)
 just send ship
+npx ship
+echo pnpm ship
+cmake ship
+apt-get install make ship
+npm install -g pnpm ship
+npm run make ship
+make -f Makefile.docker ship
 """.strip().split("\n")
 
 
@@ -87,6 +106,76 @@ def test_a_dependency_answers_where_the_tool_runs_binaries(repo, name):
     text = "`pnpm ship`\n`yarn run ship`\n`bun ship`\n`npm run ship`\n`pnpm run ship`"
     after = {"package.json": package({}, devDependencies={name: "1"})}
     assert reported_lines(repo, text, after) == ["npm run ship", "pnpm run ship"]
+
+
+def is_reported(repo, command, before, after):
+    repo.commit(tree(a=note("a", f"`{command}`")) | before).stage(after)
+    return bool(repo.findings("--staged", "--since", "HEAD"))
+
+
+NPM_LOCK = json.dumps({"packages": {"node_modules/harbour": {"bin": {"moor": "a.js", "ship": "b.js"}}}}, indent=2)
+YARN_LOCK = '"harbour@npm:1":\n  bin:\n    moor: a.js\n    ship: b.js\n  dependencies:\n    sail: 1\n'
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"package-lock.json": NPM_LOCK},
+        {"bun.lock": '{"packages": {"harbour": ["harbour@1", "", { "bin": { "ship": "b.js" } }], "sail": []}}'},
+        {"yarn.lock": YARN_LOCK},
+        {"yarn.lock": YARN_LOCK.replace("\n", "\r\n")},
+        {"cli/package.json": package({}, name="@harbour/ship", bin="b.js")},
+        {"web/package.json": package({"go": "cross-env TO=quay ship sail"})},
+    ],
+)
+@pytest.mark.parametrize("task", ["ship", "sail"])
+def test_a_binary_need_not_be_named_like_its_package(repo, evidence, task):
+    after = {"package.json": package({}, devDependencies={"harbour": "1"})} | evidence
+    assert is_reported(repo, f"yarn {task}", {"package.json": package({task: "node a.js"})}, after) == (task == "sail")
+
+
+@pytest.mark.parametrize("task", ["ship", "sail"])
+def test_an_installed_binary_answers(repo, task):
+    before = {".gitignore": "node_modules\n", "web/package.json": package({task: "node a.js"})}
+    repo.commit(tree(a=note("a", f"`pnpm -C web {task}`")) | before)
+    repo.write({"web/package.json": package({}), "web/node_modules/.bin/ship": "#!/bin/sh\n"})
+    assert bool(repo.findings()) == (task == "sail")
+
+
+@pytest.mark.parametrize(
+    ("task", "dependency", "expected"),
+    [("tsc", "typescript", False), ("ng", "@angular/cli", False), ("tsc", "react", True), ("dev", "dotenv", True)],
+)
+def test_an_abbreviation_of_a_dependency_may_be_its_binary(repo, task, dependency, expected):
+    after = {"package.json": package({}, devDependencies={dependency: "1"})}
+    assert is_reported(repo, f"pnpm {task}", {"package.json": package({task: "node a.js"})}, after) == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [("CI=1 ship -v", False), ("pnpm -r exec ship", False), ("dotenv -- ship", False), ("turbo run ship", True)],
+)
+def test_a_script_that_ran_its_namesake_shows_a_binary(repo, script, expected):
+    before, after = {"package.json": package({"ship": script})}, {"package.json": package({})}
+    assert is_reported(repo, "pnpm ship", before, after) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"), [("pnpm setup", False), ("pnpm run setup", True), ("bun setup", True)]
+)
+def test_a_tools_own_command_answers(repo, command, expected):
+    before, after = {"package.json": package({"setup": "true"})}, {"package.json": package({})}
+    assert is_reported(repo, command, before, after) == expected
+
+
+@pytest.mark.parametrize(("justfile", "expected"), [("mod ship\n", False), ("mod shipping\n", True)])
+def test_a_just_module_answers(repo, justfile, expected):
+    assert is_reported(repo, "just ship", {"justfile": "ship:\n  true\n"}, {"justfile": justfile}) == expected
+
+
+@pytest.mark.parametrize(("source", "expected"), [("ship.c", False), ("src/ship.c", True)])
+def test_makes_built_in_rule_answers(repo, source, expected):
+    assert is_reported(repo, "make ship", {"Makefile": "ship:\n"}, {"Makefile": "lint:\n", source: "\n"}) == expected
 
 
 @pytest.mark.parametrize(

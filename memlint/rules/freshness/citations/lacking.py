@@ -4,7 +4,6 @@ That proves nothing, so it is never a finding. It is worth a word to whoever has
 """
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from memlint import paths
@@ -14,7 +13,7 @@ from memlint.parse.cues import Kind
 from memlint.parse.spans import SpanSet
 from memlint.patterns import regex
 from memlint.rules.freshness.citations import evidence, manifests, tasks
-from memlint.rules.freshness.citations.removed_names import TASKS
+from memlint.rules.freshness.citations.removed_names import TASKS, answerer
 from memlint.rules.freshness.citations.written_paths import WrittenPath, spaced_paths, unspaced_paths
 from memlint.systems.locations import project_of, task_runner_of
 
@@ -24,11 +23,6 @@ if TYPE_CHECKING:
 
 _NOT_SAID_TO_BE_HERE: tuple[Kind, ...] = ("gone", "planned", "intended", "absent", "example")
 _LINE = regex(r".+")
-# A package manager that has such a command runs it, if no script has the name.
-_MORE_OWN_COMMANDS = (
-    "approve-builds bin cache config dedupe env fetch global help i import info licenses list login ls "
-    "patch plugin pm prune rebuild rm self-update set setup store uninstall unlink up view whoami why x"
-)
 _EXTENSION = regex(r"(?<=[^/.])\.[a-z][a-z0-9]{0,5}$")
 _IN_ANY_PROJECT = {".json", ".md", ".py", ".sh", ".toml", ".yaml", ".yml"}
 _PLACEHOLDER = regex(
@@ -54,7 +48,7 @@ def lacking_names(tree: Tree, note: Note) -> Iterator[tuple[str, Problem]]:
     new = SpanSet(Span(*line.span()) for line in _LINE.finditer(document.text) if line[0].strip() not in old)
     named = [
         *(("removed-path", span, f"`{path}`") for span, path in _paths(tree, repository, note, new)),
-        *(("removed-command", span, f"task `{task}`") for span, task in _tasks(repository, note, new)),
+        *(("removed-command", span, f"task `{task}`") for span, task in _tasks(tree, repository, note, new)),
     ]
     # What one line says of a name holds for the others.
     passed = {name for _, span, name in named if any(map(note.stance(span).says, _NOT_SAID_TO_BE_HERE))}
@@ -124,18 +118,15 @@ def _may_be_there(repository: "Repository", path: str) -> bool:
     return snapshot.find(path) is not None or snapshot.passes_through_file(path) or snapshot.is_on_disk(path)
 
 
-def _tasks(repository: "Repository", note: Note, new: SpanSet) -> Iterator[tuple[Span, str]]:
+def _tasks(tree: Tree, repository: "Repository", note: Note, new: SpanSet) -> Iterator[tuple[Span, str]]:
     """Only for a runner that the repository uses, and a name that no file or program may answer to."""
     if not any(span.start in new for span, _ in tasks.cited_tasks(note)):
         return
     snapshot, held = repository.snapshot, repository.names(TASKS).held
     runners = {task_runner_of(path) for path in snapshot.modes if manifests.is_manifest(path)}
-    patterns = manifests.task_patterns(held, snapshot.modes)
     for span, name in tasks.cited_tasks(note, held):
         runner, _, task = name.partition(" ")
-        if span.start not in new or name in held or any(fnmatchcase(name, each) for each in patterns):
-            continue
-        is_file = "." in task or "/" in task or snapshot.is_on_disk(f"node_modules/.bin/{task}")
-        is_built_in = runner == "bin" and task in _MORE_OWN_COMMANDS.split()
-        if runner.replace("bin", "npm") in runners and task.isascii() and not (is_file or is_built_in):
+        is_plain = task.isascii() and "." not in task and "/" not in task
+        is_wanted = span.start in new and is_plain and runner.replace("bin", "npm") in runners
+        if is_wanted and name not in held and not tree.derived(answerer, repository)(name):
             yield span, task

@@ -1,7 +1,6 @@
 """Tasks and symbols that notes cite, and that no file defines any more."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -45,7 +44,7 @@ def removed_command(tree: Tree, focus: Focus) -> Results:
         return
     repository = evidence.repository_of(tree)
     for note, span, name, reasons in _lost_tasks(tree, in_focus(tree.live, focus), repository):
-        if repository and not any(fnmatchcase(name, each) for each in tree.derived(_task_patterns, repository)):
+        if repository and not tree.derived(answerer, repository)(name):
             runner, _, word = name.partition(" ")
             task = f"npm {word}" if runner == "bin" else name
             command = " ".join(note.document[span].replace("\\\n", "").split())
@@ -89,8 +88,8 @@ def removed_symbol(tree: Tree, focus: Focus) -> Results:
         yield from evidence.gaps(tree, "removed-symbol", repository)
 
 
-def _task_patterns(tree: Tree, repository: "Repository") -> list[str]:
-    return manifests.task_patterns(repository.names(TASKS).held, repository.snapshot.modes)
+def answerer(tree: Tree, repository: "Repository") -> Callable[[str], bool]:
+    return manifests.answerer(repository.names(TASKS).held, repository.snapshot)
 
 
 def _lost_tasks(tree: Tree, notes: Sequence[Note], repository: "Repository | None") -> Iterator[_Lost]:

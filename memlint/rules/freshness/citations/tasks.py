@@ -8,13 +8,18 @@ from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.document import Document
 from memlint.patterns import compiled, regex
+from memlint.systems.locations import task_runner_of
 
 _WORD = r"""(?:"[^"`\n]{0,200}+"|'[^'`\n]{0,200}+'|\$\([^()`\n]{0,80}+\)|<[\w@/-]{1,40}+>|[^\s`;&|()<>#"']){1,200}+"""
-_COMMAND = regex(
-    rf"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?:(?:sudo|env|time) ++)?(?:\w{{1,80}}+=(?:{_WORD})? ++){{0,5}}"
-    rf"(npm|pnpm|yarn|bun|make|just)((?: ++(?:\\\n[ \t]*+)?{_WORD}){{1,30}}+)"
+_COMMAND = regex(rf"(npm|pnpm|yarn|bun|make|just)(?:@[\w.]++)?(?=((?: ++(?:\\\n[ \t]*+)?{_WORD}){{1,30}}+))")
+# What may stand before the tool: any program that hands over with a word such as `exec`, then variables and launchers.
+_LEAD = regex(
+    r"(?m)(?:^|[`;&|(])[ \t]*+(?:\$ +)?(?!(?:p?npm|yarn|bun) run )"
+    rf"(?:\w(?:{_WORD} ++){{1,8}}?(?:--|-c|exec|run|dlx) ++(?:-{_WORD} ++){{0,4}}+(?:{_WORD} ++)?)?"
+    rf"(?:\w++=(?:{_WORD})? ++|(?:sudo|(?:cross-)?env|time(?:out)?|npx|bunx|corepack) ++(?:[-\d]\S*+ ++)*+)*+\Z"
 )
-_TASK = regex(r"\w(?:[\w:./-]*\w)?+(?![\w=*<{$]|[:-][*<{$])")
+_LONGEST_LEAD = 200
+_TASK = regex(r"""(["']?(?:[\w-]++::)*+)(\w(?:[\w:./-]*\w)?+)(?![\w=*<{$]|[:-][*<{$])""")
 _VARIABLE_OR_NUMBER = regex(r"\w++[:+?]?=.*|\d+")
 _PLACE = regex(r"[./~$]|\w++://")
 _SHELL_FENCE = regex(r"[ >]*[`~]+ *(?:(?:ba|z|fi)?sh|shell\S*|console|terminal|powershell|pwsh|cmd)?[ \t]*\n")
@@ -28,8 +33,16 @@ _TAKES_A_VALUE = {
     "just": r"-[fdE]|--(?:justfile|working-directory|dotenv-\w+|shell|color|set)",
 }
 # Without `run`, these are the package manager's own commands, whatever the manifest says.
-_OWN_COMMANDS = "add audit ci create dlx exec init install link outdated pack publish remove run update upgrade version"
-_OWN_TOO = {"bun": "test build", "pnpm": "deploy"}
+_OWN_COMMANDS = (
+    "add audit bin cache ci config create dedupe dlx exec help i import info init install licenses link list login ls "
+    "outdated pack patch publish rebuild remove rm run uninstall unlink up update upgrade version view whoami why"
+)
+_OWN_TOO = {
+    "bun": "build pm test x",
+    "pnpm": "approve-builds deploy env fetch prune restart self-update setup store",
+    "yarn": "global plugin set",
+}
+_NAMED_MAKEFILE = regex(r" (?:-f|--(?:make|just)?file)[ =]([\w./-]++)")
 
 
 def cited_tasks(note: Note, held: Container[str] = ()) -> Iterator[tuple[Span, str]]:
@@ -40,17 +53,21 @@ def cited_tasks(note: Note, held: Container[str] = ()) -> Iterator[tuple[Span, s
         block = document.outline.verbatim_blocks.at(start)
         if start not in document.outline.verbatim or is_listing(document, start):
             continue
+        if not _LEAD.search(document.text, max(0, start - _LONGEST_LEAD), start):
+            continue
+        if tool in ("make", "just") and not all(map(task_runner_of, _NAMED_MAKEFILE.findall(command[2]))):
+            continue
         words = _operands(tool, compiled(_WORD).finditer(document.text, *command.span(2)))
         runner, targets = (tool, words) if tool in ("make", "just") else _script(tool, words)
         for word in targets:
             if not (task := _TASK.match(word[0])):
                 break
-            is_held = f"{runner} {task[0]}" in held
-            for name in dict.fromkeys((task[0], task[0] if is_held else cjk.without_prose(task[0]))):
-                yield Span(start, word.start() + len(name)), f"{runner} {name}"
+            is_held = f"{runner} {task[2]}" in held
+            for name in dict.fromkeys((task[2], task[2] if is_held else cjk.without_prose(task[2]))):
+                yield Span(start, word.start() + len(task[1] + name)), f"{runner} {name}"
             # A fence may hold a sentence, or a column of remarks.
             may_be_prose = block and (not is_held or document.text.startswith("  ", word.end()))
-            if may_be_prose or task[0] != word[0] or (tool == "just" and f"arguments {task[0]}" in held):
+            if may_be_prose or task[0] != word[0] or (tool == "just" and f"arguments {task[2]}" in held):
                 break
 
 
@@ -80,13 +97,13 @@ def _operands(tool: str, words: Iterator[re.Match[str]]) -> list[re.Match[str]]:
 
 def _script(tool: str, words: list[re.Match[str]]) -> tuple[str, list[re.Match[str]]]:
     """The runner of a package manager's command, and the script that it names, if any."""
-    while tool == "yarn" and words and words[0][0] in ("workspaces", "foreach"):
+    while words and words[0][0] in ("workspaces", "foreach", "recursive"):
         words = words[1:]
     first = words[0][0] if words else ""
     if first in ("run", "run-script"):
         return "bin" if tool in ("yarn", "bun") else "npm", words[1:2]
     if first in f"{_OWN_COMMANDS} {_OWN_TOO.get(tool, '')}".split():
         return "npm", []
-    if first in ("test", "start", "stop", "restart"):
+    if first in ("test", "start", "stop"):
         return "npm", words[:1]
     return "bin", [] if tool == "npm" else words[:1]
