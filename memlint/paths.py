@@ -2,10 +2,6 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-K = TypeVar("K")
 
 
 def folder_of(path: str) -> str:
@@ -22,17 +18,6 @@ def is_markdown(path: str) -> bool:
 
 def without_md(path: str) -> str:
     return path[:-3] if path[-3:].lower() == ".md" else path
-
-
-def grouped(paths: Iterable[str], key: Callable[[str], K]) -> dict[K, list[str]]:
-    found: dict[K, list[str]] = {}
-    for path in paths:
-        found.setdefault(key(path), []).append(path)
-    return found
-
-
-def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
-    return grouped(sorted(paths), name_of)
 
 
 def stem_of(path: str) -> str:

@@ -6,6 +6,7 @@ from math import inf, sqrt
 from memlint.audit.clues import FAIR, STRONG, Clue
 from memlint.audit.pages import Line, Page
 from memlint.audit.scene import Scene
+from memlint.grouping import grouped
 from memlint.wording import counted
 
 _SHARE_OF_LINES = 0.14
@@ -42,12 +43,9 @@ def scores_of(clues: Iterable[Clue]) -> dict[Line, float]:
 
 
 def _overtaken(clues: Iterable[Clue]) -> Iterator[Clue]:
-    by_page: dict[Page, set[Line]] = {}
-    for clue in clues:
-        page = clue.line.page
-        if clue.arose and clue.arose.age < page.last_edit.age and clue.weight >= FAIR * 0.75:
-            by_page.setdefault(page, set()).add(clue.line)
-    for page, lines in by_page.items():
+    later = (clue for clue in clues if clue.arose and clue.arose.age < clue.line.page.last_edit.age)
+    overtaken = dict.fromkeys(clue.line for clue in later if clue.weight >= FAIR * 0.75)
+    for page, lines in grouped(overtaken, lambda line: line.page).items():
         if len(lines) >= max(_FEWEST_OVERTAKEN, _SHARE_OVERTAKEN * len(page.lines)):
             yield _whole_note(page, len(lines))
 

@@ -50,7 +50,7 @@ def edited_names(scene: Scene) -> Iterator[Clue]:
     for step in scene.timeline.recent[:_DIFFS_READ]:
         for path, names in _rewritten_names(scene, step):
             edits = dict.fromkeys(names, (step.commit, path)) | edits
-    for line in scene.lines if edits else ():
+    for line in scene.lines:
         for name in _COMPOUND_NAME.findall(line.text):
             if name in edits and line.is_older_than(commit := edits[name][0]):
                 say = partial(_edited, scene, *edits[name])

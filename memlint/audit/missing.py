@@ -12,6 +12,7 @@ from memlint.audit.timeline import UNCOMMITTED, Timeline
 from memlint.graph.code_words import CodeWords, HeldWords, is_code
 from memlint.graph.endings import Endings
 from memlint.graph.repository import Repository
+from memlint.grouping import grouped
 from memlint.model import Span
 from memlint.parse.cues import Kind
 from memlint.parse.symbols import cited_symbols
@@ -61,10 +62,16 @@ def _gone_path(scene: Scene, repository: Repository, page: Page, span: Span, pat
     stance, line = page.note.stance(span), page.line_at(span.start)
     if stance.says("gone") or repository.ignores.covers(path) or repository.snapshot.passes_through_file(path):
         return
-    arose, cause = (scene.timeline.removal(each) for each in (path, _top(repository, path)))
+    arose, cause = (_removal(repository, each) for each in (path, _top(repository, path)))
     is_firm = arose is not None and line.is_older_than(arose) and not stance.says("past")
     say = partial(_fates, scene, repository)
     yield Clue(line, "gone-path", STRONG if is_firm else FAIR, cause, say, [path], arose, is_firm)
+
+
+def _removal(repository: Repository, path: str) -> Commit | None:
+    """None for a merge."""
+    commit, files = repository.removal(path)
+    return commit or (UNCOMMITTED if files else None)
 
 
 def _top(repository: Repository, path: str) -> str:
@@ -73,11 +80,9 @@ def _top(repository: Repository, path: str) -> str:
 
 
 def _fates(scene: Scene, repository: Repository, cited: Sequence[str]) -> str:
-    by_top: dict[str, list[str]] = {}
-    for path in cited:
-        by_top.setdefault(_top(repository, path), []).append(path)
+    by_top = grouped(cited, partial(_top, repository))
     shown = cited if len(cited) == 1 else [own[0] if len(own) == 1 else top for top, own in by_top.items()]
-    commit = scene.timeline.removal(cited[0] if len(cited) == 1 else next(iter(by_top)))
+    commit = _removal(repository, cited[0] if len(cited) == 1 else next(iter(by_top)))
     hints = {path: _whereabouts(repository, path) for path in shown[:_MOST_HINTS]}
     return f"{_with_hints(shown, hints)} went in {scene.change(commit) if commit else 'a merge'}."
 
@@ -110,10 +115,8 @@ def missing_names(scenes: Sequence[Scene], timeline: Timeline) -> Iterator[tuple
                 if not page.note.stance(span).says("gone"):
                     yield scene, _gone_name(scene, code, page.line_at(span.start), span, name, is_set_as_code)
             elif name in absent and is_set_as_code and _is_claimed(page, span):
-                yield (
-                    scene,
-                    Clue(page.line_at(span.start), "unknown-name", WEAK, "", partial(_no_name, scene, held), [name]),
-                )
+                say = partial(_no_name, scene, held)
+                yield scene, Clue(page.line_at(span.start), "unknown-name", WEAK, "", say, [name])
 
 
 def _cited_names(page: Page) -> dict[Span, tuple[str, bool]]:
@@ -128,7 +131,9 @@ def _cited_names(page: Page) -> dict[Span, tuple[str, bool]]:
 
 
 def _gone_name(scene: Scene, code: CodeWords, line: Line, span: Span, name: str, is_set_as_code: bool) -> Clue:
-    arose = code.losses([name])[name].commit or (UNCOMMITTED if code.holders(name, scene.timeline.commits[0]) else None)
+    arose = code.losses([name])[name].commit or (
+        UNCOMMITTED if code.files_with(name, scene.timeline.commits[0]) else None
+    )
     is_firm = bool(is_set_as_code and arose and line.is_older_than(arose))
     is_firm = is_firm and not line.page.note.stance(span).says("past")
     say = partial(_losses, scene, code, arose)

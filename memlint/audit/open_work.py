@@ -26,15 +26,18 @@ def open_work(scene: Scene) -> Iterator[Clue]:
         for stance, kind, weight in _KINDS:
             if not (words := _sign(line, stance)):
                 continue
-            for number in _REQUEST.findall(line.text) if stance == "open" else ():
-                if (merge := timeline.merged.get(number)) and line.is_older_than(merge):
-                    yield Clue(
-                        line, "merged", STRONG, merge, partial(_merged, scene, merge), [f"#{number}"], merge, True
-                    )
+            if stance == "open":
+                yield from _merged_requests(scene, line)
             if line.written != UNCOMMITTED or not timeline.commits:
                 yield Clue(line, kind, weight, line.written, partial(_unchanged, scene, line.written), [words])
             if stance == "open" and (sequel := _sequel(scene, line)):
                 yield Clue(line, "newer-note", FAIR / 4, sequel, partial(_newer, scene, sequel), (), sequel.written)
+
+
+def _merged_requests(scene: Scene, line: Line) -> Iterator[Clue]:
+    for number in _REQUEST.findall(line.text):
+        if (merge := scene.timeline.merged.get(number)) and line.is_older_than(merge):
+            yield Clue(line, "merged", STRONG, merge, partial(_merged, scene, merge), [f"#{number}"], merge, True)
 
 
 def _sign(line: Line, kind: Kind) -> str:

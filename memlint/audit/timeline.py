@@ -33,7 +33,6 @@ class Timeline:
     def __init__(self, snapshot: Snapshot, repository: Repository | None) -> None:
         self.snapshot, self.repository = snapshot, repository
         self.commits = repository.history.log.commits if repository else []
-        self._removals: dict[str, Commit | None] = {}
 
     def holds(self, state: Commit, change: Commit) -> bool:
         """Whether the repository had `change` when it was at `state`."""
@@ -87,15 +86,6 @@ class Timeline:
     def merged(self) -> dict[str, Commit]:
         """By its number, the commit that merged each pull request."""
         return {"".join(number): commit for commit in self.commits for number in _MERGED.findall(self.subject(commit))}
-
-    def removal(self, path: str) -> Commit | None:
-        """What took the last of a path that is gone; None for a merge. `Repository.fate` also seeks a successor."""
-        if path not in self._removals and self.repository:
-            history, files = self.repository.history, self.repository.gone[path]
-            commits = (event.commit for file in files if not (event := history.log.by_path[file][0]).new)
-            is_at_head = any(file in history.head_ids for file in files)
-            self._removals[path] = UNCOMMITTED if is_at_head else min(commits, key=lambda each: each.age, default=None)
-        return self._removals.get(path)
 
     def text(self, blob: str) -> str:
         return self.repository.history.text(blob) if self.repository else ""

@@ -1,7 +1,7 @@
 """Versions and constants to which the repository now gives another value."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 
 from memlint.audit.clues import FAIR, STRONG, Clue
@@ -58,7 +58,7 @@ class Values:
 
     def __init__(self, timeline: Timeline, is_source: Callable[[str], object], read: Reader) -> None:
         self._timeline, self._is_source, self._read = timeline, is_source, read
-        self._by_blob: dict[str, list[tuple[str, str]]] = {}
+        self._in_blob = cache(lambda blob: list(read(timeline.text(blob))))
 
     @cached_property
     def now(self) -> dict[str, dict[str, str]]:
@@ -73,9 +73,7 @@ class Values:
     def change_from(self, path: str, name: str, is_stated: Callable[[str], bool]) -> Commit | None:
         """The last change before which the file gave the stated value."""
         for commit, blob in islice(self._timeline.changes_to(path), _MOST_VERSIONS_READ):
-            if blob not in self._by_blob:
-                self._by_blob[blob] = list(self._read(self._timeline.text(blob)))
-            if any(each == name and is_stated(value) for each, value in self._by_blob[blob]):
+            if any(each == name and is_stated(value) for each, value in self._in_blob(blob)):
                 return commit
         return None
 
@@ -89,7 +87,9 @@ def constants_in(timeline: Timeline) -> Values:
 
 
 def other_versions(scene: Scene, versions: Values) -> Iterator[Clue]:
-    for line in scene.lines if versions.now else ():
+    if not versions.now:
+        return
+    for line in scene.lines:
         for match in _STATED_VERSION.finditer(line.text):
             word, stated = match[1].lower(), match[2]
             name = word if word in versions.now else word.removesuffix("js").removesuffix(".")

@@ -6,6 +6,7 @@ from itertools import chain
 from math import log
 from typing import Generic, TypeVar
 
+from memlint.grouping import by_key
 from memlint.patterns import regex
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ _COMMON = regex(
     r"|every|about|after|before|over|does|will|should|would|must|use|new|add|fix|feat|chore|docs?|tests?|src|update"
 )
 # A word on more lines than this says nothing of any one of them.
-_MOST_HOLDERS = 300
+_MOST_LINES = 300
 
 
 @lru_cache(1 << 16)
@@ -45,19 +46,13 @@ def words_of(text: str) -> set[str]:
 class WordIndex(Generic[T]):
     def __init__(self, texts: Mapping[T, str]) -> None:
         self._size = len(texts)
-        self._holders: dict[str, list[T]] = {}
-        for key, text in texts.items():
-            for word in words_of(text):
-                self._holders.setdefault(word, []).append(key)
+        self._texts_with = by_key((word, key) for key, text in texts.items() for word in words_of(text))
 
     def rarity(self, word: str) -> float:
-        return log(1 + self._size / len(self._holders[word]))
+        return log(1 + self._size / len(self._texts_with[word]))
 
     def sharing(self, words: Collection[str]) -> Iterator[tuple[T, list[str]]]:
         """Each text with two or more of these words, and which, the rarest first."""
-        known = sorted((len(self._holders[word]), word) for word in words if word in self._holders)
-        shared: dict[T, list[str]] = {}
-        for count, word in known:
-            for key in self._holders[word] if count <= _MOST_HOLDERS else ():
-                shared.setdefault(key, []).append(word)
+        known = sorted((len(self._texts_with[word]), word) for word in words if word in self._texts_with)
+        shared = by_key((key, word) for count, word in known if count <= _MOST_LINES for key in self._texts_with[word])
         return ((key, found) for key, found in shared.items() if len(found) > 1)

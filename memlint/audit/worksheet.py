@@ -1,6 +1,6 @@
 """Gathers each tree's clues, and turns those that are chosen into masked leads."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from itertools import chain
@@ -12,7 +12,6 @@ from memlint.audit.counts import old_counts
 from memlint.audit.later import edited_names, later_commits
 from memlint.audit.missing import missing_names, missing_paths
 from memlint.audit.open_work import open_work
-from memlint.audit.pages import Page
 from memlint.audit.scene import Scene
 from memlint.audit.timeline import Timeline
 from memlint.audit.values import constants_in, other_constants, other_versions, versions_in
@@ -22,6 +21,7 @@ from memlint.graph import Role, Tree
 from memlint.graph.code_words import is_code
 from memlint.graph.endings import Endings
 from memlint.graph.repository import Repository
+from memlint.grouping import grouped
 from memlint.wording import counted, listing
 
 _TOLD_BETTER_BY = {
@@ -60,18 +60,18 @@ class Worksheet(NamedTuple):
 def worksheet_of(analyses: Sequence[Analysis]) -> Worksheet:
     ranked, gaps = list[tuple[float, Sheet]](), list[str]()
     for analysis in analyses:
-        about: dict[Repository | None, list[Tree]] = {}
-        for tree in analysis.trees:
-            history = tree.facts.history
-            own = Repository.of(tree.snapshot, history) if history else None
-            about.setdefault(tree.facts.find_owner() or own, []).append(tree)
-        for repository, trees in about.items():
+        for repository, trees in grouped(analysis.trees, _repository_of).items():
             timeline = Timeline(repository.snapshot if repository else trees[0].snapshot, repository)
             ranked += _sheets(analysis, trees, timeline)
             gaps += _gaps(timeline)
         gaps += _unread(analysis)
     ranked.sort(key=lambda each: (-each[0], each[1].reviewed or date.min, each[1].path))
     return Worksheet([sheet for _, sheet in ranked], list(dict.fromkeys(gaps)))
+
+
+def _repository_of(tree: Tree) -> Repository | None:
+    history = tree.facts.history
+    return tree.facts.find_owner() or (Repository.of(tree.snapshot, history) if history else None)
 
 
 def _sheets(analysis: Analysis, trees: list[Tree], timeline: Timeline) -> Iterator[tuple[float, Sheet]]:
@@ -81,10 +81,9 @@ def _sheets(analysis: Analysis, trees: list[Tree], timeline: Timeline) -> Iterat
     base = next((commit for commit in timeline.commits if commit.id in bases), None)
     scenes = [Scene(tree, timeline, analysis.masker, base) for tree in trees]
     for scene, clues in _clues(scenes, timeline).items():
-        by_page: dict[Page, list[Clue]] = {page: [] for page in scene.pages}
-        for clue in chosen(scene, clues):
-            by_page[clue.line.page].append(clue)
-        for page, own in by_page.items():
+        by_page = grouped(chosen(scene, clues), lambda clue: clue.line.page)
+        for page in scene.pages:
+            own = by_page.get(page, [])
             note, is_changed = page.note, page.note.document not in scene.tree.change.earlier(page.note)
             if project.is_named(note.path) and (own or is_changed):
                 path, document = analysis.masker.path(project.workspace.shown(note.path)), note.document
@@ -125,9 +124,8 @@ def _without_repeats(clues: list[Clue]) -> Iterator[Clue]:
 
 
 def _leads(clues: list[Clue], masker: Masker) -> list[Lead]:
-    by_cause: dict[tuple[str, Hashable], list[Clue]] = {}
-    for clue in sorted(_without_repeats(clues), key=lambda each: (each.line.number, -each.weight)):
-        by_cause.setdefault((clue.kind, clue.cause), []).append(clue)
+    in_order = sorted(_without_repeats(clues), key=lambda each: (each.line.number, -each.weight))
+    by_cause = grouped(in_order, lambda clue: (clue.kind, clue.cause))
 
     def message(same: list[Clue]) -> str:
         return masker.text(same[0].say(list(dict.fromkeys(thing for clue in same for thing in clue.things))))

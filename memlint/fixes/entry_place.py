@@ -7,7 +7,7 @@ from itertools import pairwise
 from memlint import paths
 from memlint.fixes.entry_style import Model, line_after
 from memlint.fixes.entry_text import plain_line, summary_of
-from memlint.graph import Entry, Note, Tree, entries_in_line, is_main_link_of_line
+from memlint.graph import Entry, Note, Tree, is_first_in_line, is_main_link_of_line
 from memlint.graph.entries import is_among_entries
 from memlint.model import Edit, Span
 
@@ -32,7 +32,7 @@ class NewLines:
     def _learn(self, entry: Entry) -> None:
         tree, host, link = self._tree, entry.index_note, entry.reference.link
         is_example = entry.passage.kind != "heading" and link.kind != "definition"
-        if is_example and entries_in_line(tree, entry)[0] == entry and is_main_link_of_line(entry):
+        if is_example and is_first_in_line(tree, entry) and is_main_link_of_line(entry):
             listed = tree.files.get(entry.reference.path)
             is_note = listed and not tree.index.is_index(listed)
             for likeness in [*_likenesses(listed), _NOTE] if listed and is_note else [_ANY]:

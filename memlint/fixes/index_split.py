@@ -14,7 +14,6 @@ from memlint.parse.document import Document
 from memlint.parse.markdown import plain_text
 from memlint.parse.spans import spliced
 from memlint.patterns import regex
-from memlint.systems.members import Member
 
 _BRACKETED_TITLE = regex(r"^\[([^\[\]\n]+)\]$", re.MULTILINE)
 
@@ -71,16 +70,7 @@ def _less(size: IndexSize, text: str) -> IndexSize:
 def _size_after(tree: Tree, index_note: Note, edits: list[Edit]) -> IndexSize:
     text = index_note.document.text
     edited = spliced(text, Span(0, len(text)), [(edit.span, edit.text) for edit in edits])
-    return measure(
-        Note(
-            Member(index_note.path, index_note.source),
-            tree.root,
-            Role.LIVE,
-            Document(edited.encode(errors="replace")),
-            None,
-        ),
-        tree.limits,
-    )
+    return measure(Note(index_note.path, tree.root, Role.LIVE, Document(edited.encode(errors="replace"))), tree.limits)
 
 
 def _is_comfortable(size: IndexSize, percent: int) -> bool:

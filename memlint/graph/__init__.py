@@ -2,7 +2,7 @@
 
 from memlint.graph.change import Change as Change
 from memlint.graph.entries import (
-    entries_in_line as entries_in_line,
+    is_first_in_line as is_first_in_line,
     is_listing as is_listing,
     is_main_link_of_line as is_main_link_of_line,
 )

@@ -65,7 +65,9 @@ def build_tree(
             unreadable = _BINARY  # it would not have been read anyway
         if unreadable and is_editor_file(member.path):
             continue
-        notes.append(Note(member, root, role, document, unreadable))
+        note = Note(member.path, root, role, document, unreadable)
+        note.source, note.shared = member.source, member.shared
+        notes.append(note)
     surroundings = Surroundings(root, all_roots, snapshot, settings, documents)
     tree = Tree(root, notes, snapshot, settings, facts, surroundings)
     if not all_roots[root].owns_only_listed:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from memlint.caching import cached_method
 from memlint.graph.names import contents_of
 from memlint.graph.successors import Lookalikes, replacement
+from memlint.grouping import by_key
 from memlint.parse.symbols import declares, holds, words_in
 from memlint.patterns import regex
 from memlint.source.blobs import text_of
@@ -93,8 +95,6 @@ class CodeWords(HeldWords):
         self._history = history
         # For each absent name that was asked about: by file, the blobs that held it.
         self._traces: dict[str, dict[str, set[str]]] = {}
-        self._losses: dict[str, Loss] = {}
-        self._drops: dict[Snapshot, dict[str, set[str]]] = {}
 
     def once_held(self, names: Iterable[str]) -> set[str]:
         """The absent names that some commit held."""
@@ -104,9 +104,7 @@ class CodeWords(HeldWords):
 
     def losses(self, names: Iterable[str]) -> dict[str, Loss]:
         """What took away each name that the code once held."""
-        lost = sorted(self.once_held(names))
-        self._losses |= {name: self._loss(name) for name in lost if name not in self._losses}
-        return {name: self._losses[name] for name in lost}
+        return {name: self._loss(name) for name in sorted(self.once_held(names))}
 
     def lost_since(self, names: Iterable[str], base: Snapshot) -> dict[str, Loss]:
         """The absent names that a base held. It needs no history."""
@@ -119,7 +117,7 @@ class CodeWords(HeldWords):
                 found[name] = _most_telling(losses)
         return found
 
-    def holders(self, name: str, commit: Commit) -> list[str]:
+    def files_with(self, name: str, commit: Commit) -> list[str]:
         """The files that held an absent name at a commit."""
         trace = self._traces[name] if self.once_held([name]) else {}
         return [path for path, blobs in trace.items() if self._history.version(path, commit) in blobs]
@@ -138,16 +136,17 @@ class CodeWords(HeldWords):
         word = replacement(loss.word, loss.before, loss.after)
         return word if word in self._held else self.nearest(loss.word)
 
-    def _dropped_since(self, base: Snapshot) -> dict[str, set[str]]:
+    @cached_method
+    def _dropped_since(self, base: Snapshot) -> dict[str, list[str]]:
         """By word, the files that held it in a base and do not now."""
-        if base not in self._drops:
-            before = contents_of(base, filter(is_code, base.differing_from(self._snapshot)))
-            after, found = contents_of(self._snapshot, before), dict[str, set[str]]()
-            for path in (path for path in before if before[path] != after.get(path)):
-                for word in words_in(text_of(before[path])) - words_in(text_of(after.get(path, b""))):
-                    found.setdefault(word, set()).add(path)
-            self._drops[base] = found
-        return self._drops[base]
+        before = contents_of(base, filter(is_code, base.differing_from(self._snapshot)))
+        after = contents_of(self._snapshot, before)
+        return by_key(
+            (word, path)
+            for path in before
+            if before[path] != after.get(path)
+            for word in words_in(text_of(before[path])) - words_in(text_of(after.get(path, b"")))
+        )
 
     @cached_property
     def _former_files(self) -> dict[str, list[str]]:
@@ -180,6 +179,7 @@ class CodeWords(HeldWords):
                 for name in (name for name, word in sought[path] if holds(text, word)):
                     self._traces[name].setdefault(path, set()).add(blob)
 
+    @cached_method
     def _loss(self, name: str) -> Loss:
         history, trace, word = self._history, self._traces[name], name.rpartition("::")[2]
         if at_head := [path for path, blobs in trace.items() if history.head_ids.get(path) in blobs]:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from memlint import paths
+from memlint.grouping import grouped
 
 
 class Endings:
     def __init__(self, listed: Iterable[str]) -> None:
-        self.by_name = paths.by_name(listed)
+        self.by_name = grouped(sorted(listed), paths.name_of)
         self._by_ending: dict[str, list[str]] = {}
 
     def __contains__(self, path: str) -> bool:

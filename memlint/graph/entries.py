@@ -9,6 +9,7 @@ from memlint.graph.index import Entry
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Status
 from memlint.graph.tree import Tree
+from memlint.grouping import grouped
 from memlint.model import Span
 from memlint.parse.mentions import SEPARATOR, Passage
 from memlint.patterns import regex
@@ -42,9 +43,8 @@ def is_main_link_of_line(entry: Entry) -> bool:
 class EntryLine:
     """The entries of one item, row or line, in order."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self.entries: list[Entry] = []
+    def __init__(self, tree: Tree, entries: list[Entry]) -> None:
+        self._tree, self.entries = tree, entries
 
     def neighbours(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
         at = bisect_left(self.entries, entry.reference.link.span, key=lambda each: each.reference.link.span)
@@ -72,22 +72,13 @@ class EntryLine:
         }
 
 
-def _entry_lines(tree: Tree) -> dict[tuple[str, Span], EntryLine]:
-    found: dict[tuple[str, Span], EntryLine] = {}
-    for path, entries in tree.index.entries.items():
-        for entry in entries:
-            if (key := (path, entry.passage.span)) not in found:
-                found[key] = EntryLine(tree)
-            found[key].entries.append(entry)
-    return found
+def _entry_lines(tree: Tree, index_note: Note) -> dict[Span, EntryLine]:
+    lines = grouped(tree.index.entries.get(index_note.path, ()), lambda entry: entry.passage.span)
+    return {span: EntryLine(tree, entries) for span, entries in lines.items()}
 
 
 def line_of(tree: Tree, entry: Entry) -> EntryLine:
-    line = tree.derived(_entry_lines).get((entry.index_note.path, entry.passage.span))
-    if line is None:
-        line = EntryLine(tree)
-        line.entries.append(entry)
-    return line
+    return tree.derived(_entry_lines, entry.index_note).get(entry.passage.span) or EntryLine(tree, [entry])
 
 
 def is_listing(tree: Tree, entry: Entry) -> bool:
@@ -100,12 +91,11 @@ def is_listing(tree: Tree, entry: Entry) -> bool:
     is_word = any(map(str.isalpha, reference.link.target))
     if reference.link.kind == "stem" and (passage.kind != "item" or is_nested or not is_word):
         return False
-    return passage.kind == "pipe-row" or entries_in_line(tree, entry)[0] == entry
+    return passage.kind == "pipe-row" or is_first_in_line(tree, entry)
 
 
-def entries_in_line(tree: Tree, entry: Entry) -> list[Entry]:
-    """The entries of the same item, row or line, this one included."""
-    return line_of(tree, entry).entries
+def is_first_in_line(tree: Tree, entry: Entry) -> bool:
+    return line_of(tree, entry).entries[0] == entry
 
 
 def is_among_entries(tree: Tree, index_note: Note, passage: Passage) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.graph.change import Change
 from memlint.parse.document import Document
-from memlint.source.history import History
+from memlint.source.history import SHALLOW, History
 from memlint.source.left_out import LeftOut
 
 if TYPE_CHECKING:
@@ -70,6 +70,4 @@ class Facts(NamedTuple):
         """Why history cannot be trusted here, or "" if it can."""
         if self.history is None:
             return "it needs git's history, and this folder is not in a repository"
-        if self.history.is_shallow:
-            return "it needs git's history, and this clone is shallow (`git fetch --unshallow`)"
-        return ""
+        return SHALLOW if self.history.is_shallow else ""

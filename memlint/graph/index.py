@@ -9,6 +9,7 @@ from memlint.caching import cached_method
 from memlint.graph.endings import Endings
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference, Status
+from memlint.grouping import by_key
 from memlint.parse import cjk
 from memlint.parse.document import Document
 from memlint.parse.mentions import SEE, Passage
@@ -41,7 +42,6 @@ class Index:
         self._tree = tree
         self._has_manifest = tree.profile.has_memex_manifest
         self.root = self._find_root()
-        self._looks_like_index: dict[Note, bool] = {}
 
     @cached_property
     def entries(self) -> dict[str, list[Entry]]:
@@ -57,11 +57,8 @@ class Index:
     @cached_property
     def listed(self) -> dict[str, list[Entry]]:
         """Each listed note, with the entries that list it."""
-        found: dict[str, list[Entry]] = {}
-        for entry in (entry for entries in self.entries.values() for entry in entries if entry.reference.resolves):
-            for path in entry.reference.rivals or [entry.reference.path]:
-                found.setdefault(path, []).append(entry)
-        return found
+        found = (entry for entries in self.entries.values() for entry in entries if entry.reference.resolves)
+        return by_key((path, entry) for entry in found for path in entry.reference.rivals or [entry.reference.path])
 
     def _find_root(self) -> Note | None:
         at_root = [note for note in self._tree.resolver.targets if "/" not in note.inner_path]
@@ -99,12 +96,10 @@ class Index:
         """Whether it is the root index or a sub-index. For most notes, the answer needs no index to be read."""
         return self.may_be_index(note) and note.path in self.entries
 
+    @cached_method
     def looks_like_index(self, note: Note) -> bool:
         """Whether it is named like a sub-index, or is no memory of its own and half of its lines are entries."""
-        if note not in self._looks_like_index:
-            is_named = bool(_SUB_INDEX.fullmatch(note.stem)) or self.is_closet(note)
-            self._looks_like_index[note] = is_named or self._is_half_entries(note)
-        return self._looks_like_index[note]
+        return bool(_SUB_INDEX.fullmatch(note.stem)) or self.is_closet(note) or self._is_half_entries(note)
 
     def _is_half_entries(self, note: Note) -> bool:
         if not self.may_list(note) or note.stem == "memory_maintenance":
@@ -209,10 +204,8 @@ class Index:
                     return False
         if "/" in target:
             is_known_folder = paths.folder_of(reference.path) in tree.snapshot.folders
-            elsewhere = any(
-                path == target or path.endswith(f"/{target}")
-                for path in tree.snapshot.by_name.get(paths.name_of(target), ())
-            )
+            namesakes = tree.snapshot.by_name.get(paths.name_of(target), ())
+            elsewhere = any(f"/{path}".endswith(f"/{target}") for path in namesakes)
             return is_known_folder and tree.holds(reference.path) and not elsewhere
         namesakes = tree.snapshot.by_name.get(target, ())
         return (

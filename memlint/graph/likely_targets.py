@@ -9,6 +9,7 @@ from memlint.graph.neighbours import Neighbours
 from memlint.graph.note import Note, Role
 from memlint.graph.resolve import Reference
 from memlint.graph.tree import Tree
+from memlint.grouping import by_key, grouped
 from memlint.parse.links import Link
 from memlint.patterns import regex
 from memlint.source.renames import Renames
@@ -44,20 +45,19 @@ class LikelyTargets:
         was = change.led_to(note, reference.link)
         if was in self._tree.files and was:
             return LikelyTarget(was, "the link led to that note before this change")
-        if meant := self._renamed(note, reference, self._pending_renames, was, only_certain=True):
+        if meant := self._renamed(note, reference, self._pending_renames, only_certain=True):
             return meant
         namesakes, evidence = self.namesakes(note, reference)
         if len(namesakes) == 1 and _is_in_named_folders(namesakes[0], reference.link):
             stood_beside_it = change.had(was or reference.path) and change.had(namesakes[0])
             if not stood_beside_it:
                 return LikelyTarget(namesakes[0], evidence)
-        return self._renamed(note, reference, self._past_renames, was, only_certain=True)
+        return self._renamed(note, reference, self._past_renames, only_certain=True)
 
     def close(self, note: Note, reference: Reference) -> LikelyTarget | None:
         """The one target that weaker signs point to."""
-        was = self._tree.change.led_to(note, reference.link)
         for renames in (self._pending_renames, self._past_renames):
-            if meant := self._renamed(note, reference, renames, was, only_certain=False):
+            if meant := self._renamed(note, reference, renames):
                 return meant
         found = self.namesakes(note, reference)[0]
         name = folded(_last_segment(reference.link.target))
@@ -76,15 +76,11 @@ class LikelyTargets:
         name = _last_segment(reference.link.target)
         if self._names_other_place(reference) or not name:
             return [], ""
-        exact = self._tree.resolver.by_stem.get(paths.without_md(name)) or self._attachments(name)
-        found, evidence = (
-            (exact, "it is the only note with that file name")
-            if exact
-            else (
-                self._by_folded.get(folded(name), []),
-                "it is the only note with that name, apart from case, `-`, `_` and a type prefix",
-            )
-        )
+        found = self._tree.resolver.by_stem.get(paths.without_md(name)) or self._attachments(name)
+        evidence = "it is the only note with that file name"
+        if not found:
+            found = self._by_folded.get(folded(name), [])
+            evidence = "it is the only note with that name, apart from case, `-`, `_` and a type prefix"
         live = [path for path in found if not self._tree.files[path].is_archived]
         if (live or found) == [note.path] and reference.link.is_path and not reference.link.anchor:
             return [], ""
@@ -92,10 +88,7 @@ class LikelyTargets:
 
     def hints(self, note: Note, reference: Reference) -> list[str]:
         """Likely targets, the best first."""
-        was = self._tree.change.led_to(note, reference.link)
-        meant = self.strong(note, reference) or self._renamed(
-            note, reference, self._pending_renames, was, only_certain=False
-        )
+        meant = self.strong(note, reference) or self._renamed(note, reference, self._pending_renames)
         found = [meant.path] if meant else self.namesakes(note, reference)[0]
         name = _last_segment(reference.link.target)
         if not found and "." in name and name.lower() not in FOLDER_PAGES:
@@ -154,10 +147,10 @@ class LikelyTargets:
         ]
 
     def _renamed(
-        self, note: Note, reference: Reference, renames: "Renames | PastRenames", was: str | None, only_certain: bool
+        self, note: Note, reference: Reference, renames: "Renames | PastRenames", only_certain: bool = False
     ) -> LikelyTarget | None:
         """Where the link's target moved to, or what the link meant before its own note moved."""
-        link, now = reference.link, self._tree.snapshot
+        link, now, was = reference.link, self._tree.snapshot, self._tree.change.led_to(note, reference.link)
         sources = [path for path in (was, reference.path, f"{reference.path}.md") if path and renames.of(path, now)][:1]
         if not sources and not link.is_path:
             ending = f"/{paths.without_md(link.target)}"
@@ -200,12 +193,10 @@ class LikelyTargets:
 
     @cached_property
     def _by_folded(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for note in self._tree.resolver.targets:
-            if note.role is not Role.ALIAS:
-                for key in {folded(note.stem), folded(note.document.name)} - {""}:
-                    found.setdefault(key, []).append(note.path)
-        return found
+        notes = (note for note in self._tree.resolver.targets if note.role is not Role.ALIAS)
+        return by_key(
+            (key, note.path) for note in notes for key in {folded(note.stem), folded(note.document.name)} - {""}
+        )
 
     @cached_property
     def _neighbours(self) -> Neighbours:
@@ -213,7 +204,7 @@ class LikelyTargets:
 
 
 def _removed_by_stem(tree: Tree, renames: "Renames | PastRenames") -> dict[str, list[str]]:
-    return paths.grouped((old for old in renames.removed if paths.is_within(old, tree.root)), paths.stem_of)
+    return grouped((old for old in renames.removed if paths.is_within(old, tree.root)), paths.stem_of)
 
 
 def _last_segment(target: str) -> str:

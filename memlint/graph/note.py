@@ -8,7 +8,6 @@ from memlint.parse.document import Document
 from memlint.parse.stance import Stance
 from memlint.source.snapshot import Unreadable
 from memlint.systems.known_names import is_archived
-from memlint.systems.members import Member
 
 
 class Role(Enum):
@@ -28,9 +27,10 @@ class Note:
     __slots__ = ("document", "folder", "inner_path", "path", "role", "shared", "source", "stem", "unreadable")
 
     def __init__(
-        self, member: Member, root: str, role: Role, document: Document, unreadable: Unreadable | None
+        self, path: str, root: str, role: Role, document: Document, unreadable: Unreadable | None = None
     ) -> None:
-        self.path, self.source, self.shared = member.path, member.source, member.shared
+        # Behind a symlink: the listed file that has its bytes, and its real path if that is outside the snapshot.
+        self.path, self.source, self.shared = path, path, ""
         self.inner_path = paths.below(self.path, root) if paths.is_within(self.path, root) else paths.name_of(self.path)
         self.folder = paths.folder_of(self.path)
         self.stem = paths.nfc(paths.stem_of(self.path))
@@ -38,6 +38,9 @@ class Note:
 
     def stance(self, span: Span) -> Stance:
         return self.document.stance(span, paths.without_md(self.inner_path))
+
+    def place(self, offset: int) -> str:
+        return f"{self.path}:{self.document.lines.number(offset)}"
 
     @property
     def file_name(self) -> str:

@@ -1,7 +1,5 @@
 """The names that Windows cannot hold, and those that it and macOS take for one."""
 
-from collections.abc import Iterable
-
 from memlint import paths
 from memlint.patterns import regex
 
@@ -25,7 +23,3 @@ def windows_objection(path: str) -> str:
 def caseless(path: str) -> str:
     """The same for any two paths that some file system takes for one."""
     return paths.nfc(path).casefold()
-
-
-def by_caseless(listed: Iterable[str]) -> dict[str, list[str]]:
-    return paths.grouped(listed, caseless)

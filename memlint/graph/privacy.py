@@ -5,7 +5,7 @@ from functools import cached_property
 from memlint import detect, paths
 from memlint.caching import cached_method
 from memlint.detect.hit import SENSITIVE_RULES
-from memlint.graph.entries import entries_in_line
+from memlint.graph.entries import is_first_in_line
 from memlint.graph.markers import Marker, marked_lines, private_marker
 from memlint.graph.note import Note, Role
 from memlint.graph.tree import Tree
@@ -117,7 +117,7 @@ class Privacy:
         return {
             entry.reference.path: Marker(f"is marked harness-only in {entry.index_note.inner_path}", WHOLE_FILE)
             for entry in self._tree.index.all_entries()
-            if entries_in_line(self._tree, entry)[0] == entry
+            if is_first_in_line(self._tree, entry)
             and entry.reference.resolves
             and self.is_on_private_line(entry.index_note, entry.reference.link.span.start)
         }

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.graph.endings import Endings
 from memlint.graph.facts import Vocabulary
 from memlint.graph.names import Names
@@ -34,8 +35,6 @@ class Fate(NamedTuple):
 class Repository:
     def __init__(self, snapshot: Snapshot, history: History) -> None:
         self.snapshot, self.history, self.ignores = snapshot, history, Ignores(snapshot)
-        self._names: dict[Vocabulary, Names] = {}
-        self._fates: dict[str, Fate] = {}
 
     @staticmethod
     def of(snapshot: Snapshot, history: History) -> "Repository":
@@ -81,16 +80,14 @@ class Repository:
         event = history.authorship.origin(path, line)
         return event and (event.commit, history.authorship.first_mention(event, line, words))
 
+    @cached_method
     def fate(self, path: str) -> Fate:
         """Of a path in `gone`, to the end of its chain of renames."""
-        if path not in self._fates:
-            removed_by, rename = self._step(path)
-            seen = {path}
-            while rename and rename.target in self.gone and rename.target not in seen:
-                seen.add(rename.target)
-                rename = rename.then(self._step(rename.target)[1])
-            self._fates[path] = self._ending(path, self.gone[path], removed_by, rename)
-        return self._fates[path]
+        rename, seen = self._step(path), {path}
+        while rename and rename.target in self.gone and rename.target not in seen:
+            seen.add(rename.target)
+            rename = rename.then(self._step(rename.target))
+        return self._ending(path, self.gone[path], self.removal(path)[0], rename)
 
     def fate_in_change(self, path: str, before: Snapshot, renames: Renames) -> Fate:
         files = before.under(path) or [path]
@@ -102,22 +99,25 @@ class Repository:
             return renames.of(path, self.snapshot)
         return folder_rename(path, files, lambda file: renames.of(file, self.snapshot))
 
-    def _step(self, path: str) -> tuple[Commit | None, Rename | None]:
-        """The commit that removed the last of a path, and where that went."""
+    @cached_method
+    def removal(self, path: str) -> tuple[Commit | None, list[str]]:
+        """What removed the last files of a path, and those files. With no commit: those at HEAD, or none if a merge."""
         history, files = self.history, self.gone[path]
-        commit = None
-        if last := [file for file in files if file in history.head_ids]:
-            rename = self._rename(path, last, history.staged_renames)
-        elif removals := [event for file in files if not (event := history.log.by_path[file][0]).new]:
-            commit = min((each.commit for each in removals), key=lambda each: each.age)
-            last = [each.path for each in removals if each.commit == commit]
-            rename = self._rename(path, last, history.past_renames.in_commit(commit))
-        else:  # a merge removed it
-            return None, None
+        if at_head := [file for file in files if file in history.head_ids]:
+            return None, at_head
+        removals = [event for file in files if not (event := history.log.by_path[file][0]).new]
+        commit = min((each.commit for each in removals), key=lambda each: each.age, default=None)
+        return commit, [each.path for each in removals if each.commit == commit]
+
+    def _step(self, path: str) -> Rename | None:
+        """Where the last of a path went."""
+        history, (commit, last) = self.history, self.removal(path)
+        renames = history.past_renames.in_commit(commit) if commit else history.staged_renames
+        rename = self._rename(path, last, renames)
         # The last files to leave a folder that was emptied bit by bit do not speak for it.
-        if rename and path not in last and 2 * len(last) <= len(files):
-            rename = rename._replace(is_certain=False)
-        return commit, rename
+        if rename and path not in last and 2 * len(last) <= len(self.gone[path]):
+            return rename._replace(is_certain=False)
+        return rename
 
     def _ending(self, path: str, files: list[str], removed_by: Commit | None, rename: Rename | None) -> Fate:
         if rename is None or self.snapshot.find(rename.target) is None:
@@ -142,5 +142,6 @@ class Repository:
 
         return CodeWords(self.snapshot, self.history)
 
+    @cached_method
     def names(self, kind: Vocabulary) -> Names:
-        return self._names.setdefault(kind, Names(kind, self.snapshot, self.history))
+        return Names(kind, self.snapshot, self.history)

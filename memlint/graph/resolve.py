@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from memlint import paths
 from memlint.graph.endings import Endings
 from memlint.graph.note import Note, Role
+from memlint.grouping import by_key
 from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.encoding import has_stray_bytes
@@ -47,6 +48,10 @@ class Reference(NamedTuple):
     def resolves(self) -> bool:
         return self.status is not Status.DEAD and self.status is not Status.UNJUDGED
 
+    @property
+    def has_one_target(self) -> bool:
+        return self.status is Status.FOUND or self.status is Status.INEXACT
+
 
 class Resolver:
     def __init__(
@@ -72,19 +77,15 @@ class Resolver:
 
     @cached_property
     def _by_inner_path(self) -> dict[str, str]:
-        return {self._cased(paths.nfc(paths.without_md(note.inner_path))): note.path for note in self.targets}
+        return {self._key(note.inner_path): note.path for note in self.targets}
 
     @staticmethod
     def _grouped(keyed: list[tuple[str, Note]]) -> dict[str, list[str]]:
         """The paths for each key. Archived notes count only where no live note has the key."""
-        live: dict[str, list[str]] = {}
-        archived: dict[str, list[str]] = {}
-        for key, note in keyed:
-            if key:
-                (archived if note.role is not Role.LIVE and note.is_archived else live).setdefault(key, []).append(
-                    note.path
-                )
-        return archived | live
+        live = by_key(
+            (key, note.path) for key, note in keyed if key and (note.role is Role.LIVE or not note.is_archived)
+        )
+        return by_key((key, note.path) for key, note in keyed if key and key not in live) | live
 
     def _cased(self, text: str) -> str:
         return text.casefold() if self._profile.wikilinks == "stem" else text
@@ -178,9 +179,11 @@ class Resolver:
         at_root = self._by_inner_path.get(bare)
         return [at_root] if at_root else namesakes
 
-    def _by_written_path(self, note: Note, bare: str) -> list[str]:
+    def _by_written_path(self, note: Note, bare: str, nearest_first: bool = False) -> list[str]:
         here, root = self._cased(paths.nfc(paths.folder_of(note.inner_path))), self._cased(paths.nfc(self._root))
         spellings = [paths.join("", bare.lstrip("/")), paths.join(here, bare)]
+        if nearest_first:
+            spellings.reverse()
         if root and paths.is_within(bare, root):
             spellings.append(paths.below(bare, root))
         if found := next(filter(None, map(self._by_inner_path.get, spellings)), None):
@@ -229,7 +232,9 @@ class Resolver:
         end = start + len(word)
         is_closed = link.span.end > end or note.document.text.startswith(("`", ".md", "]"), end)
         names = [word] if is_closed else cjk.prefixes(word)
-        for name in names if names != [link.target] else ():
+        if names == [link.target]:
+            return link
+        for name in names:
             is_note = self._cased(paths.nfc(name)) in self._by_inner_path
             if is_note or self._change.had(paths.join(self._root, f"{name}.md")):
                 span = Span(start, start + len(name))
@@ -253,7 +258,7 @@ class Resolver:
         bare = self._cased(paths.without_md(target))
         # `backend/` names a folder, not `backend.md`.
         is_possible = paths.name_of(bare) in self.by_stem
-        found = self._by_written_path_nearest(note, bare) if is_possible else []
+        found = self._by_written_path(note, bare, nearest_first=True) if is_possible else []
         if is_possible and not found and "/" not in bare:
             found = [path for path in self.by_stem.get(bare, []) if not self._files[path].is_archived]
         if found:
@@ -262,10 +267,6 @@ class Resolver:
             return _one_of(link, named, "name")
         from_root = self._root and paths.is_within(target, self._root)
         return Reference(link, Status.DEAD, paths.join("" if from_root else note.folder, target))
-
-    def _by_written_path_nearest(self, note: Note, bare: str) -> list[str]:
-        beside = self._by_inner_path.get(paths.join(self._cased(paths.nfc(paths.folder_of(note.inner_path))), bare))
-        return [beside] if beside else self._by_written_path(note, bare)
 
     def _path_link(self, note: Note, link: Link) -> Reference:
         target = link.target

@@ -16,7 +16,6 @@ from memlint.source.snapshot import SYMLINK, Budget, Content, Snapshot, Unreadab
 from memlint.systems.discovery import Roots, files_of, owner_of
 from memlint.systems.instruction_files import instruction_files
 from memlint.systems.locations import Location, project_of
-from memlint.systems.members import Member
 
 _UNFOLLOWED = Unreadable("is a symlink to nothing that git lists", "Point it at a file of the repository.")
 _BINARY = Unreadable("is binary, not text", "Save it as UTF-8 text.")
@@ -69,10 +68,7 @@ class Surroundings:
         above = (folder for folder in paths.ancestors(self._root) if folder in self._roots)
         files = [path for folder in above if (path := paths.join(folder, "MEMORY.md")) in self._snapshot.modes]
         contents = _read(self._snapshot, files) if files else {}
-        return [
-            Note(Member(path, path), self._root, Role.INSTRUCTION, self._documents[data], None)
-            for path, data in contents.items()
-        ]
+        return [Note(path, self._root, Role.INSTRUCTION, self._documents[data]) for path, data in contents.items()]
 
     @cached_property
     def instructions(self) -> dict[str, Note]:
@@ -95,7 +91,7 @@ class Surroundings:
 
     def _instruction(self, path: str, document: Document) -> Note:
         """Behind a symlink, its paths may be written from either folder: the one that leads into the tree counts."""
-        note = Note(Member(path, path), self._root, Role.INSTRUCTION, document, None)
+        note = Note(path, self._root, Role.INSTRUCTION, document)
         folders = dict.fromkeys(map(paths.folder_of, (path, *self.instruction_files[path])))
         if len(folders) > 1:
             targets = [link.target for link in (*document.links, *find_imports(document))]

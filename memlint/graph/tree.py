@@ -9,8 +9,9 @@ from memlint.graph.facts import Facts
 from memlint.graph.index import Index
 from memlint.graph.listing import Listing
 from memlint.graph.note import Note, Role
-from memlint.graph.resolve import Reference, Resolver, Status
+from memlint.graph.resolve import Reference, Resolver
 from memlint.graph.surroundings import Surroundings
+from memlint.grouping import by_key
 from memlint.parse.links import Link
 from memlint.settings.effective import Settings
 from memlint.source.ignore import Ignores
@@ -80,14 +81,9 @@ class Tree(Cached):
 
     @cached_property
     def _inbound(self) -> dict[str, list[tuple[Note, Reference]]]:
-        found: dict[str, list[tuple[Note, Reference]]] = {}
-        for note in (*self.resolver.targets, *self.instructions):
-            if note.role is Role.ALIAS:
-                continue
-            for reference in self.references(note):
-                if reference.status in (Status.FOUND, Status.INEXACT) and reference.path != note.path:
-                    found.setdefault(reference.path, []).append((note, reference))
-        return found
+        notes = (note for note in (*self.resolver.targets, *self.instructions) if note.role is not Role.ALIAS)
+        links = ((note, each) for note in notes for each in self.references(note) if each.path != note.path)
+        return by_key((each.path, (note, each)) for note, each in links if each.has_one_target)
 
 
 def may_be_kept_from_git(tree: Tree, path: str) -> bool:

@@ -10,7 +10,7 @@ from memlint.graph.resolve import Reference, Resolver, Status
 from memlint.graph.tree import Tree
 from memlint.parse.document import Document
 from memlint.source.snapshot import Overlay
-from memlint.systems.members import Member, is_editor_file
+from memlint.systems.members import is_editor_file
 
 
 class Unadded:
@@ -23,7 +23,7 @@ class Unadded:
         self._resolver = None
         if files:
             empty, snapshot = Document(b""), Overlay(tree.snapshot, dict.fromkeys(files, b""))
-            added = {path: Note(Member(path, path), tree.root, Role.LIVE, empty, None) for path in self._notes}
+            added = {path: Note(path, tree.root, Role.LIVE, empty) for path in self._notes}
             self._resolver = Resolver(tree.root, tree.files | added, snapshot, tree.profile, tree.change, dict)
 
     def target(self, note: Note, reference: Reference) -> str | None:

@@ -11,7 +11,6 @@ from memlint.model import Span
 from memlint.parse.links import Kind, Link
 from memlint.patterns import regex
 from memlint.systems.instructions import is_instruction_file
-from memlint.systems.members import Member
 from memlint.wording import printable
 
 TRIGGERS = ("[", ":", "(", "/")
@@ -54,7 +53,7 @@ def _trees_with(view: View, path: str) -> Iterator[tuple[Tree, Note]]:
     if not own and (is_instruction_file(path) or view.note(path)):
         document = analysis.documents[analysis.project.snapshot.read(path) or b""]
         for tree in analysis.trees:
-            yield tree, Note(Member(path, path), tree.root, Role.INSTRUCTION, document, None)
+            yield tree, Note(path, tree.root, Role.INSTRUCTION, document)
 
 
 def _open_link(tree: Tree, note: Note, offset: int) -> Link | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memlint.grouping import by_key
 from memlint.model import SEVERITIES
 from memlint.output.ordering import Group, by_cause, rule_counts
 from memlint.report import Excerpt, Finding, Report
@@ -154,9 +155,7 @@ def _counted_rules(rules: list[str]) -> str:
 
 def _summary(report: Report, style: Style) -> Iterator[str]:
     shows_info = _shows_info(report, style)
-    reasons: dict[str, list[str]] = {}
-    for rule, reason in report.skipped:
-        reasons.setdefault(reason, []).append(rule)
+    reasons = by_key((reason, rule) for rule, reason in report.skipped)
     for reason, rules in list(reasons.items())[: None if style.verbose else 3]:
         which = ", ".join(rules) if len(rules) <= 3 or style.verbose else _counted_rules(rules)
         yield style.paint("faint", f"Skipped {which}: {printable(reason)}.")

@@ -61,6 +61,8 @@ def rule_changes(analysis: Analysis, edits: Sequence[Edit]) -> list[RuleChange]:
             gained += _without(after, before)
     lost, gained = _unmoved(lost, gained, old_stems), _unmoved(gained, lost, old_stems)
     rules = [each for each in lost if len(each.spans) > 1 or is_rule(each.text)]
+    if not rules:
+        return []
     pairs = sorted(_paired(rules, gained), key=lambda pair: (not pair[1], not _is_read(edits[pair[0].place[0]][1])))
     return [RuleChange(_quote(analysis, old), _quote(analysis, new) if new else None) for old, new in pairs]
 
@@ -114,7 +116,7 @@ def _paired(rules: list[_Said], gained: list[_Said]) -> Iterator[tuple[_Said, _S
     """Each rule with the new sentence that is most like it, or else that stands just where it stood."""
     # By the edit's number, and under None for all notes.
     wordings: dict[int | None, dict[str, int]] = {}
-    for at, each in enumerate(gained if rules else ()):
+    for at, each in enumerate(gained):
         for scope in (each.place[0], None):
             wordings.setdefault(scope, {})[_wording(each)] = at
     neighbours = {scope: Neighbours(found) for scope, found in wordings.items()}

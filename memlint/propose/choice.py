@@ -7,6 +7,7 @@ from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding
 from memlint.engine.present import Presenter
 from memlint.errors import MemlintError
+from memlint.grouping import grouped
 from memlint.model import Fix
 from memlint.propose.draft import Draft
 from memlint.rules import RULE_NAMES
@@ -33,10 +34,8 @@ class FixIds:
 
 
 def _keyed(draft: Draft, found: Iterable[RawFinding]) -> Iterator[tuple[RawFinding, tuple[object, ...]]]:
-    by_path: dict[str, list[RawFinding]] = {}
-    for each in sorted(found, key=lambda each: each.problem.span):
-        by_path.setdefault(each.problem.path, []).append(each)
-    for path, own in by_path.items():
+    in_order = sorted(found, key=lambda each: each.problem.span)
+    for path, own in grouped(in_order, lambda each: each.problem.path).items():
         starts, note = [each.problem.span.start for each in own], own[0].tree.file(path)
         offsets = draft.original_offsets(note, starts) if note and any(starts) else starts
         for each, start, offset in zip(own, starts, offsets, strict=True):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.graph import Note, Tree
-from memlint.graph.portability import by_caseless, caseless, windows_objection
+from memlint.graph.portability import caseless, windows_objection
+from memlint.grouping import grouped
 from memlint.model import Edit, Fix, Span
 from memlint.parse.encoding import line_end_of, to_byte_edits
 from memlint.propose.pieces import Piece, assembled, edited, original_offset
@@ -104,7 +105,7 @@ class Draft:
         # Git lists no folder that is empty, or that holds only what it ignores.
         above, name = os.path.split(os.path.join(self._analysis.project.workspace.root, folder))
         names = os.listdir(above) if os.path.isdir(os.path.join(above, name)) else [name]
-        twins = [] if name in names else by_caseless(names).get(caseless(name), [])
+        twins = [] if name in names else grouped(names, caseless).get(caseless(name), [])
         return next((paths.join(paths.folder_of(folder), each) for each in twins), None)
 
     def _is_occupied(self, path: str, source: str) -> bool:
@@ -121,7 +122,7 @@ class Draft:
 
     @cached_property
     def _in_any_case(self) -> dict[str, list[str]]:
-        return by_caseless((*self.snapshot.modes, *self.snapshot.folders))
+        return grouped((*self.snapshot.modes, *self.snapshot.folders), caseless)
 
     def apply(self, fixes: Sequence[Fix]) -> "Draft":
         """The fixes were made from this draft's trees, and do not conflict."""

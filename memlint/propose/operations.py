@@ -11,9 +11,10 @@ from memlint.fixes.confirmation import set_reviewed
 from memlint.fixes.names import followed_name, notes_named, set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
-from memlint.graph import Note, Reference, Status, Tree, Via
+from memlint.graph import Note, Reference, Tree, Via
 from memlint.graph.conflicts import has_conflict
 from memlint.graph.privacy import is_private
+from memlint.grouping import by_key
 from memlint.model import Edit, Fix, Move, Span, Withheld
 from memlint.propose.arguments import (
     dead_target,
@@ -162,9 +163,7 @@ class Operations:
         return [
             (note, reference)
             for _, note, reference in untouched_references(self._draft, [removal])
-            if reference.path == target.path
-            and reference.status in (Status.FOUND, Status.INEXACT)
-            and reference.link.kind != "stem"
+            if reference.path == target.path and reference.has_one_target and reference.link.kind != "stem"
         ]
 
     def _archiving(self, tree: Tree, note: Note) -> Fix:
@@ -233,11 +232,8 @@ def _harms(draft: Draft) -> Counter[tuple[str, str]]:
 
 def _findings_in(draft: Draft, wanted: set[str]) -> dict[str, list[str]]:
     """By path, the rules that give an error or a warning which a new `reviewed:` cannot end."""
-    found: dict[str, set[str]] = {}
-    for each in check(draft.trees, lambda tree, rule: () if rule.id in _ENDED_BY_REVIEW else wanted).found:
-        if each.severity != "info":
-            found.setdefault(each.problem.path, set()).add(each.rule.id)
-    return {path: sorted(rules) for path, rules in found.items()}
+    found = check(draft.trees, lambda tree, rule: () if rule.id in _ENDED_BY_REVIEW else wanted).found
+    return by_key(sorted({(each.problem.path, each.rule.id) for each in found if each.severity != "info"}))
 
 
 def _is_kept_back(tree: Tree, note: Note) -> bool:

@@ -1,6 +1,6 @@
 """Keeps links leading where they led, when notes move, change name or merge."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 
 from memlint import paths
@@ -9,6 +9,7 @@ from memlint.fixes.entry_removal import remove_entry
 from memlint.fixes.rewrite import carried_anchor, repoint
 from memlint.graph import Note, Reference, Role, Status, Tree, Via
 from memlint.graph.entries import is_main_link_of_line, is_redundant
+from memlint.grouping import by_key
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
 from memlint.propose.draft import Draft
@@ -24,7 +25,7 @@ class Relinked:
 
     def follow(self, tree: Tree, note: Note, new_place: Note, reference: Reference, target: str) -> None:
         """Makes a link of `note`, read from `new_place` in `tree`, lead to `target`."""
-        link, is_live = reference.link, reference.status in (Status.FOUND, Status.INEXACT)
+        link, is_live = reference.link, reference.has_one_target
         if not link.target or not (is_live or _may_exist_unseen(tree, reference)):
             return
         # The new place, with the text that the link's spans refer to.
@@ -93,27 +94,20 @@ def _moved(note: Note, path: str) -> Note:
 def untouched_references(draft: Draft, fixes: Sequence[Fix]) -> Iterator[tuple[Tree, Note, Reference]]:
     """Every link, and every bare name in an index, that the fixes neither rewrite nor remove."""
     removed = {path for fix in fixes for path in fix.removals}
-    edited = _edited_spans(edit for fix in fixes for edit in fix.edits)
+    edited = by_key((edit.path, edit.span) for fix in fixes for edit in fix.edits)
     for tree in draft.trees:
         for note in (*tree.files.values(), *tree.instructions):
             if note.path in removed or note.role in (Role.ALIAS, Role.ATTACHMENT):
                 continue
             entries = (entry.reference for entry in tree.index.entries.get(note.path, ()))
-            spans = edited.get(note.path)
+            spans = SpanSet(edited.get(note.path, ()))
             for reference in (*tree.references(note), *(each for each in entries if each.link.is_bare)):
                 if not (spans and any(spans.overlapping(*reference.link.span))):
                     yield tree, note, reference
 
 
 def place_of(note: Note, reference: Reference) -> str:
-    return f"{note.path}:{note.document.lines.number(reference.link.span.start)}"
-
-
-def _edited_spans(edits: Iterable[Edit]) -> dict[str, SpanSet]:
-    by_path: dict[str, list[Edit]] = {}
-    for edit in edits:
-        by_path.setdefault(edit.path, []).append(edit)
-    return {path: SpanSet(edit.span for edit in own) for path, own in by_path.items()}
+    return note.place(reference.link.span.start)
 
 
 def _may_exist_unseen(tree: Tree, reference: Reference) -> bool:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
-from memlint.graph.portability import by_caseless, caseless
+from memlint.graph.portability import caseless
+from memlint.grouping import grouped
 from memlint.project.project import Project
 from memlint.propose.draft import Draft
 from memlint.source.native import on_disk
@@ -23,7 +24,7 @@ class Respelling(NamedTuple):
 
 def respelling_in(draft: Draft) -> Respelling | None:
     before = {*draft.original.modes, *draft.original.folders}
-    gone = by_caseless(before - draft.snapshot.modes.keys() - draft.snapshot.folders)
+    gone = grouped(before - draft.snapshot.modes.keys() - draft.snapshot.folders, caseless)
     for path in draft.changed:
         for new in reversed([path, *paths.ancestors(path)]):
             if new not in before and (old := gone.get(caseless(new))):

@@ -6,6 +6,7 @@ from memlint import paths
 from memlint.engine.analysis import Analysis
 from memlint.engine.check import RawFinding, check
 from memlint.graph import Tree
+from memlint.grouping import by_key, grouped
 from memlint.model import SEVERITIES
 from memlint.propose.choice import ID_LENGTH
 from memlint.propose.gitpatch import Section
@@ -28,10 +29,7 @@ class Review:
     def patch(self, apply_command: str) -> bytes:
         if not self.sections:
             return b""
-        steps: dict[str, list[Step]] = {}
-        for step in self._plan.steps:
-            for path in step.files:
-                steps.setdefault(path, []).append(step)
+        steps = by_key((path, step) for step in self._plan.steps for path in step.files)
         # The first line is a comment, so a byte-order mark that a shell adds hides nothing.
         opening = [f"memlint proposes {self.headline()}.", *self._remaining_secrets()]
         opening += [f"Read it, then: {apply_command}", *self._remarks()]
@@ -65,7 +63,7 @@ class Review:
         if redacted := _values(_secrets_in(self._analysis.trees)) - _values(left):
             searches = [Recurrences(tree, also=tree.instructions) for tree in trees]
             others = (place for search in searches for value in redacted for place in search.of(value))
-            found += sorted({f"{note.path}:{note.document.lines.number(span.start)}" for note, span in others})
+            found += sorted({note.place(span.start) for note, span in others})
         if found:
             verb = "remains" if len(found) == 1 else "remain"
             places = listing(list(dict.fromkeys(found)), _MOST_PLACES)
@@ -84,10 +82,7 @@ class Review:
             yield from ("", f"Left for a person ({len(leftovers):,}):", *self.left(leftovers))
 
     def left(self, leftovers: list[Leftover]) -> Iterator[str]:
-        by_rule: dict[str, list[Leftover]] = {}
-        for each in sorted(leftovers, key=_urgency):
-            by_rule.setdefault(each.found.rule.id, []).append(each)
-        for rule, own in by_rule.items():
+        for rule, own in grouped(sorted(leftovers, key=_urgency), lambda each: each.found.rule.id).items():
             yield from (f"  - {_described(each)}" for each in own[:_MOST_LISTED_OF_A_RULE])
             if rest := len(own[_MOST_LISTED_OF_A_RULE:]):
                 yield f"  - and {rest:,} more; `memlint --select {rule} --quiet` lists them"

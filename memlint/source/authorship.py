@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from memlint import paths
 from memlint.caching import cached_method
+from memlint.grouping import by_key, grouped
 from memlint.source.log import Commit, Event, Log
 
 
@@ -42,7 +43,7 @@ class Authorship:
 
     @cached_property
     def _by_stem(self) -> dict[tuple[str, str], list[str]]:
-        return paths.grouped(
+        return grouped(
             filter(paths.is_markdown, self._log.by_path), lambda path: (path.partition("/")[0], paths.stem_of(path))
         )
 
@@ -51,14 +52,12 @@ class Authorship:
 
     @cached_method
     def _added_to(self, path: str) -> dict[str, list[Event]]:
-        found: dict[str, list[Event]] = {}
         events = self._log.by_path.get(path, [])
         first = events[-1].old if events else self._head_ids.get(path, "")
-        for event in [*events, Event(self._log.commits[-1], path, "", first)]:
-            if event.new:
-                for line in self._lines(event.new) - self._lines(event.old):
-                    found.setdefault(line, []).append(event)
-        return found
+        events = [*events, Event(self._log.commits[-1], path, "", first)]
+        return by_key(
+            (line, each) for each in events if each.new for line in self._lines(each.new) - self._lines(each.old)
+        )
 
     @cached_method
     def _taken_from(self, commit: Commit, top: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memlint import paths
+from memlint.caching import cached_method
 from memlint.settings.limits import Limits
 from memlint.source.blobs import MISSING, NOT_FETCHED, Blobs, blob_id, text_of
 from memlint.source.git import decode_paths, modes_and_ids
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 RENAME_SEARCH_COMMITS = 500
 # Git tries every pathspec on every file, so more than this are slower than none.
 _MOST_PATHSPECS = 30
+SHALLOW = "it needs git's history, and this clone is shallow (`git fetch --unshallow`)"
 
 
 class History:
@@ -31,7 +33,6 @@ class History:
         self.head, self.is_shallow = blobs.git.head, blobs.git.is_shallow
         # The blobs that were asked for and that this clone lacks.
         self._missing: set[str] = set()
-        self._real_changes: dict[str, Commit] = {}
 
     def _read(self, blob: str) -> Content:
         if (content := self._blobs.read(blob, self._budget)) in (MISSING, NOT_FETCHED):
@@ -139,7 +140,7 @@ class History:
     def shortfall(self) -> str:
         """What could not be read of all that was asked so far, or ""."""
         if self.is_shallow:
-            return "it needs git's history, and this clone is shallow (`git fetch --unshallow`)"
+            return SHALLOW
         if self._missing or (self.log.is_broken_off and self.head):
             return "this clone lacks earlier versions of some files, and memlint does not fetch"
         return self.limit_gap
@@ -153,15 +154,13 @@ class History:
         blobs = {blob for event in self.log.by_path.get(path, ()) for blob in (event.old, event.new)}
         return {*blobs, self.head_ids.get(path, "")} - {""}
 
+    @cached_method
     def last_real_change(self, path: str) -> "Commit | None":
         """The last commit that did more to a note of HEAD than move it, repoint links and paths, or confirm it."""
-        if path not in self._real_changes and path in self.head_ids:
-            self._real_changes[path] = self._real_change(path)
-        return self._real_changes.get(path)
-
-    def _real_change(self, path: str) -> "Commit":
         from memlint.parse.substance import says_the_same
 
+        if path not in self.head_ids:
+            return None
         older_than = -1
         while events := [each for each in self.log.by_path.get(path, ()) if each.new and each.commit.age > older_than]:
             commit, _, old, new = events[0]
@@ -169,14 +168,11 @@ class History:
                 path, old = source, next(each.old for each in self.log.by_path[source] if each.commit == commit)
             # A version that cannot be read may have said anything.
             if old != new and not (
-                (before := self.text(old)) and says_the_same(before, self.text(new), self._had_name)
+                (before := self.text(old)) and says_the_same(before, self.text(new), lambda name: name in self._names)
             ):
                 return commit
             older_than = commit.age
         return self.log.commits[-1]
-
-    def _had_name(self, name: str) -> bool:
-        return name in self._names
 
     @cached_property
     def _names(self) -> set[str]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.caching import cached_method
+from memlint.grouping import by_key, grouped
 from memlint.parse.document import Document
 from memlint.patterns import regex
 from memlint.settings.limits import Limits
@@ -112,7 +113,7 @@ class _Side:
     ) -> None:
         self.ids, self._read, self._most_read = ids, read, most_read
         self._other_ids = set(other_ids.values())
-        self.by = cache(lambda key: paths.grouped(sorted(ids, key=_backwards), key))
+        self.by = cache(lambda key: grouped(sorted(ids, key=_backwards), key))
         self._text = cache(lambda path: _Text.of(path, read(ids[path])))
 
     def namesakes(self, path: str) -> list[str]:
@@ -141,10 +142,7 @@ class _Side:
         files = [path for path in self.by(_extension).get(extension, ()) if self.ids[path] not in self._other_ids]
         if 0 < self._most_read < len(files):
             return {}
-        index: dict[str, list[str]] = {}
-        for path in files:
-            for piece in self._text(path).pieces:
-                index.setdefault(piece, []).append(path)
+        index = by_key((piece, path) for path in files for piece in self._text(path).pieces)
         return {piece: sharing for piece, sharing in index.items() if len(sharing) <= _MOST_SHARING}
 
 
@@ -211,7 +209,7 @@ def _extension(path: str) -> str:
 
 
 def _by_bare_name(snapshot: Snapshot, folder: str) -> dict[str, list[str]]:
-    return paths.grouped((path for path in snapshot.under(folder) if paths.folder_of(path) == folder), _bare_name)
+    return grouped((path for path in snapshot.under(folder) if paths.folder_of(path) == folder), _bare_name)
 
 
 def _sample(files: Sequence[str]) -> Sequence[str]:

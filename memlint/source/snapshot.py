@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memlint import paths
 from memlint.caching import Cached
 from memlint.errors import MemlintError
+from memlint.grouping import grouped
 from memlint.parse.encoding import looks_binary
 from memlint.settings.limits import Limits, exceeds
 
@@ -116,7 +117,7 @@ class Snapshot(Cached, ABC):
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        return paths.grouped(self._sorted, lambda path: paths.nfc(path.rpartition("/")[2]))
+        return grouped(self._sorted, lambda path: paths.nfc(path.rpartition("/")[2]))
 
     @cached_property
     def _by_normal_form(self) -> dict[str, str]:

@@ -33,7 +33,10 @@ def test_a_loss_has_its_commit_file_and_successor(repo):
     (loss,) = code.losses(names).values()
     _, renaming, first = history.log.commits
     assert (loss.commit, loss.path, code.successor(loss)) == (renaming, "jobs.py", "flush")
-    assert (code.holders("drain_queue", first), code.holders("drain_queue", renaming)) == (["a.py", "jobs.py"], [])
+    assert (code.files_with("drain_queue", first), code.files_with("drain_queue", renaming)) == (
+        ["a.py", "jobs.py"],
+        [],
+    )
     assert (code.nearest("stop_workers"), code.nearest("paint_fence")) == ("stop_worker", None)
 
 

@@ -4,7 +4,8 @@ import re
 from datetime import date
 
 from memlint.fixes.entry_text import as_summary, summary_of
-from memlint.graph import Entry, Note, Tree, entries_in_line, is_listing
+from memlint.graph import Entry, Note, Tree, is_first_in_line, is_listing
+from memlint.graph.entries import line_of
 from memlint.model import Edit, Fix, Problem, Skipped, Span
 from memlint.rules.registry import INDEX, Focus, Results
 
@@ -64,7 +65,7 @@ def _is_redescribed(tree: Tree, note: Note) -> bool:
 
 
 def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | None:
-    if not _is_redescribed(tree, note) or entries_in_line(tree, entry)[0] != entry:
+    if not _is_redescribed(tree, note) or not is_first_in_line(tree, entry):
         return None
     old, new = tree.change.earlier(note)[0].description, note.document.description
     if not old or not new:
@@ -115,7 +116,7 @@ def _is_older_than_note(tree: Tree, entry: Entry, note: Note) -> Problem | None:
         return None
     old = re.compile(r"[`*]*\s*(?:[—–:]|-)\s+(.+)").fullmatch(document.text, link.span.end, entry.passage.span.end)
     fix = None
-    if old and note.document.description and summary and len(entries_in_line(tree, entry)) == 1:
+    if old and note.document.description and summary and len(line_of(tree, entry).entries) == 1:
         edit = Edit(index_note.path, Span(*old.span(1)), summary)
         fix = Fix(
             "Use the note's description",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from memlint import paths
-from memlint.graph import Entry, Tree, entries_in_line
+from memlint.graph import Entry, Tree, is_first_in_line
 from memlint.graph.entries import is_main_link_of_line
 from memlint.model import Problem, Span
 from memlint.patterns import regex
@@ -20,8 +20,7 @@ def _entry_lines(tree: Tree) -> list[Entry]:
     return [
         entry
         for entry in tree.index.all_entries()
-        if entries_in_line(tree, entry)[0] == entry
-        and (entry.reference.link.kind != "stem" or is_main_link_of_line(entry))
+        if is_first_in_line(tree, entry) and (entry.reference.link.kind != "stem" or is_main_link_of_line(entry))
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from memlint.graph import Note, Reference, Role, Status, Tree
+from memlint.graph import Note, Reference, Role, Tree
 from memlint.graph.neighbours import Neighbours
 from memlint.model import Edit, Fix, Problem
 from memlint.parse.anchors import slug
@@ -38,7 +38,7 @@ def dangling_anchor(tree: Tree, note: Note) -> Results:
     """
     for reference in tree.references(note):
         link = reference.link
-        if not link.anchor or link.tentative or reference.status not in (Status.FOUND, Status.INEXACT):
+        if not link.anchor or link.tentative or not reference.has_one_target:
             continue
         target = tree.files.get(reference.path)
         if (

@@ -8,6 +8,7 @@ from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import repoint, spelling
 from memlint.graph import Note, Role, Status, Tree
 from memlint.graph.imports import is_misdirected
+from memlint.grouping import by_key
 from memlint.model import Fix, Problem, Related
 from memlint.rules.dead_links import has_links, judged, link_problem, subject_of
 from memlint.rules.registry import LINKS, Focus, Results
@@ -165,12 +166,8 @@ def _new_name(tree: Tree, note: Note, keeper: Note) -> Fix:
 
 
 def _ambiguous_by_name(tree: Tree) -> dict[str, list[str]]:
-    found: dict[str, dict[str, None]] = {}
-    for note in tree.live:
-        for reference in tree.references(note):
-            if reference.status is Status.AMBIGUOUS:
-                found.setdefault(reference.link.target, {})[note.path] = None
-    return {name: list(linking) for name, linking in found.items()}
+    links = ((note, each) for note in tree.live for each in tree.references(note) if each.status is Status.AMBIGUOUS)
+    return by_key(dict.fromkeys((each.link.target, note.path) for note, each in links))
 
 
 @LINKS.note_rule("info", "reference", where=has_links)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Note, Tree
+from memlint.grouping import by_key
 from memlint.model import WHOLE_FILE, Edit, Fix, Growth, Problem, Related, Span
 from memlint.rules.memex.decisions import Decision, override_in, read_decisions, term_of
 from memlint.rules.registry import MEMEX, Results
@@ -186,10 +187,9 @@ def compressible_decisions(tree: Tree, note: Note) -> Results:
 
 
 def _struck_pairs(decisions: list[Decision]) -> Iterator[tuple[Decision, Decision]]:
-    by_day: dict[object, list[Decision]] = {}
-    for decision in decisions:
-        if not decision.struck and not decision.compressed:
-            by_day.setdefault(decision.day, []).append(decision)
+    by_day: dict[object, list[Decision]] = by_key(
+        (each.day, each) for each in decisions if not (each.struck or each.compressed)
+    )
     for old in decisions:
         same_day = by_day.get(old.superseded_on, [])[:_MOST_EARLIER] if not old.compressed else []
         overlaps = sorted(((len(old.terms & each.terms), each) for each in same_day), key=lambda pair: -pair[0])

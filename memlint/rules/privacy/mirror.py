@@ -13,7 +13,6 @@ from memlint.graph.markers import private_marker
 from memlint.model import WHOLE_FILE, Edit, Fix, NewFile, Problem, Skipped, Span, Withheld
 from memlint.parse.document import Document
 from memlint.rules.registry import PRIVACY, Focus, Results
-from memlint.systems.members import Member
 
 if TYPE_CHECKING:
     from memlint.rules.privacy.newer_copy import Newer
@@ -125,7 +124,7 @@ def _copy(tree: Tree, path: str, copy: Document, newer: "Newer | None" = None) -
     fix, root = Fix(title, evidence, False, new_files=(NewFile(path, copy.text),)), tree.index.root
     if root is None or any(entry.reference.path == path for entry in tree.index.all_entries()):
         return fix
-    return with_index_line(tree, fix, Note(Member(path, path), tree.root, Role.LIVE, copy, None), root)
+    return with_index_line(tree, fix, Note(path, tree.root, Role.LIVE, copy), root)
 
 
 def _remove(tree: Tree, note: Note) -> Fix:

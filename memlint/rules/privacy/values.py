@@ -55,7 +55,7 @@ def _with_recurrences(tree: Tree, note: Note, hit: detect.Hit, problem: Problem)
         return problem
 
     def advice() -> str:
-        lines = [f"{each.path}:{each.document.lines.number(span.start)}" for each, span in others[:3]]
+        lines = [each.place(span.start) for each, span in others[:3]]
         rest = len(places) - 1 - len(lines)
         where = listing(list(dict.fromkeys(lines))) + (f", and in {rest:,} more" if rest > 0 else "")
         return f"{problem.next_step()} The same value is at {where}."
