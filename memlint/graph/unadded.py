@@ -16,8 +16,8 @@ from memlint.systems.members import is_editor_file
 class Unadded:
     """The files on disk that git has not been given. Only their paths are known, not their text."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree, (files, self._ignored) = tree, tree.facts.left_out()
+    def __init__(self, tree: Tree, everywhere: bool) -> None:
+        self._tree, (files, self._ignored) = tree, tree.facts.left_out(everywhere)
         self._notes = [path for path in files if paths.is_markdown(path) and tree.holds(path)]
         self._by_folded = {folded(paths.stem_of(path)): path for path in self._notes}
         self._resolver = None

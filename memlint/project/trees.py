@@ -44,7 +44,7 @@ def read_tree(
         lists_old_findings=project.request.lists_old_findings,
         dates_from_history=project.request.dates_from_history,
         is_partial_commit=project.request.commit_of == "paths",
-        left_out=lambda: _left_out(project, root),
+        left_out=lambda everywhere: _left_out(project, root, everywhere),
         find_owner=lambda: _owner(project, root),
     )
     if groundwork and settings.profile.reads_loop_settings:
@@ -58,9 +58,11 @@ def read_tree(
     return build_tree(root, roots, snapshot, settings, facts, documents)
 
 
-def _left_out(project: Project, root: str) -> LeftOut:
+def _left_out(project: Project, root: str, everywhere: bool) -> LeftOut:
     git = project.workspace.git
-    return project.snapshot.derived(left_out_of, git, root) if git and project.request.source != "disk" else LeftOut()
+    if git is None or project.request.source == "disk":
+        return LeftOut()
+    return project.snapshot.derived(left_out_of, git, root, everywhere)
 
 
 def _owner(project: Project, root: str) -> "Repository | None":

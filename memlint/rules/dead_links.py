@@ -52,15 +52,16 @@ def subject_of(reference: Reference) -> str:
     return f"{reference.link.kind} {paths.nfc(reference.link.target)}"
 
 
-def unadded(tree: Tree) -> "Unadded":
+def unadded(tree: Tree, note: Note, link: Link) -> "Unadded":
     from memlint.graph.unadded import Unadded
 
-    return tree.derived(Unadded)
+    # Listing the whole repository is slow. A bare name leads out of the tree only as a wikilink to a skill.
+    return tree.derived(Unadded, "/" in link.target or link.kind == "wiki" or not tree.holds(note.path))
 
 
 def remedy_at_target(tree: Tree, note: Note, reference: Reference) -> str:
     """What to do where the link is right as it stands, and the fault is its target's. Else empty."""
-    if path := unadded(tree).target(note, reference):
+    if path := unadded(tree, note, reference.link).target(note, reference):
         return how_to_add(tree, path)
     if reference.link.kind == "wiki" and (target := tree.derived(_by_displaced_name).get(reference.link.target)):
         return f"`{target.inner_path}` has that `name:`, but its frontmatter is not read. Move it to the top."
@@ -75,7 +76,7 @@ def _by_displaced_name(tree: Tree) -> dict[str, Note]:
 def how_to_add(tree: Tree, path: str) -> str:
     if not tree.derived(Privacy).may_name(path):
         return "The file is on disk, but not staged, and its path holds a private value. Rename it, then `git add` it."
-    command = f"git add {'-f ' * (path in tree.facts.left_out().ignored)}{shell_word(path)}"
+    command = f"git add {'-f ' * (path in tree.facts.left_out(False).ignored)}{shell_word(path)}"
     if tree.facts.is_partial_commit:
         return f"`{path}` is on disk, but not in this commit. Run `{command}`, and name it in the commit."
     return f"`{path}` is on disk, but not staged. Run `{command}`."
@@ -85,7 +86,7 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
     if step := remedy_at_target(tree, note, reference):
         return step
     step = _suggestions(tree, note, reference, otherwise)
-    possible = unadded(tree).possible_targets(note, reference)
+    possible = unadded(tree, note, reference.link).possible_targets(note, reference)
     if possible and not tree.derived(LikelyTargets).strong(note, reference):
         step += f" If the note is {listing(possible, 3, 'or')}, which git does not track, `git add` it instead."
     return step

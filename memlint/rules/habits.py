@@ -94,4 +94,4 @@ def dangling_case(tree: Tree, note: Note) -> Results:
 
 
 def _advice_without_cases(tree: Tree, places: tuple[str, ...], otherwise: str) -> str:
-    return next((how_to_add(tree, path) for path in places if path in tree.facts.left_out().files), otherwise)
+    return next((how_to_add(tree, path) for path in places if path in tree.facts.left_out(True).files), otherwise)

@@ -15,11 +15,14 @@ class LeftOut(NamedTuple):
     ignored: Collection[str] = ()
 
 
-def left_out_of(snapshot: Snapshot, git: Git, root: str) -> LeftOut:
-    """Ignored files count only under `root`, since the rest of a repository may hold any number."""
-    ignored = set(_absent(snapshot, git, "--ignored", "--", root)) if root else set()
+def left_out_of(snapshot: Snapshot, git: Git, root: str, everywhere: bool) -> LeftOut:
+    """Those under `root`, or everywhere. Ignored files count only under `root`, since elsewhere may be any number."""
     # `--cached` has the files of `git add -N`.
-    return LeftOut(sorted({*snapshot.derived(_absent, git, "--cached"), *ignored}), ignored)
+    files = snapshot.derived(_absent, git, "--cached", "--", root) if root else []
+    ignored = snapshot.derived(_absent, git, "--exclude-standard", "--ignored", "--", root) if files else []
+    if everywhere or not root:
+        files = [*files, *snapshot.derived(_absent, git, "--exclude-standard", "--cached")]
+    return LeftOut(sorted(set(files)), set(ignored))
 
 
 def ignored_files(git: Git, enters: Callable[[str], bool]) -> list[str]:
@@ -32,7 +35,7 @@ def ignored_files(git: Git, enters: Callable[[str], bool]) -> list[str]:
 
 
 def _absent(snapshot: Snapshot, git: Git, *which: str) -> list[str]:
-    listed = git.text("ls-files", "-z", "--others", "--exclude-standard", *which).split("\0")[:-1]
+    listed = git.text("ls-files", "-z", "--others", *which).split("\0")[:-1]
     # A nested repository is listed as a folder.
     files = (path for path in listed if path not in snapshot.modes and not path.endswith("/"))
     return [path for path in files if os.path.lexists(on_disk(git.root, path))]

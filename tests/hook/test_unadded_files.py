@@ -40,6 +40,7 @@ def test_an_entry_for_an_untracked_note(repo, entry, arguments):
     [
         ("[[new]]", ".memory/deep/new.md"),
         ("[[kiln-hours]]", ".memory/project_kiln_hours.md"),
+        ("[[glaze]]", ".claude/skills/glaze/SKILL.md"),
         ("[x](new)", NEW),
         ("[x](two%20words.md)", ".memory/two words.md"),
         ("![x](../img/kiln.png)", "img/kiln.png"),

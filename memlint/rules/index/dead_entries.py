@@ -133,7 +133,7 @@ def _removal_doubts(tree: Tree, entry: Entry) -> Iterator[Doubt]:
         yield doubts.MAY_MEAN.by("one of the notes with a matching name")
     if likely.elsewhere(reference):
         yield doubts.MAY_MEAN.by("a file of that name outside the tree")
-    if unadded(tree).possible_targets(note, reference):
+    if unadded(tree, note, reference.link).possible_targets(note, reference):
         yield doubts.MAY_MEAN.by("one that git does not track")
     if may_be_kept_from_git(tree, reference.path) and not tree.change.led_to(note, link):
         yield doubts.AUTHOR_MAY_HAVE_IT
