@@ -28,13 +28,14 @@ _FLAGS = (
 _ANY_COMMAND = "|".join(names for names, _ in _FLAGS)
 # What stands for a space where a command is an array of strings.
 _BETWEEN_STRINGS = r"""["'],\s{0,80}+(?:"args": ?\[\s{0,80}+)?["']"""
+_SQL_CUE = rb"fied (?<=identified )(?=by '|with )"
 _SQL = r"(?i)identified (?:with \w{1,40} )?by (?=')"
 
 
 def find_command_passwords(text: Text) -> list[Hit]:
     positions = [position for flag in text.matches(_FLAG) if (position := _value_position(text.chars, flag))]
-    for word in text.positions(b"identified "):
-        if text.lower.startswith((b"by '", b"with "), word + 11) and (lead := compiled(_SQL).match(text.chars, word)):
+    for word in text.matches(_SQL_CUE):
+        if lead := compiled(_SQL).match(text.chars, word - len("identi")):
             positions.append(lead.end())
     if not positions:
         return []

@@ -74,8 +74,10 @@ _NOT_AN_ADDRESS_AFTER = (
 
 
 def find_email_addresses(text: Text) -> list[Hit]:
+    if b"@" not in text.ascii:
+        return []
     hits = []
-    for at in text.positions(b"@"):
+    for at in text.matches(b"@"):
         if not text.chars[at - 1 : at].strip() or not (domain := compiled(_DOMAIN).match(text.chars, at)):
             continue
         before = text.before(at, 160)

@@ -17,6 +17,7 @@ _HOME = (
     rf"{_START}(?:{_WINDOWS}|{_UNIX})(?P<account>{_FULL_NAME}|{_NAME})"
     rf"|(?:(?<![0-9A-Za-z_}}>-])|(?<=\\[nrt])){_SLUG}(?P<slug>[A-Za-z][A-Za-z0-9]{{0,32}}+)"
 )
+_CUES = (rb"home(?<=[/\\-]home)[/\\-]", rb"users(?<=[/\\-]users)[/\\-]")
 _FOLDER = rf"{_WINDOWS}|{_UNIX}|{_SLUG}"
 _GENERIC = words("""
     user users username user-name user_name name you your yourname youruser yourusername me my myname myuser myusername
@@ -37,16 +38,8 @@ _ROUTE_BEFORE = r"(?:\b(?:GET|POST|PUT|PATCH|DELETE|[Rr]oute|[Ee]ndpoint):? +`?|
 
 def find_home_paths(text: Text) -> list[Hit]:
     chars = text.chars
-    marks = [
-        position
-        for word in (b"home", b"users")
-        for position in text.positions(word)
-        if position
-        and chars[position - 1] in "/\\-"
-        and chars[position + len(word) : position + len(word) + 1] in "/\\-"
-    ]
     hits = []
-    for start, end in text.lines_at(sorted(marks)):
+    for start, end in text.lines_at(sorted(at for cue in _CUES for at in text.matches(cue))):
         for path in compiled(_HOME).finditer(chars, start, end):
             if (
                 _is_personal(path[path.lastindex or 0].lower())

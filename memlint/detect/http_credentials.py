@@ -26,12 +26,12 @@ _JUDGED = 128
 def find_http_credentials(text: Text) -> list[Hit]:
     hits = []
     if b"@" in text.ascii:
-        for position in text.positions(b"://"):
+        for position in text.matches(b"://"):
             if span := _url_password(text.chars, position):
                 hits.append(Hit("secret", *span, URL_PASSWORD))
     examined = 0
     names = [position - len("authori") for position in text.matches(_HEADER_NAME)]
-    for position in sorted(names + text.positions(b"bearer ")):
+    for position in sorted(names + text.matches(b"bearer ")):
         if position >= examined and (header := compiled(_HEADER).match(text.chars, position)):
             examined = header.end()
             if _is_real_credential(header["scheme"] or "", header["credential"][:_JUDGED]):

@@ -10,14 +10,13 @@ _CANDIDATE = rb"(?=[`*\"']{0,2}+(?=[^\s/.`]{8})(?=[^\s/.0-9]{0,40}+[0-9])[^\s/.a
 _AFTER_SLASH = rb"/ (?<= / )" + _CANDIDATE
 _AFTER_ADDRESS = rb"@[a-z0-9-]{1,63}+(?:\.[a-z0-9-]{1,63}+){1,4}+`?[/:]" + _CANDIDATE
 _AFTER_SIGN_IN = rb"n as [^\s]{1,64}+ (?:with|using) " + _CANDIDATE
-_LEADS = ((b"/", _AFTER_SLASH), (b"n as ", _AFTER_SIGN_IN), (b"@", _AFTER_ADDRESS))
 _LOGIN = rf"(?:(?P<address>\w@[\w.-]+\.[a-z]{{2,}})|\b(?P<account>admin|root)|\w){_MARKUP}(?: / |[/:])$"
 _SIGN_IN = r"\b(?:log(?:ged|s)?|sign(?:ed|s)?)[ -]?[io]n"
 _ABOUT_LOGINS = rf"{_SIGN_IN}|\b(?:account|cred(?:ential)?s?|user(?:name)?)\b|账号|계정"
 
 
 def find_login_pairs(text: Text) -> list[Hit]:
-    patterns = [pattern for cue, pattern in _LEADS if cue in text.lower]
+    patterns = [_AFTER_SLASH, _AFTER_SIGN_IN] + ([_AFTER_ADDRESS] if b"@" in text.lower else [])
     hits = []
     for position in (lead.end() for pattern in patterns for lead in compiled(pattern).finditer(text.lower)):
         before = text.before(position, 80).lower()

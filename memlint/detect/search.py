@@ -16,17 +16,8 @@ class Text:
         self.ascii = self.chars.encode("ascii", "replace")
         self.lower = self.ascii.lower()
 
-    def positions(self, needle: bytes) -> list[int]:
-        """Where a lower-case ASCII string occurs, in any case."""
-        found = []
-        position = self.lower.find(needle)
-        while position >= 0:
-            found.append(position)
-            position = self.lower.find(needle, position + len(needle))
-        return found
-
     def matches(self, pattern: bytes) -> list[int]:
-        """Where a lower-case ASCII pattern matches, in any case."""
+        """Where a lower-case ASCII pattern matches, in any case. One that opens with a rare letter beats `find`."""
         search = compiled(pattern).search
         found = []
         match = search(self.lower)

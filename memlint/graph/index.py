@@ -27,7 +27,7 @@ _NEVER_REQUIRED = regex("|".join((*map(re.escape, STEMS), "habits.*", "memory_ma
 _SCAFFOLDING = regex(r"(?i:[\d_-]*|_.*|.*\.)(?i:template)|.*[-_]TEMPLATE|QUICK_?START|CONTRIBUTING|LICEN[CS]E")
 _DATE = regex(r"\d{4}(?:([-_.]?)\d\d(?:\1\d\d)?)?")
 # What a line that names a note has in it.
-_NAMING_CUES = (".md", "[[", "mem:", "\n- **", "\n- `")
+_NAMING_CUES = (regex(r"\.md"), regex(r"\[\["), regex(r":(?<=mem:)"), regex(r"\n- (?:\*\*|`)"))
 _UNINDEXED_FOLDERS = frozenset((*ARCHIVE_FOLDERS, "templates", "logs", "sessions", "daily"))
 
 
@@ -275,6 +275,7 @@ def _is_bare_item(entry: Entry) -> bool:
 
 
 def _may_list(document: Document, percent: int) -> bool:
-    cues = sum(map(document.body.count, _NAMING_CUES))
+    body = document.body
+    cues = sum([len(cue.findall(body)) for cue in _NAMING_CUES])
     is_outnumbered = cues < 2 or (percent > 0 and document.has_more_text_lines_than(int(cues * 100 // percent)))
     return not is_outnumbered and document.has_more_text_lines_than(1)

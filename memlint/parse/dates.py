@@ -21,7 +21,8 @@ _PHRASE = regex(
     rf"|(?:{_COUNT}) (?:day|week|month|year)s? ago)\b(?![-/_]|\.\w)",
     re.IGNORECASE,
 )
-_CUES = (b"day", b"week", b"month", b"year", b"quarter", b"morrow", b"night")
+# The words that end a phrase, each by its rarest letter.
+_CUES = (rb"y(?:(?<=day)|ear)", rb"w(?:eek|(?<=morrow))", rb"h(?:(?<=month)|(?<=nigh)t)", rb"quarter")
 _LONGEST_LEAD = 24
 _STAMP = regex(rf"\[({_DAY.pattern})\](?!\()")
 _STAMP_REACH = 2000
@@ -140,15 +141,11 @@ def _needs_stamp(phrase: str, dates_itself: bool) -> bool:
 def _phrases(document: Document) -> list[re.Match[str]]:
     """The pattern is slow, so it runs only around the words that end a phrase."""
     text, start = document.text, document.frontmatter.end
-    lowered = document.searchable.lower
     found: dict[int, re.Match[str]] = {}
-    for cue in _CUES:
-        at = lowered.find(cue, start)
-        while at >= 0:
-            for match in _PHRASE.finditer(text, max(start, at - _LONGEST_LEAD), at + _LONGEST_LEAD):
-                if match.start() <= at < match.end():
-                    found.setdefault(match.end(), match)
-            at = lowered.find(cue, at + 1)
+    for at in (at for cue in _CUES for at in document.searchable.matches(cue)):
+        for match in _PHRASE.finditer(text, max(start, at - _LONGEST_LEAD), at + _LONGEST_LEAD):
+            if match.start() <= at < match.end():
+                found.setdefault(match.end(), match)
     return sorted(found.values(), key=re.Match.start)
 
 

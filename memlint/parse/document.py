@@ -11,15 +11,8 @@ from memlint.parse.anchors import Anchors
 from memlint.parse.byte_view import ByteView, plain_runs
 from memlint.parse.encoding import Encoding, decode, with_lf
 from memlint.parse.frontmatter import Frontmatter, body_start, read_frontmatter
-from memlint.parse.links import Link, find_links, may_hold_links
-from memlint.parse.markdown import (
-    Heading,
-    Outline,
-    may_end_in_fence,
-    may_hold_definitions,
-    opening_heading,
-    section_start,
-)
+from memlint.parse.links import Link, find_links, first_link_cue
+from memlint.parse.markdown import Heading, Outline, may_end_in_fence, opening_heading, section_start
 from memlint.parse.mentions import Layout
 from memlint.parse.spans import Lines
 from memlint.parse.stance import Stance
@@ -93,16 +86,19 @@ class Document(Cached):
     @cached_property
     def link_outline(self) -> Outline:
         """The outline from the section of the first link on. Most notes link only at their end."""
-        text, start = self.text, self.frontmatter.end
-        if "outline" in self.__dict__ or may_hold_definitions(text, start):
+        if "outline" in self.__dict__:
             return self.outline
-        first = min((at for cue in ("](", "[[", "mem:") if (at := text.find(cue, start)) >= 0), default=len(text))
-        section = section_start(text, start, first)
-        return self.outline if section == start else Outline(text, section)
+        section = section_start(self.text, self.frontmatter.end, self._first_link_cue or 0)
+        return self.outline if section == self.frontmatter.end else Outline(self.text, section)
+
+    @cached_property
+    def _first_link_cue(self) -> int | None:
+        return first_link_cue(self.text)
 
     @cached_property
     def links(self) -> list[Link]:
-        return find_links(self.text, self.frontmatter, self.link_outline) if may_hold_links(self.text) else []
+        first = self._first_link_cue
+        return [] if first is None else find_links(self.text, self.frontmatter, self.link_outline, first)
 
     @cached_property
     def unclosed_fence(self) -> Span | None:

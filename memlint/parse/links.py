@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.frontmatter import Frontmatter
 from memlint.parse.markdown import Outline, may_hold_definitions
-from memlint.parse.spans import SpanSet
+from memlint.parse.spans import SpanSet, span_of
 from memlint.paths import without_md
 from memlint.patterns import regex
 
@@ -85,10 +86,13 @@ class Link(NamedTuple):
         return self.kind in ("file", "stem")
 
 
-def may_hold_links(text: str) -> bool:
-    """False spares the Markdown parse."""
+def first_link_cue(text: str) -> int | None:
+    """Where the first sign of any link stands. None spares the Markdown parse."""
+    found = [text.find("mem:")]
     # A search for one character is many times faster than for two.
-    return ("[" in text and ("](" in text or "[[" in text or may_hold_definitions(text, 0))) or "mem:" in text
+    if (bracket := text.find("[")) >= 0:
+        found += [0] if may_hold_definitions(text, 0) else [text.find("](", bracket), text.find("[[", bracket)]
+    return min((at for at in found if at >= 0), default=None)
 
 
 def fits_wikilink(target: str) -> bool:
@@ -111,25 +115,25 @@ def with_separators_of(text: str, cited: Span, path: str) -> str:
     return path.replace(" ", "\\ ") if "\\ " in text[start:end] else path
 
 
-def find_links(text: str, frontmatter: Frontmatter, outline: Outline) -> list[Link]:
+def find_links(text: str, frontmatter: Frontmatter, outline: Outline, first_cue: int) -> list[Link]:
     links = list(_inline_links(text, outline))
-    if text.count("](") > len(outline.inline_links):
+    if text.count("](", first_cue) > len(outline.inline_links):
         links += _spaced_links(text, frontmatter.end, outline)
     links += _definitions(text, outline)
-    if "[[" in text:
+    if text.find("[[", first_cue) >= 0:
         links += _wikilinks(text, frontmatter, outline)
-    if "mem:" in text:
+    if text.find("mem:", first_cue) >= 0:
         targets = SpanSet(link.target_span for link in links if not link.tentative)
         links += (link for link in _mem_references(text, frontmatter, outline) if link.span.start not in targets)
         links += _mem_urls(text, outline) if "mem://" in text else ()
-    links.sort(key=lambda link: link.span)
+    links.sort(key=attrgetter("span"))
     return links
 
 
 def _inline_links(text: str, outline: Outline) -> Iterator[Link]:
     for span, is_image in outline.inline_links:
         if plain := _PLAIN_LINK.fullmatch(text, *span):
-            yield Link("markdown", span, plain[2], Span(*plain.span(2)), Span(*plain.span(1)))
+            yield Link("markdown", span, plain[2], span_of(plain.span(2)), span_of(plain.span(1)))
             continue
         label = Span(span.start + 1 + is_image, _label_end(text, span))
         destination = _DESTINATION.match(text, label.end + 2, span.end - 1)

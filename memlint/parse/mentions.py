@@ -11,7 +11,7 @@ from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.links import Link
 from memlint.parse.markdown import Outline
-from memlint.parse.spans import Lines, SpanSet
+from memlint.parse.spans import Lines, SpanSet, span_of
 from memlint.patterns import regex
 
 BULLET = regex(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
@@ -202,7 +202,8 @@ class Layout:
         """Names that open an item or fill a cell."""
         text = self._text
         if passage.kind == "item":
-            start = self.opening(passage)
+            if (start := self.opening(passage)) in self._not_names:
+                return
             if spaced := _SPACED_NAME.match(text, start, passage.span.end):
                 yield _mention("file", text, *spaced.span(), tentative=True)
             stem = _STEM.match(text, start, passage.span.end)
@@ -232,5 +233,5 @@ def _ends_a_glob(text: str, start: int, end: int) -> bool:
 
 
 def _mention(kind: Literal["file", "stem"], text: str, start: int, end: int, tentative: bool) -> Link:
-    span = Span(start, end)
+    span = span_of((start, end))
     return Link(kind, span, text[start:end], span, span, tentative=tentative)

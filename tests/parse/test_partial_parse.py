@@ -32,6 +32,6 @@ LINE = st.builds(
 @given(st.lists(LINE, max_size=12).map("\n".join))
 def test_shortcuts_agree_with_the_full_parse(text):
     quick, full = Document(text.encode()), Document(text.encode())
-    assert quick.links == find_links(full.text, full.frontmatter, full.outline)
+    assert quick.links == find_links(full.text, full.frontmatter, full.outline, 0)
     assert quick.unclosed_fence == full.outline.unclosed_fence
     assert quick.title == next((heading.text for heading in full.outline.headings if heading.text), "")
