@@ -81,6 +81,11 @@ class Fix(NamedTuple):
         touched = [edit.path for edit in self.edits] + [move.source for move in self.moves]
         return list(dict.fromkeys([*touched, *self.removals, *(new.path for new in self.new_files)]))
 
+    @property
+    def texts(self) -> list[str]:
+        """All that the fix writes."""
+        return [*(edit.text for edit in self.edits), *(new.text for new in self.new_files)]
+
 
 class Withheld(NamedTuple):
     """Why a fix that exists cannot be offered."""

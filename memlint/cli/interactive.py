@@ -11,6 +11,7 @@ from memlint.errors import MemlintError
 from memlint.model import Fix
 from memlint.propose.choice import Chooser
 from memlint.propose.draft import Draft, Unencodable
+from memlint.propose.review import finding_place
 from memlint.propose.sections import SectionWriter
 from memlint.wording import printable
 
@@ -57,23 +58,19 @@ class Interview(Chooser):
         return fix if answer == "y" else alternatives.get(answer)
 
     def _ask(self, draft: Draft, found: RawFinding, fix: Fix | None, targets: list[str]) -> str:
-        problem, note = found.problem, found.tree.file(found.problem.path)
-        line = note.document.lines.number(problem.span.start) if note else 1
-        lines = ["", f"{problem.path}:{line} [{found.rule.id}] {found.what}"]
+        lines = ["", f"{finding_place(found)} [{found.rule.id}] {found.what}"]
         if fix:
-            lines += [
-                f"{'Fix' if fix.safe else 'Unsafe fix'}: {fix.title}: {fix.evidence}.",
-                *self._preview(draft, fix),
-            ]
+            lines.append(f"{'Fix' if fix.safe else 'Unsafe fix'}: {fix.title}: {fix.evidence}.")
+            lines += self._preview(draft, fix)
         numbered = {str(number): path for number, path in enumerate(targets, 1)}
         lines += [f"  {number}: point every link to it at {path}" for number, path in numbered.items()]
         keys = {number: f"use suggestion {number}" for number in numbered}
         keys |= {key: _KEYS[key] for key in ("ynadq" if fix else "ndq")}
         total = self._asked + sum(self._answers.keys().isdisjoint(each) for each in self._questions.items())
         self._asked += 1
-        self._show("".join(f"{printable(self._masker.text(line))}\n" for line in lines))
-        while (key := self._read(f"({self._asked} of {total}) Take it [{','.join(keys)},?]? ")) not in keys:
-            self._show("".join(f"{each}: {meaning}\n" for each, meaning in keys.items()))
+        write_text(sys.stderr, "".join(f"{printable(self._masker.text(line))}\n" for line in lines))
+        while (key := _read_key(f"({self._asked} of {total}) Take it [{','.join(keys)},?]? ")) not in keys:
+            write_text(sys.stderr, "".join(f"{each}: {meaning}\n" for each, meaning in keys.items()))
         self._has_quit = key == "q"
         answer = numbered.get(key) or ("y" if key in "ya" else "n")
         if key in "ad":
@@ -87,18 +84,14 @@ class Interview(Chooser):
             return
         for path, change in after.changed.items():
             if change is not (before := draft.changed.get(path)):
-                yield from (
-                    f"  {path}",
-                    *self._writer.changed_lines(before.data if before else change.original, change.data),
-                )
+                yield f"  {path}"
+                yield from self._writer.changed_lines(before.data if before else change.original, change.data)
 
-    def _show(self, text: str) -> None:
-        write_text(sys.stderr, text)
 
-    def _read(self, prompt: str) -> str:
-        """The end of input counts as `q`."""
-        self._show(prompt)
-        return (sys.stdin.readline() or "q").strip().lower()
+def _read_key(prompt: str) -> str:
+    """The end of input counts as `q`."""
+    write_text(sys.stderr, prompt)
+    return (sys.stdin.readline() or "q").strip().lower()
 
 
 def _alternatives(found: RawFinding, fix: Fix | None) -> Mapping[str, Fix]:

@@ -72,7 +72,7 @@ def check(
     """The findings that no comment silences. `despite_flags` also runs the rules that only flags turned off."""
     found, skipped = [], []
     for tree in trees:
-        enabled = tree.settings.enabled | tree.settings.configured if despite_flags else tree.settings.enabled
+        enabled = tree.settings.despite_flags if despite_flags else tree.settings.enabled
         wanted = [(rule, narrowing(tree, rule)) for rule in RULES.values() if rule.id in enabled]
         audits = [(rule, focus) for rule, focus in wanted if rule.audit]
         audited = [note for _, focus in audits for note in in_focus(tree.live, focus) if note.document.suppressions]

@@ -3,9 +3,7 @@
 import re
 from itertools import pairwise
 
-from memlint.graph.note import Note
-from memlint.graph.resolve import Reference
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Reference, Tree
 from memlint.model import Edit, Fix, Span
 from memlint.patterns import regex
 
@@ -42,7 +40,5 @@ def _listed_on(tree: Tree, note: Note, side: Span) -> set[str]:
 
 def _first_entries(tree: Tree, note: Note) -> dict[int, Reference]:
     """The first entry of each line, by line number."""
-    firsts: dict[int, Reference] = {}
-    for entry in tree.index.entries[note.path]:
-        firsts.setdefault(note.document.lines.number(entry.reference.link.span.start), entry.reference)
-    return firsts
+    references = (entry.reference for entry in reversed(tree.index.entries[note.path]))
+    return {note.document.lines.number(each.link.span.start): each for each in references}

@@ -100,13 +100,10 @@ class Additions:
 
     def _hub_of(self, note: Note) -> Home | None:
         hubs = [self._tree.files[path] for path in self._index.entries][1:]
+        hubs = [hub for hub in hubs if hub.folder != self._tree.root and "archive" not in hub.stem.lower()]
         for folder in paths.ancestors(note.path):
-            here = [
-                hub for hub in hubs if hub.folder == folder != self._tree.root and "archive" not in hub.stem.lower()
-            ]
-            if here:
-                hub = max(here, key=self._index.is_closet)
-                return Home(hub, "that is the hub of its folder", True)
+            if here := [hub for hub in hubs if hub.folder == folder]:
+                return Home(max(here, key=self._index.is_closet), "that is the hub of its folder", True)
         return None
 
 

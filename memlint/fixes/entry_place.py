@@ -10,6 +10,7 @@ from memlint.fixes.entry_text import plain_line, summary_of
 from memlint.graph import Entry, Note, Tree, is_first_in_line, is_main_link_of_line
 from memlint.graph.entries import is_among_entries
 from memlint.model import Edit, Span
+from memlint.parse.document import Document
 
 Likeness = tuple[str, ...]
 # The loosest ones: the line of any note, of a sub-index or a dead entry, and an item that only mentions a note.
@@ -24,9 +25,8 @@ class NewLines:
         # The last example of each likeness, in each index.
         self._models: dict[tuple[str, Likeness], Model] = {}
         # Entries among rules come first, so that any in a real list replace them.
-        for entry in sorted(
-            tree.index.all_entries(), key=lambda entry: is_among_entries(tree, entry.index_note, entry.passage)
-        ):
+        entries = tree.index.all_entries()
+        for entry in sorted(entries, key=lambda entry: is_among_entries(tree, entry.index_note, entry.passage)):
             self._learn(entry)
 
     def _learn(self, entry: Entry) -> None:
@@ -37,14 +37,15 @@ class NewLines:
             is_note = listed and not tree.index.is_index(listed)
             for likeness in [*_likenesses(listed), _NOTE] if listed and is_note else [_ANY]:
                 self._models[host.path, likeness] = Model(entry.passage, entry)
-        elif (
-            passage := host.document.layout.passage_at(link.uses[-1].start) if link.uses else entry.passage
-        ).kind == "item":
+            return
+        passage = host.document.layout.passage_at(link.uses[-1].start) if link.uses else entry.passage
+        if passage.kind == "item":
             self._models[host.path, _MENTION] = Model(passage, None)
 
     def _place(self, note: Note, host: Note) -> tuple[Model | None, int | None]:
         """The line to follow, else the end of an empty section for its type."""
-        close, section_end = _likenesses(note), self._empty_section_for(note, host)
+        kind = note.document.frontmatter.value("type").lower().removesuffix("s")
+        close, section_end = _likenesses(note), host.document.derived(_empty_sections).get(kind)
         likenesses = close[:2] if section_end else (*close, _NOTE, _ANY, _MENTION)
         models = list(filter(None, (self._models.get((host.path, likeness)) for likeness in likenesses)))
         return next(filter(partial(self._is_in_a_list, host), models), models[0] if models else None), section_end
@@ -66,20 +67,14 @@ class NewLines:
         model, section_end = self._place(note, host)
         if not model and tree.profile.has_memex_manifest and host.document.outline.header_rows:
             return _first_hub_row(tree, host, note)
-        offset = model.passage.end if model else section_end or _end_of_text(host)
         if model:
-            return Edit(host.path, Span(offset, offset), line_after(tree, host, model, note, position))
-        line = plain_line(note, host.folder)
+            end = model.passage.end
+            return Edit(host.path, Span(end, end), line_after(tree, host, model, note, position))
+        line, offset = plain_line(note, host.folder), section_end or _end_of_text(host)
         if offset == 0:
             return Edit(host.path, Span(0, 0), f"{line}\n")
         joins_list = position > 1 or host.document.layout.passage_at(offset).kind == "item"
         return Edit(host.path, Span(offset, offset), ("\n" if joins_list else "\n\n") + line)
-
-    def _empty_section_for(self, note: Note, host: Note) -> int | None:
-        """The end of a heading that names the note's type and has nothing under it yet."""
-        return self._tree.derived(_empty_sections, host).get(
-            note.document.frontmatter.value("type").lower().removesuffix("s")
-        )
 
 
 def _likenesses(note: Note) -> list[Likeness]:
@@ -89,9 +84,9 @@ def _likenesses(note: Note) -> list[Likeness]:
     return [("both", note.folder, kind, prefix), ("type", note.folder, kind), ("folder", note.folder)]
 
 
-def _empty_sections(tree: Tree, host: Note) -> dict[str, int]:
-    """By the first word of the heading."""
-    document, found = host.document, {}
+def _empty_sections(document: Document) -> dict[str, int]:
+    """The end of each heading that has nothing under it yet, by its first word."""
+    found = {}
     titles = {heading.span: heading.text for heading in document.outline.headings if heading.level > 1}
     for block, following in pairwise([*document.outline.blocks, None]):
         word = re.search(r"[^\W\d_]+", titles.get(block.span, "")) if block else None
@@ -112,25 +107,18 @@ def _wikilink(tree: Tree, note: Note) -> str:
 
 
 def _closet_entry(tree: Tree, closet: Note, note: Note) -> Edit:
-    document, summary = closet.document, summary_of(note)
-    closing = (
-        each.span.start for each in document.outline.headings if each.text.lower().startswith("recently archived")
-    )
-    end = len(document.text[: next(closing, len(document.text))].rstrip())
-    gap = "\n\n" if "\n\n## [[" in document.text or "## [[" not in document.text else "\n"
-    return Edit(
-        closet.path,
-        Span(end, end),
-        f"{gap}## {_wikilink(tree, note)}" + (f"\n- subjects: {summary}" if summary else ""),
-    )
+    text, headings = closet.document.text, closet.document.outline.headings
+    closing = (each.span.start for each in headings if each.text.lower().startswith("recently archived"))
+    end = len(text[: next(closing, len(text))].rstrip())
+    gap = "\n\n" if "\n\n## [[" in text or "## [[" not in text else "\n"
+    subjects = f"\n- subjects: {summary}" if (summary := summary_of(note)) else ""
+    return Edit(closet.path, Span(end, end), f"{gap}## {_wikilink(tree, note)}{subjects}")
 
 
 def _first_hub_row(tree: Tree, hub: Note, note: Note) -> Edit:
-    document = hub.document
-    table = next(
-        block.span for block in document.outline.blocks if block.span.end >= document.outline.header_rows[0].end
-    )
-    columns = len(document.layout.cells(document.layout.passage_at(document.outline.header_rows[0].start)))
+    document, header = hub.document, hub.document.outline.header_rows[0]
+    table = next(block.span for block in document.outline.blocks if block.span.end >= header.end)
+    columns = len(document.layout.cells(document.layout.passage_at(header.start)))
     cells = [_wikilink(tree, note), summary_of(note).replace("|", "\\|"), "Active", *[""] * columns][:columns]
     end = table.start + len(document[table].rstrip())
     return Edit(hub.path, Span(end, end), f"\n| {' | '.join(cells)} |")

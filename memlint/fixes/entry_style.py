@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.fixes.entry_text import plain_line, plain_link, summary_of, title_of
-from memlint.fixes.rewrite import BARE_NAME, escape_label, spelling, url_path
+from memlint.fixes.rewrite import BARE_NAME, escape_label, in_syntax_of, spelling, url_path
 from memlint.graph import Entry, Note, Tree
 from memlint.parse.document import Document
 from memlint.parse.markdown import plain_text
@@ -59,17 +59,15 @@ def _is_spaced(document: Document, passage: Passage) -> bool:
     start = passage.span.start
     if document.text[max(0, start - 2) : start] != "\n\n":
         return False
-    return passage.kind == "line" or any(
-        each.kind == "item" and each.end == start - 2 for each in _above(document, passage)
-    )
+    follows_item = any(each.kind == "item" and each.end == start - 2 for each in _above(document, passage))
+    return passage.kind == "line" or follows_item
 
 
 def _marker(document: Document, passage: Passage, position: int) -> str:
     """The bullet, or the next number, unless the list gives every item the same one."""
     marker = _bullet(document, passage)
-    if any(
-        _bullet(document, each) == marker and each.end >= passage.span.start - 2 for each in _above(document, passage)
-    ):
+    adjacent = (each for each in _above(document, passage) if each.end >= passage.span.start - 2)
+    if any(_bullet(document, each) == marker for each in adjacent):
         return marker
     return _NUMBER.sub(lambda number: str(int(number[0]) + position), marker, count=1)
 
@@ -89,13 +87,9 @@ def _link_like(tree: Tree, model: Entry, note: Note) -> str:
     target = spelling(tree, host, link, note.path, model.reference.via if model.reference.resolves else None)
     if not target or (link.is_bare and not BARE_NAME.fullmatch(target)):
         return plain_link(note, host.folder)
-    if link.is_url:
-        return (
-            f"[{_label_like(model, note)}](mem://{target})"
-            if link.label_span != link.target_span
-            else f"mem://{target}"
-        )
-    return {"wiki": f"[[{target}]]", "mem": f"mem:{target}"}.get(link.kind, target)
+    if link.is_url and link.label_span != link.target_span:
+        return f"[{_label_like(model, note)}]({in_syntax_of(link, target)})"
+    return in_syntax_of(link, target)
 
 
 def _label_like(model: Entry, note: Note) -> str:
@@ -145,11 +139,9 @@ def _row_like(model: Entry, link: str, summary: str) -> str:
     texts[own] = f"{mark}{link}{mark[::-1]}"
     pad = " " if document[cells[own]] != document[cells[own]].strip() else ""
     filled = [(cell, f"{pad}{text}{pad}" if text else pad) for cell, text in zip(cells, texts, strict=True)]
-    indent = passage.span.start + len(document[passage.span]) - len(document[passage.span].lstrip(" \t>"))
-    return (
-        document.text[passage.span.start : indent]
-        + spliced(document.text, passage.span, filled).lstrip(" \t>").rstrip()
-    )
+    row = document[passage.span]
+    indent = row.removesuffix(row.lstrip(" \t>"))
+    return indent + spliced(document.text, passage.span, filled).lstrip(" \t>").rstrip()
 
 
 def _summary_column(document: Document, row: Passage, own: int) -> int | None:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.fixes.rewrite import escape_label, url_path
-from memlint.graph import Note, Tree
+from memlint.graph import Note, Role, Tree
 from memlint.graph.index_size import IndexSize, is_loaded_by_claude, measure
-from memlint.graph.note import Role
 from memlint.model import Edit, Fix, NewFile, Span, Withheld
 from memlint.parse.anchors import slug
 from memlint.parse.document import Document
@@ -43,15 +42,14 @@ def split_index(tree: Tree, index_note: Note) -> Fix | Withheld:
             continue
         edits.append(Edit(index_note.path, section.body, pointer))
         new_files.append(NewFile(names.take(name), f"# {section.title}\n\n" + body.lstrip("\n") + "\n"))
-        size = _less(size.plus(pointer), body)
+        size = size.plus(pointer).plus(body, times=-1)
         if _is_comfortable(size, percent):
             # That was an estimate, since comments never counted.
             size = _size_after(tree, index_note, edits)
     if not edits or _size_after(tree, index_note, edits).over:
         return Withheld("it has no sections whose move would bring it under the limit; add headings, or shorten it")
     title = f"Move {len(edits)} of its sections into sub-indexes"
-    evidence = "the index is over its size limit"
-    return Fix(title, evidence, False, tuple(edits), new_files=tuple(new_files))
+    return Fix(title, "the index is over its size limit", False, tuple(edits), new_files=tuple(new_files))
 
 
 def _pointer(index_note: Note, section: Section, name: str) -> str:
@@ -60,11 +58,6 @@ def _pointer(index_note: Note, section: Section, name: str) -> str:
     if body.startswith("\n|") and not index_note.document.outline.rows:
         return f"\n|{section.title.lower().replace(':', '')}: {link}"
     return f"\n\n- {link}" if body.startswith("\n\n") else f"\n- {link}"
-
-
-def _less(size: IndexSize, text: str) -> IndexSize:
-    lines, characters, size_in_bytes, _ = IndexSize(0, 0, 0, {}).plus(text)
-    return IndexSize(size.lines - lines, size.characters - characters, size.bytes - size_in_bytes, size.limits)
 
 
 def _size_after(tree: Tree, index_note: Note, edits: list[Edit]) -> IndexSize:

@@ -1,6 +1,7 @@
 """Which fixes a tree's own contract allows."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from memlint.fixes.retire import links_left
 from memlint.graph import Note, Tree
@@ -19,42 +20,34 @@ def permitted_fix(tree: Tree, fix: Offer, guards_privacy: bool, reads_conflicts:
             return Withheld(f"{path} has a merge conflict; resolve that first")
     if not guards_privacy and (phrase := _added_phrase(tree, fix)):
         return Withheld(f"it would write `{phrase}`, which the team forbids")
-    if tree.profile.uses_groundwork_tiers and not guards_privacy:
-        touched = [
-            tree.files[edit.path]
-            for edit in fix.edits
-            if edit.path in tree.files and _is_protected(tree, tree.files[edit.path], edit)
-        ]
-        for move in fix.moves:
-            linking = links_left(tree, move.source, list(fix.edits))
-            touched += [
-                note
-                for note, each in linking
-                if each.via == "path" and note.path in tree.files and _is_protected(tree, note, None)
-            ]
-        if touched:
-            return Withheld(
-                f"groundwork leaves {touched[0].inner_path} to a person: it is untiered, or the record of cases"
-            )
+    if tree.profile.uses_groundwork_tiers and not guards_privacy and (note := next(_protected_notes(tree, fix), None)):
+        return Withheld(f"groundwork leaves {note.inner_path} to a person: it is untiered, or the record of cases")
     return fix
 
 
 def _added_phrase(tree: Tree, fix: Fix) -> str | None:
     """A forbidden phrase that a fix writes more often than it removes it."""
-    settings = tree.settings
-    if (
-        not (phrases := settings.conventions.forbidden)
-        or "forbidden-text" not in settings.enabled | settings.configured
-    ):
+    phrases = tree.settings.conventions.forbidden
+    if not phrases or "forbidden-text" not in tree.settings.despite_flags:
         return None
     from memlint.detect.phrases import find_phrases
 
-    written = [*(edit.text for edit in fix.edits), *(new.text for new in fix.new_files)]
     replaced = [note.document[edit.span] for edit in fix.edits if (note := tree.file(edit.path))]
     after, before = (
-        Counter(phrase for _, _, phrase in find_phrases("\n\n".join(texts), phrases)) for texts in (written, replaced)
+        Counter(phrase for _, _, phrase in find_phrases("\n\n".join(texts), phrases)) for texts in (fix.texts, replaced)
     )
     return next(iter(after - before), None)
+
+
+def _protected_notes(tree: Tree, fix: Fix) -> Iterator[Note]:
+    """Of those that the fix edits, or whose links would have to follow a move."""
+    for edit in fix.edits:
+        if (note := tree.files.get(edit.path)) and _is_protected(tree, note, edit):
+            yield note
+    for move in fix.moves:
+        for note, reference in links_left(tree, move.source, list(fix.edits)):
+            if reference.via == "path" and note.path in tree.files and _is_protected(tree, note, None):
+                yield note
 
 
 def _is_protected(tree: Tree, note: Note, edit: Edit | None) -> bool:

@@ -2,21 +2,16 @@
 
 from memlint import paths
 from memlint.fixes.entry_removal import remove_entry
-from memlint.graph import Note, Reference, Status, Tree, is_main_link_of_line
+from memlint.graph import Note, Reference, Tree, is_main_link_of_line
 from memlint.model import Edit, Fix, Move, Withheld
 from memlint.systems.known_names import ARCHIVE
 
 
 def entry_removals(tree: Tree, note: Note) -> list[Edit]:
     """Edits that take the note's own lines out of every index. Mentions in passing are links, and stay."""
-    edits: list[Edit] = []
-    for entry in tree.index.listed.get(note.path, ()):
-        if (
-            entry.index_note is not note
-            and entry.reference.status is not Status.AMBIGUOUS
-            and is_main_link_of_line(entry)
-        ):
-            edits += remove_entry(tree, entry) or ()
+    entries = (each for each in tree.index.listed.get(note.path, ()) if each.index_note is not note)
+    own = (each for each in entries if each.reference.has_one_target and is_main_link_of_line(each))
+    edits = [edit for entry in own for edit in remove_entry(tree, entry) or ()]
     # A line may name the note twice, and then one edit holds the other.
     outermost: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.path, edit.span.start, -edit.span.end)):

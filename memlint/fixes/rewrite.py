@@ -40,6 +40,10 @@ def spelling(tree: Tree, note: Note, link: Link, target: str, via: Via | None = 
     return None
 
 
+def in_syntax_of(link: Link, name: str) -> str:
+    return {"wiki": f"[[{name}]]", "mem": f"mem://{name}" if link.is_url else f"mem:{name}"}.get(link.kind, name)
+
+
 def _fits(note: Note, link: Link, target: str) -> bool:
     if link.kind == "mem":
         return bool(_FITS_MEM.fullmatch(target))
@@ -135,12 +139,9 @@ def carried_anchor(tree: Tree, note: Note, link: Link, target: str) -> tuple[str
 
 def unlink(note: Note, reference: Reference) -> list[Edit]:
     """Leaves the text that a reader saw."""
-    link = reference.link
-    if (
-        link.kind == "import"
-        and note.document[note.document.lines.around(link.span.start)].strip(" \t-*") == note.document[link.span]
-    ):
-        return [Edit(note.path, whole_lines(note.document, link.span), "")]
+    link, document = reference.link, note.document
+    if link.kind == "import" and document[document.lines.around(link.span.start)].strip(" \t-*") == document[link.span]:
+        return [Edit(note.path, whole_lines(document, link.span), "")]
     if link.kind != "definition":
         return _all_but(note, link.span, link.label_span)
     uses = [edit for use in link.uses for edit in as_label(note, use)]

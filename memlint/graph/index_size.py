@@ -30,9 +30,10 @@ class IndexSize(NamedTuple):
             return IndexSize(0, -1, -1, caps).plus(text)
         return IndexSize(0, 0, 0, {"lines": limits.index_lines, "bytes": limits.index_bytes}).plus(text)
 
-    def plus(self, text: str) -> "IndexSize":
-        characters, size = len(text.encode("utf-16-le", "replace")) // 2, len(text.encode(errors="replace"))
-        return IndexSize(self.lines + text.count("\n"), self.characters + characters, self.bytes + size, self.limits)
+    def plus(self, text: str, times: int = 1) -> "IndexSize":
+        lines = self.lines + times * text.count("\n")
+        characters = self.characters + times * (len(text.encode("utf-16-le", "replace")) // 2)
+        return IndexSize(lines, characters, self.bytes + times * len(text.encode(errors="replace")), self.limits)
 
     @property
     def measures(self) -> dict[str, int]:

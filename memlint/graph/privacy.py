@@ -18,9 +18,6 @@ class Privacy:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
 
-    def scan(self, text: str) -> list[detect.Hit]:
-        return self._screened(text, detect.scan(text))
-
     @cached_method
     def hits(self, note: Note) -> list[detect.Hit]:
         """The note's hits, less those that `allow` accepts."""
@@ -37,16 +34,14 @@ class Privacy:
         return hits
 
     def sensitive_in(self, text: str) -> list[detect.Hit]:
-        return [hit for hit in self.scan(text) if hit.rule in SENSITIVE_RULES]
+        return [hit for hit in self._screened(text, detect.scan(text)) if hit.rule in SENSITIVE_RULES]
 
     def _screened(self, text: str, hits: list[detect.Hit]) -> list[detect.Hit]:
         if terms := self._tree.facts.denied_terms:
             hits = sorted([*hits, *detect.find_denied_terms(text, terms)], key=lambda hit: hit.start)
-        return (
-            [hit for hit in hits if not self._is_allowed(hit, text[hit.start : hit.end])]
-            if self._tree.settings.allow
-            else hits
-        )
+        if not self._tree.settings.allow:
+            return hits
+        return [hit for hit in hits if not self._is_allowed(hit, text[hit.start : hit.end])]
 
     def _is_allowed(self, hit: detect.Hit, value: str) -> bool:
         spellings = [value]
@@ -61,7 +56,7 @@ class Privacy:
     @cached_property
     def name_hits(self) -> dict[str, list[detect.Hit]]:
         """Sensitive text in file names. One scan of all of them clears most trees."""
-        names = [note.path for note in self._tree.files.values()]
+        names = self._tree.files
         if not self.sensitive_in("\n\n".join(names)):
             return {}
         found = {path: self.sensitive_in(path) for path in names}
@@ -89,7 +84,8 @@ class Privacy:
     def marker_of(self, note: Note) -> Marker | None:
         """What makes a note private. None too where the tree is not published, or its config accepts such notes."""
         tree = self._tree
-        if tree.facts.why_unpublished or not self._keeps_private_notes_out or note.role in (Role.EXCLUDED, Role.ALIAS):
+        is_accepted = tree.facts.why_unpublished or "private-note" not in tree.settings.despite_flags
+        if is_accepted or note.role in (Role.EXCLUDED, Role.ALIAS):
             return None
         if tree.facts.is_local_memory:
             marker = Marker("is in `agent-memory-local`, which is meant to stay on one machine", WHOLE_FILE)
@@ -105,10 +101,6 @@ class Privacy:
     def is_public_copy(self) -> bool:
         """Whether the tree's own convention is to leave out all that is personal."""
         return self._tree.profile.is_public_copy or ".memory" in self._tree.root.split("/")
-
-    @cached_property
-    def _keeps_private_notes_out(self) -> bool:
-        return "private-note" in self._tree.settings.enabled | self._tree.settings.configured
 
     @cached_property
     def _marked_by_index(self) -> dict[str, Marker]:

@@ -10,12 +10,12 @@ from memlint.init.origin import installed_origin
 from memlint.init.snippets import SCRIPT_LINE, as_toml
 from memlint.init.targets import WORKFLOW, Survey, Target
 from memlint.model import Fix
-from memlint.parse.encoding import decode, to_byte_edits
+from memlint.parse.encoding import decode
 from memlint.propose.draft import Draft, FileChange
-from memlint.propose.pieces import assembled, edited
 from memlint.propose.plan import Plan, Step
 from memlint.source.ignore import Ignores
 from memlint.source.native import on_disk
+from memlint.source.snapshot import REGULAR
 from memlint.wording import listing
 
 
@@ -31,7 +31,7 @@ def with_set_up(plan: Plan, analysis: Analysis) -> tuple[Plan, list[str]]:
         try:
             if analysis.masker.found_in(target.path):
                 raise CannotExtend("has a path that a patch must not repeat")
-            changed[target.path] = _change(draft, workspace.root, target)
+            changed[target.path] = _change(draft, target)
             steps.append(Step(Fix(target.title, target.evidence, True), "--init", (target.path,)))
         except CannotExtend as reason:
             lines = as_toml(data_of(target.snippet)) if target.path.endswith(".toml") else target.snippet
@@ -48,8 +48,8 @@ def with_set_up(plan: Plan, analysis: Analysis) -> tuple[Plan, list[str]]:
     return Plan(Draft(analysis, changed, draft.removed), steps, plan.leftovers), remarks
 
 
-def _change(draft: Draft, root: str, target: Target) -> FileChange:
-    path, snapshot = target.path, draft.snapshot
+def _change(draft: Draft, target: Target) -> FileChange:
+    path, snapshot, root = target.path, draft.snapshot, draft.project.workspace.root
     places = [path, *paths.ancestors(path)[:-1]]
     if snapshot.real_path(path) != path or any(os.path.islink(on_disk(root, each)) for each in places):
         raise CannotExtend("is a symlink, or lies behind one")
@@ -61,15 +61,14 @@ def _change(draft: Draft, root: str, target: Target) -> FileChange:
             raise CannotExtend("is no file that git lists")
         is_script = target.snippet == SCRIPT_LINE
         data = ("#!/bin/sh\n" * is_script + target.snippet).encode()
-        return FileChange(None, b"", (data,), data, is_script)
+        return FileChange(None, b"", (data,), data, "100755" if is_script else REGULAR)
     try:
         change = draft.changed.get(path) or FileChange.none(path, snapshot.read(path) or b"")
     except MemlintError:
         raise CannotExtend("cannot be read") from None
     if (decoded := decode(change.data)) is None:
         raise CannotExtend("is not text")
-    pieces = edited(change.pieces, to_byte_edits(change.data, decoded.encoding, _insertions(decoded.text, target)))
-    return change._replace(pieces=pieces, data=assembled(pieces, change.original))
+    return change.edited(decoded.encoding, _insertions(decoded.text, target))
 
 
 def _insertions(text: str, target: Target) -> list[Insertion]:

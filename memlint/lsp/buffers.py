@@ -19,10 +19,10 @@ class Buffers(Overlay):
         """The same files, of which only notes differ. What is known of the rest takes longer than linting an edit."""
         edited = copy(self)
         edited.texts, edited._changes = texts, dict(texts)
-        edited.shared = {key: copy(each) for key, each in self.shared.items() if isinstance(each, Repository)}
-        for each in edited.shared.values():
-            assert isinstance(each, Repository)
+        repositories = {key: copy(each) for key, each in self.shared.items() if isinstance(each, Repository)}
+        for each in repositories.values():
             each.snapshot = edited
+        edited.shared = {**repositories}
         return edited
 
     def load(self, files: Collection[str], budget: Budget) -> dict[str, Content]:

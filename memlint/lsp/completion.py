@@ -1,5 +1,6 @@
 """The notes that a half-typed link could name."""
 
+import re
 from collections.abc import Iterator
 
 from lsprotocol import types
@@ -16,12 +17,11 @@ from memlint.wording import printable
 TRIGGERS = ("[", ":", "(", "/")
 _LONGEST_TARGET = 300
 # What opens each kind of link, with the target as typed so far.
-_OPENINGS: dict[Kind, str] = {
-    "wiki": r"\[\[([^\[\]|#]*+)\Z",
-    "mem": r"(?<![\w:/-])mem:(?://)?+([\w./-]*+)\Z",
-    "markdown": r"\]\(<?+([^()\s#:>]*+)\Z",
+_OPENINGS: dict[Kind, re.Pattern[str]] = {
+    "wiki": regex(r"\[\[([^\[\]|#]*+)\Z"),
+    "mem": regex(r"(?<![\w:/-])mem:(?://)?+([\w./-]*+)\Z"),
+    "markdown": regex(r"\]\(<?+([^()\s#:>]*+)\Z"),
 }
-_PATTERNS = {kind: regex(opening) for kind, opening in _OPENINGS.items()}
 
 
 def complete(view: View, path: str, position: types.Position) -> list[types.CompletionItem]:
@@ -58,7 +58,7 @@ def _trees_with(view: View, path: str) -> Iterator[tuple[Tree, Note]]:
 
 def _open_link(tree: Tree, note: Note, offset: int) -> Link | None:
     start = max(note.document.lines.around(offset).start, offset - _LONGEST_TARGET)
-    for kind, pattern in _PATTERNS.items():
+    for kind, pattern in _OPENINGS.items():
         # An instruction file names a note only by its path, or with `mem:` where the tree is read that way.
         fits_anywhere = kind == "markdown" or (kind == "mem" and tree.profile.judges_mem_references)
         match = pattern.search(note.document.text, start, offset)

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from memlint.engine.masking import mask_unknown
 from memlint.engine.revision import CachedFinding
+from memlint.grouping import grouped
 from memlint.lsp.view import FILE_START, View
 from memlint.model import WHOLE_FILE, Span
 from memlint.patterns import regex
@@ -22,12 +23,13 @@ _QUOTED = regex(r"`([^`]+)`")
 def by_file(view: View) -> dict[str, list[CachedFinding]]:
     """A finding on a folder or an absent file is shown on the tree's index, or else on its first note."""
     trees = {tree.root: tree for tree in view.analysis.trees}
-    found: dict[str, list[CachedFinding]] = {}
-    for each in view.findings:
-        tree = trees[each.root]
-        host = tree.file(each.path) or tree.index.root or next(iter(tree.live), None)
-        found.setdefault(host.path if host else each.path, []).append(each)
-    return found
+
+    def shown_on(cached: CachedFinding) -> str:
+        tree = trees[cached.root]
+        host = tree.file(cached.path) or tree.index.root or next(iter(tree.live), None)
+        return host.path if host else cached.path
+
+    return grouped(view.findings, shown_on)
 
 
 def span_of(view: View, cached: CachedFinding) -> Span:

@@ -146,7 +146,7 @@ class Editor:
         }
         current: dict[str, list[types.Diagnostic]] = {}
         for (_, file), sent in self._sent.items():
-            current[file] = current[file] + sent.diagnostics if file in current else sent.diagnostics
+            current.setdefault(file, []).extend(sent.diagnostics)
         earlier, self._published = self._published, {}
         for file, (address, _) in earlier.items():
             if file not in current:

@@ -11,10 +11,10 @@ from memlint.errors import MemlintError
 from memlint.fixes.policy import permitted_fix
 from memlint.lsp.diagnostics import diagnostic, touching
 from memlint.lsp.navigation import reference_at
-from memlint.lsp.view import FILE_START, View
-from memlint.model import Edit, Fix, Span
+from memlint.lsp.view import FILE_START, Address, View
+from memlint.model import Fix, Span
 from memlint.parse.encoding import line_end_of
-from memlint.propose.draft import Draft, Unencodable, in_order
+from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.operations import Operations
 from memlint.propose.relink import relink
 from memlint.source.native import on_disk
@@ -100,15 +100,11 @@ def rename(
 
 def workspace_edit(view: View, fixes: Sequence[Fix], abilities: Abilities) -> types.WorkspaceEdit:
     """Text is edited before any file moves."""
-    written = [
-        text for fix in fixes for text in (*(each.text for each in fix.edits), *(each.text for each in fix.new_files))
-    ]
-    made = [
-        path for fix in fixes for path in (*(each.target for each in fix.moves), *(each.path for each in fix.new_files))
-    ]
-    if view.is_secret("\n".join(written + made)) or not all(view.may_name(path) for fix in fixes for path in fix.paths):
+    written = [text for fix in fixes for text in (*fix.texts, *(move.target for move in fix.moves))]
+    written += [new.path for fix in fixes for new in fix.new_files]
+    if view.is_secret("\n".join(written)) or not all(view.may_name(path) for fix in fixes for path in fix.paths):
         raise MemlintError("The edit would have to repeat a secret. Redact it first.")
-    edits = list(_text_edits(view, [edit for fix in fixes for edit in fix.edits]))
+    edits = list(_text_edits(view, fixes))
     operations = [operation for fix in fixes for operation in _file_operations(view, fix)]
     if not abilities.document_changes and not operations:
         return types.WorkspaceEdit(changes={each.text_document.uri: _plain(each) for each in edits})
@@ -123,21 +119,19 @@ def _plain(edit: types.TextDocumentEdit) -> list[types.TextEdit]:
     return [each for each in edit.edits if isinstance(each, types.TextEdit)]
 
 
-def _text_edits(view: View, edits: list[Edit]) -> Iterator[types.TextDocumentEdit]:
-    notes = Draft(view.analysis).notes
-    by_source: dict[str, list[Edit]] = {}
-    for edit in edits:
-        by_source.setdefault(notes[edit.path].source, []).append(edit)
-    for source, own in by_source.items():
-        note = notes[own[0].path]
+def _text_edits(view: View, fixes: Sequence[Fix]) -> Iterator[types.TextDocumentEdit]:
+    for note, replacements in Draft(view.analysis).replacements(fixes):
         if note.shared or note.document.encoding.has_stray_bytes:
             raise MemlintError(f"{note.path} is a symlink out of the tree, or is not UTF-8. Change it by hand.")
         line_end = line_end_of(note.document.data, note.document.encoding)
-        uri, version = view.address(note.path if view.address(note.path).version is not None else source)
-        yield types.TextDocumentEdit(
-            types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version),
-            [types.TextEdit(view.range(note, span), text.replace("\n", line_end)) for span, text in in_order(own)],
-        )
+        address = view.address(note.path if view.address(note.path).version is not None else note.source)
+        edits = [types.TextEdit(view.range(note, span), text.replace("\n", line_end)) for span, text in replacements]
+        yield _document_edit(address, edits)
+
+
+def _document_edit(address: Address, edits: Sequence[types.TextEdit]) -> types.TextDocumentEdit:
+    document = types.OptionalVersionedTextDocumentIdentifier(uri=address.uri, version=address.version)
+    return types.TextDocumentEdit(document, edits)
 
 
 def _file_operations(view: View, fix: Fix) -> Iterator[FileOperation | types.TextDocumentEdit]:
@@ -148,6 +142,4 @@ def _file_operations(view: View, fix: Fix) -> Iterator[FileOperation | types.Tex
     for path, text in fix.new_files:
         uri = view.address(path).uri
         yield types.CreateFile(uri)
-        yield types.TextDocumentEdit(
-            types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=None), [types.TextEdit(FILE_START, text)]
-        )
+        yield _document_edit(Address(uri), [types.TextEdit(FILE_START, text)])

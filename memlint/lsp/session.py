@@ -30,9 +30,8 @@ class Session:
 
     def __init__(self, request: Request) -> None:
         self._request, self.root = request, request.cwd
-        self.config_files = (
-            [request.config_file] if request.config_file else [os.path.join(self.root, name) for name in CONFIG_FILES]
-        )
+        usual = [os.path.join(self.root, name) for name in CONFIG_FILES]
+        self.config_files = [request.config_file] if request.config_file else usual
         # One of these is None. The failure's text is not masked.
         self.revision: Revision | None = None
         self.failure: str | None = None
@@ -82,12 +81,9 @@ class Session:
             project = project._replace(history=earlier and earlier.history)
         self._project = project
         snapshot = project.snapshot
-        notes_and_instructions = {
-            *(path for root in project.roots for path in snapshot.under(root)),
-            *filter(is_instruction_file, snapshot.modes),
-        }
+        in_trees = (path for root in project.roots for path in snapshot.under(root))
         # A folder's stamp tells of files that come and go.
-        watched = {*notes_and_instructions, *snapshot.folders, ".gitignore"}
+        watched = {*in_trees, *filter(is_instruction_file, snapshot.modes), *snapshot.folders, ".gitignore"}
         if (git := project.workspace.git) and not self._git_state:
             self._git_state = [git.own_file(name) for name in _GIT_STATE]
         files = (*(on_disk(self.root, path) for path in watched), *self._settings_files(project), *self._git_state)
@@ -125,9 +121,9 @@ class Session:
     def _source_of(self, project: Project, file: str) -> str | None:
         """The path that a buffer stands for, if it could matter and a run would read it once saved."""
         path, disk = self.path_of(file), project.snapshot
-        if path is None or not (
-            paths.is_markdown(path) or is_instruction_file(path) or owner_of(project.roots, path) is not None
-        ):
+        if path is None:
+            return None
+        if not (paths.is_markdown(path) or is_instruction_file(path) or owner_of(project.roots, path) is not None):
             return None
         if path in disk.modes:
             real = disk.real_path(path)

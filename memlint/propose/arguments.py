@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from memlint import paths
 from memlint.errors import MemlintError
-from memlint.graph import Note, Role, Tree
-from memlint.graph.resolve import Reference
-from memlint.project.project import Project
+from memlint.graph import Note, Reference, Role, Tree
 from memlint.propose.draft import Draft
 from memlint.source.native import relative_to, with_home, with_real_folder
 from memlint.systems.discovery import owner_of
@@ -22,9 +20,9 @@ class Chosen(NamedTuple):
     note: Note
 
 
-def find_note(project: Project, draft: Draft, typed: str) -> Chosen:
+def find_note(draft: Draft, typed: str) -> Chosen:
     notes = [Chosen(tree, note) for tree in draft.trees for note in tree.files.values() if paths.is_markdown(note.path)]
-    spellings = _as_paths(project, typed)
+    spellings = _as_paths(draft, typed)
     matches = [found for found in _readings(notes, typed, spellings) if found]
     # A live note wins over an archived one.
     live = ([each for each in found if not each.note.is_archived] for found in matches)
@@ -54,8 +52,8 @@ def _readings(notes: list[Chosen], typed: str, spellings: list[str]) -> Iterator
     yield [each for each in notes if stem in (each.note.stem, paths.nfc(paths.without_md(each.note.inner_path)))]
 
 
-def find_movable(project: Project, draft: Draft, typed: str, needs_text: bool = True) -> Chosen:
-    tree, note = find_note(project, draft, typed)
+def find_movable(draft: Draft, typed: str, needs_text: bool = True) -> Chosen:
+    tree, note = find_note(draft, typed)
     if note is tree.index.root:
         raise MemlintError(f"{note.path} is the index, which has to stay where it is")
     if note.path not in tree.snapshot.modes:
@@ -68,7 +66,7 @@ def find_movable(project: Project, draft: Draft, typed: str, needs_text: bool = 
     return Chosen(tree, note)
 
 
-def new_path(project: Project, chosen: Chosen, typed: str) -> str:
+def new_path(draft: Draft, chosen: Chosen, typed: str) -> str:
     """A name keeps the note in its folder; a path has to stay in its tree. With a final `/`, it is a folder."""
     tree, note = chosen
     if typed.endswith(("/", os.sep)):
@@ -77,50 +75,43 @@ def new_path(project: Project, chosen: Chosen, typed: str) -> str:
     is_too_long = any(len(part.encode(errors="replace")) > _LONGEST_FILE_NAME for part in name.split("/"))
     if not paths.stem_of(typed).strip(". ") or not typed.isprintable() or is_too_long:
         raise MemlintError(f"--rename: `{typed}` is not a file name")
-    target = next(
-        (path for path in _places(project, tree, note.folder, name) if _belongs_to(project, tree, path)), None
-    )
-    if target is None:
+    if (target := _place_in(draft, tree, note.folder, name)) is None:
         raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}")
     if target in tree.files:
         raise MemlintError(f"--rename: {target} exists already; to combine two notes, use `--merge`")
     return target
 
 
-def _places(project: Project, tree: Tree, beside: str, name: str) -> list[str]:
-    if "/" not in name and os.sep not in name:
-        return [paths.join(beside, name)]
-    places = _as_paths(project, name)
-    if os.path.isabs(name) or ".." in name.split("/"):
-        return places
-    # A path into another folder of the repository does not mean a new folder of that name in the tree.
-    from_tree, folders = paths.join(tree.root, name), tree.snapshot.folders
-    return (
-        [*places, from_tree]
-        if name.partition("/")[0] not in folders or paths.folder_of(from_tree) in folders
-        else places
-    )
+def _place_in(draft: Draft, tree: Tree, beside: str, name: str) -> str | None:
+    """The first reading of `name` that stays in the tree."""
+    places = [paths.join(beside, name)]
+    if "/" in name or os.sep in name:
+        places, from_tree, folders = _as_paths(draft, name), paths.join(tree.root, name), tree.snapshot.folders
+        # A path into another folder of the repository does not mean a new folder of that name in the tree.
+        is_elsewhere = name.partition("/")[0] in folders and paths.folder_of(from_tree) not in folders
+        if not (is_elsewhere or os.path.isabs(name) or ".." in name.split("/")):
+            places.append(from_tree)
+    return next((path for path in places if _belongs_to(draft, tree, path)), None)
 
 
-def _belongs_to(project: Project, tree: Tree, path: str) -> bool:
-    owner = owner_of(project.roots, path)
-    return owner == tree.root and ".git" not in path.lower().split("/")
+def _belongs_to(draft: Draft, tree: Tree, path: str) -> bool:
+    return owner_of(draft.project.roots, path) == tree.root and ".git" not in path.lower().split("/")
 
 
-def _as_paths(project: Project, typed: str) -> list[str]:
+def _as_paths(draft: Draft, typed: str) -> list[str]:
     """`typed` read from the current folder, and from the root."""
-    file = with_real_folder(os.path.abspath(os.path.join(project.request.cwd, with_home(typed))))
-    from_here = relative_to(file, project.workspace.root)
+    file = with_real_folder(os.path.abspath(os.path.join(draft.project.request.cwd, with_home(typed))))
+    from_here = relative_to(file, draft.project.workspace.root)
     return [from_here.replace(os.sep, "/"), paths.join("", typed.replace(os.sep, "/"))]
 
 
-def find_folder(project: Project, draft: Draft, typed: str) -> tuple[Tree, str] | None:
+def find_folder(draft: Draft, typed: str) -> tuple[Tree, str] | None:
     """The folder inside a tree that `typed` names. Without a final `/`, a note of that name wins."""
     found = {
         folder: tree
         for tree in draft.trees
-        for folder in (*_as_paths(project, typed), paths.join(tree.root, typed))
-        if folder in draft.snapshot.folders and folder != tree.root and _belongs_to(project, tree, folder)
+        for folder in (*_as_paths(draft, typed), paths.join(tree.root, typed))
+        if folder in draft.snapshot.folders and folder != tree.root and _belongs_to(draft, tree, folder)
         if typed.endswith(("/", os.sep)) or f"{folder}.md" not in tree.files
     }
     if len(found) > 1:
@@ -128,24 +119,23 @@ def find_folder(project: Project, draft: Draft, typed: str) -> tuple[Tree, str] 
     return next(((tree, folder) for folder, tree in found.items()), None)
 
 
-def new_folder(project: Project, tree: Tree, folder: str, typed: str) -> str:
-    places = _places(project, tree, paths.folder_of(folder), typed.rstrip("/"))
-    target = next((path for path in places if _belongs_to(project, tree, path)), None)
+def new_folder(draft: Draft, tree: Tree, folder: str, typed: str) -> str:
+    target = _place_in(draft, tree, paths.folder_of(folder), typed.rstrip("/"))
     if target is None or not typed.isprintable() or not typed.strip(" /") or paths.is_within(target, folder):
         raise MemlintError(f"--rename: {typed} is outside the tree {tree.root or '.'}, or inside the folder itself")
     return target
 
 
-def find_target(project: Project, draft: Draft, typed: str) -> str:
+def find_target(draft: Draft, typed: str) -> str:
     """A note, or by its path any file of the repository."""
-    file = next((path for path in _as_paths(project, typed) if path in draft.snapshot.modes), None)
-    return file if file and "/" in typed else find_note(project, draft, typed).note.path
+    file = next((path for path in _as_paths(draft, typed) if path in draft.snapshot.modes), None)
+    return file if file and "/" in typed else find_note(draft, typed).note.path
 
 
-def dead_target(project: Project, draft: Draft, typed: str) -> Callable[[Reference], bool]:
+def dead_target(draft: Draft, typed: str) -> Callable[[Reference], bool]:
     """Whether a dead reference names `typed`: as written, by its place, or for a bare name, by its file name."""
     name = paths.without_md(paths.nfc(typed.removeprefix("mem:").removeprefix("[[").removesuffix("]]")))
-    places = {*_as_paths(project, name), *(paths.join(tree.root, name) for tree in draft.trees)}
+    places = {*_as_paths(draft, name), *(paths.join(tree.root, name) for tree in draft.trees)}
 
     def is_meant(reference: Reference) -> bool:
         written = paths.without_md(paths.nfc(reference.link.target))

@@ -70,7 +70,7 @@ class Convergence:
         draft = self._state.draft
         if self._masker.found_in("\n".join(fix.paths)):
             return _SECRET_NAME
-        if self._masker.found_in("\n".join([*(edit.text for edit in fix.edits), *(new.text for new in fix.new_files)])):
+        if self._masker.found_in("\n".join(fix.texts)):
             return "it would copy a secret; redact that first"
         if any(draft.notes[path].unreadable for path in fix.removals):
             return "the file cannot be read, so remove it yourself"
@@ -92,9 +92,8 @@ class Convergence:
         self._declined.clear()
         for fix, answers in possible:
             own = [ids[id(found)] for found in answers]
-            if (chosen := self._chooser.choose(draft, answers[0], own, fix)) and (
-                chosen is fix or not self._obstacle(chosen)
-            ):
+            chosen = self._chooser.choose(draft, answers[0], own, fix)
+            if chosen and (chosen is fix or not self._obstacle(chosen)):
                 candidates.append(Candidate(chosen, answers, own[0]))
             elif fix:
                 self._declined.update(map(id, answers))

@@ -1,7 +1,7 @@
 """The workspace with some fixes applied, in memory only."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ from memlint.graph import Note, Tree
 from memlint.graph.portability import caseless, windows_objection
 from memlint.grouping import grouped
 from memlint.model import Edit, Fix, Span
-from memlint.parse.encoding import line_end_of, to_byte_edits
+from memlint.parse.encoding import Encoding, line_end_of, to_byte_edits
 from memlint.propose.pieces import Piece, assembled, edited, original_offset
-from memlint.source.snapshot import Overlay, Snapshot
+from memlint.source.snapshot import REGULAR, Overlay, Snapshot
 
 
 class FileChange(NamedTuple):
@@ -22,12 +22,15 @@ class FileChange(NamedTuple):
     original: bytes
     pieces: tuple[Piece, ...]
     data: bytes
-    # Of a new file.
-    is_executable: bool = False
+    new_file_mode: str = REGULAR
 
     @staticmethod
     def none(path: str, data: bytes) -> "FileChange":
         return FileChange(path, data, (range(len(data)),), data)
+
+    def edited(self, encoding: Encoding, replacements: list[tuple[Span, str]]) -> "FileChange":
+        pieces = edited(self.pieces, to_byte_edits(self.data, encoding, replacements))
+        return self._replace(pieces=pieces, data=assembled(pieces, self.original))
 
 
 class Unencodable(Exception):
@@ -47,7 +50,7 @@ class Draft:
         changed: Mapping[str, FileChange] | None = None,
         removed: Mapping[str, bytes] | None = None,
     ) -> None:
-        self._analysis = analysis
+        self._analysis, self.project = analysis, analysis.project
         # What the patch applies to.
         self.original = analysis.project.snapshot
         # By current path, and by original path.
@@ -61,13 +64,9 @@ class Draft:
     def snapshot(self) -> Snapshot:
         if not self.changed and not self.removed:
             return self.original
-        is_link = self.original.link_target
-        contents = {
-            path: change.data for path, change in self.changed.items() if not (change.origin and is_link(change.origin))
-        }
-        moved = {
-            path: change.origin for path, change in self.changed.items() if change.origin and change.origin != path
-        }
+        is_link, changes = self.original.link_target, self.changed.items()
+        contents = {path: change.data for path, change in changes if not (change.origin and is_link(change.origin))}
+        moved = {path: change.origin for path, change in changes if change.origin and change.origin != path}
         return Overlay(self.original, dict.fromkeys(self.removed) | contents, moved)
 
     @cached_property
@@ -103,14 +102,14 @@ class Draft:
         if twins := self._in_any_case.get(caseless(folder)):
             return next((each for each in twins if not leaving.issuperset(self.snapshot.under(each) or [each])), None)
         # Git lists no folder that is empty, or that holds only what it ignores.
-        above, name = os.path.split(os.path.join(self._analysis.project.workspace.root, folder))
+        above, name = os.path.split(os.path.join(self.project.workspace.root, folder))
         names = os.listdir(above) if os.path.isdir(os.path.join(above, name)) else [name]
         twins = [] if name in names else grouped(names, caseless).get(caseless(name), [])
         return next((paths.join(paths.folder_of(folder), each) for each in twins), None)
 
     def _is_occupied(self, path: str, source: str) -> bool:
         """Whether `git apply` would refuse to create `path`: on any file system, and whatever git ignores."""
-        snapshot, root = self.snapshot, self._analysis.project.workspace.root
+        snapshot, root = self.snapshot, self.project.workspace.root
         if namesakes := self._in_any_case.get(caseless(path)):
             return namesakes != [source]
         if path in self.original.modes or caseless(path) == caseless(self.original_path(source)):
@@ -127,11 +126,7 @@ class Draft:
     def apply(self, fixes: Sequence[Fix]) -> "Draft":
         """The fixes were made from this draft's trees, and do not conflict."""
         changed, removed = dict(self.changed), dict(self.removed)
-        edits: dict[str, list[Edit]] = {}
-        for edit in (edit for fix in fixes for edit in fix.edits):
-            edits.setdefault(self.notes[edit.path].source, []).append(edit)
-        for source, own in edits.items():
-            changed[source] = self._edited(source, self.notes[own[0].path], own)
+        changed |= {note.source: self._edited(note, own) for note, own in self.replacements(fixes)}
         for fix in fixes:
             for path in fix.removals:
                 change = changed.pop(path) if path in changed else self._unchanged(path)
@@ -152,15 +147,17 @@ class Draft:
         # Only an editor moves a file that is in no tree, and no patch is made of that.
         return FileChange.none(path, self.notes[path].document.data if path in self.notes else b"")
 
-    def _edited(self, source: str, note: Note, edits: Iterable[Edit]) -> FileChange:
-        document = note.document
-        change = self.changed.get(source) or FileChange.none(source, document.data)
+    def replacements(self, fixes: Sequence[Fix]) -> Iterator[tuple[Note, list[tuple[Span, str]]]]:
+        """The fixes' edits in order, for each file whose bytes they change."""
+        by_source = grouped((edit for fix in fixes for edit in fix.edits), lambda edit: self.notes[edit.path].source)
+        return ((self.notes[own[0].path], _in_order(own)) for own in by_source.values())
+
+    def _edited(self, note: Note, replacements: list[tuple[Span, str]]) -> FileChange:
+        change = self.changed.get(note.source) or FileChange.none(note.source, note.document.data)
         try:
-            byte_edits = to_byte_edits(document.data, document.encoding, in_order(edits))
+            return change.edited(note.document.encoding, replacements)
         except UnicodeEncodeError:
             raise Unencodable(note) from None
-        pieces = edited(change.pieces, byte_edits)
-        return change._replace(pieces=pieces, data=assembled(pieces, change.original))
 
     def _line_end_near(self, path: str) -> str:
         """A new file takes CRLF only beside an index that has it."""
@@ -169,7 +166,7 @@ class Draft:
         return "\r\n" if root and line_end_of(root.document.data, root.document.encoding) == "\r\n" else "\n"
 
 
-def in_order(edits: Iterable[Edit]) -> list[tuple[Span, str]]:
+def _in_order(edits: Iterable[Edit]) -> list[tuple[Span, str]]:
     """Removals of neighbouring last lines both claim the line end between them, so overlaps are trimmed."""
     ordered, reached = [], 0
     # Two symlinks to one file bring each of its edits twice.

@@ -1,6 +1,5 @@
 """One file's section of a git patch, as text hunks or as a forward-only binary delta."""
 
-import hashlib
 import re
 import zlib
 from base64 import b85encode
@@ -9,6 +8,7 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from memlint.propose.pieces import Piece
+from memlint.source.blobs import blob_id
 
 CONTEXT_LINES = 3
 _ROW_LENGTHS = ascii_uppercase + ascii_lowercase
@@ -102,22 +102,14 @@ def _range(start: int, count: int) -> bytes:
     return b"%d,%d" % (start + bool(count), count)
 
 
-def blob_id(data: bytes, hash_name: str) -> str:
-    return hashlib.new(hash_name, b"blob %d\0" % len(data) + data).hexdigest()
-
-
-def binary_section(section: Section, hash_name: str) -> bytes:
+def binary_section(section: Section, null_id: str) -> bytes:
     """It has no reverse block, and holds only offsets and inserted bytes, so nothing removed or kept is in it."""
-    old_id, new_id = (
-        blob_id(data, hash_name) if path else "0" * len(blob_id(b"", hash_name))
-        for data, path in ((section.old, section.old_path), (section.new, section.new_path))
-    )
+    old_id = blob_id(section.old, like=null_id) if section.old_path else null_id
+    new_id = blob_id(section.new, like=null_id) if section.new_path else null_id
     kind, payload = "literal", section.new
     if section.old and section.new:
-        kind, payload = (
-            "delta",
-            b"".join([_size(len(section.old)), _size(len(section.new)), *_operations(section.pieces)]),
-        )
+        kind = "delta"
+        payload = b"".join([_size(len(section.old)), _size(len(section.new)), *_operations(section.pieces)])
     heading = f"index {old_id}..{new_id}\nGIT binary patch\n{kind} {len(payload)}\n"
     return b"".join([_header(section), heading.encode(), *_rows(zlib.compress(payload, 9)), b"\n"])
 

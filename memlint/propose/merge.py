@@ -161,18 +161,14 @@ def _additions(
 
 
 def _links(tree: Tree, note: Note, duplicate: Note, survivor: Note) -> list[Lead]:
-    return sorted(
-        Lead(
-            link.span,
-            (
-                survivor.path if path == duplicate.path else path or link.target,
-                note.document.text[link.target_span.end : link.span.end].strip("])>`"),
-            ),
-            folded(note.document[link.label_span].strip("`")) not in map(folded, (link.target, paths.name_of(path))),
-        )
-        for link, _, path, *_ in tree.references(note)
-        if link.kind in ("wiki", "markdown", "mem")
-    )
+    found = []
+    for link, _, path, *_ in tree.references(note):
+        if link.kind in ("wiki", "markdown", "mem"):
+            file = survivor.path if path == duplicate.path else path or link.target
+            rest = note.document.text[link.target_span.end : link.span.end].strip("])>`")
+            label = folded(note.document[link.label_span].strip("`"))
+            found.append(Lead(link.span, (file, rest), label not in map(folded, (link.target, paths.name_of(path)))))
+    return sorted(found)
 
 
 def _within(links: list[Lead], span: Span) -> list[Lead]:
@@ -183,9 +179,8 @@ def _within(links: list[Lead], span: Span) -> list[Lead]:
 def _is_only_links(document: Document, block: Block, links: list[Lead]) -> bool:
     if not links or block.kind not in ("Paragraph", "Item"):
         return False
-    gaps = zip(
-        (link.span.end for link in links), [*(link.span.start for link in links[1:]), block.span.end], strict=True
-    )
+    ends = [*(link.span.start for link in links[1:]), block.span.end]
+    gaps = zip((link.span.end for link in links), ends, strict=True)
     return bool(_LIST_OPENING.fullmatch(document.text, block.span.start, links[0].span.start)) and all(
         start <= end and _LIST_GAP.fullmatch(document.text, start, end) for start, end in gaps
     )
@@ -196,14 +191,9 @@ def _with_only(
 ) -> str:
     """A list of links with some left out. Each that stays keeps the separator after it."""
     following = {link: after.span.start for link, after in pairwise(links)}
-    parts = [Span(link.span.start, following[link]) for link in kept[:-1]]
-    parts = [
-        Span(block.span.start, links[0].span.start),
-        *parts,
-        kept[-1].span,
-        Span(links[-1].span.end, block.span.end),
-    ]
-    return "".join(_carried(document, part, rebased) for part in parts)
+    opening, closing = Span(block.span.start, links[0].span.start), Span(links[-1].span.end, block.span.end)
+    middle = [Span(link.span.start, following[link]) for link in kept[:-1]]
+    return "".join(_carried(document, part, rebased) for part in (opening, *middle, kept[-1].span, closing))
 
 
 def _carried(document: Document, span: Span, rebased: list[tuple[Span, str]]) -> str:

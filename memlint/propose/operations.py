@@ -11,9 +11,8 @@ from memlint.fixes.confirmation import set_reviewed
 from memlint.fixes.names import followed_name, notes_named, set_name
 from memlint.fixes.retire import archive, archive_path, entry_removals
 from memlint.fixes.rewrite import unlink
-from memlint.graph import Note, Reference, Tree, Via
+from memlint.graph import Note, Reference, Tree, Via, is_private
 from memlint.graph.conflicts import has_conflict
-from memlint.graph.privacy import is_private
 from memlint.grouping import by_key
 from memlint.model import Edit, Fix, Move, Span, Withheld
 from memlint.propose.arguments import (
@@ -28,7 +27,7 @@ from memlint.propose.arguments import (
 from memlint.propose.draft import Draft, Unencodable
 from memlint.propose.merge import carried_over
 from memlint.propose.plan import Plan, Step, step_for
-from memlint.propose.relink import Relinked, dead_link_edits, place_of, relink, untouched_references
+from memlint.propose.relink import Relinked, place_of, relink, revived, untouched_references
 from memlint.propose.respelling import case_cautions
 from memlint.rules import Rule
 from memlint.wording import counted, listing
@@ -39,32 +38,30 @@ _ASKED = "you asked for it"
 
 class Operations:
     def __init__(self, analysis: Analysis) -> None:
-        self._project, self._masker, self._draft = analysis.project, analysis.masker, Draft(analysis)
-        self._start = self._draft
+        self._masker = analysis.masker
+        self._start = self._draft = Draft(analysis)
         self._steps: list[Step] = []
 
     def rename(self, old: str, new: str) -> None:
-        if folder := find_folder(self._project, self._draft, old):
+        if folder := find_folder(self._draft, old):
             self._rename_folder(*folder, new)
             return
-        tree, note = chosen = find_movable(self._project, self._draft, old)
-        target = new_path(self._project, chosen, new)
+        tree, note = chosen = find_movable(self._draft, old)
+        target = new_path(self._draft, chosen, new)
         is_link = tree.snapshot.link_target(note.path) is not None
         if is_link and paths.folder_of(target) != note.folder:
             raise MemlintError(f"--rename: {note.path} is a symlink, which would break in another folder")
-        edits: tuple[Edit, ...] = ()
         name = followed_name(tree, note, target)
-        if name:
-            if named := notes_named(tree, name):
-                raise MemlintError(f"--rename: {named[0]} has the name `{name}` already")
-            edits = (set_name(note, name),)
+        if name and (named := notes_named(tree, name)):
+            raise MemlintError(f"--rename: {named[0]} has the name `{name}` already")
+        edits = (set_name(note, name),) if name else ()
         title = f"Rename {note.inner_path} to {paths.below(target, tree.root)}"
         is_folder = not new.lower().endswith((".md", "/")) and paths.without_md(target) in tree.snapshot.folders
         cautions = (f"`{new}` is also a folder; to move the note into it, write `{new}/`",) * is_folder
         self._take("--rename", Fix(title, _ASKED, True, edits, (Move(note.path, target),), cautions=cautions))
 
     def _rename_folder(self, tree: Tree, folder: str, new: str) -> None:
-        target, snapshot = new_folder(self._project, tree, folder, new), tree.snapshot
+        target, snapshot = new_folder(self._draft, tree, folder, new), tree.snapshot
         moves = tuple(Move(path, target + path[len(folder) :]) for path in snapshot.under(folder))
         for source, _ in moves:
             if source not in tree.files or snapshot.link_target(source) is not None:
@@ -77,28 +74,26 @@ class Operations:
 
     def relink(self, target: str, name: str) -> None:
         try:
-            new_target = find_target(self._project, self._draft, name)
+            new_target = find_target(self._draft, name)
         except MemlintError as error:
             raise MemlintError(f"--relink takes the dead target first, then a note that exists: {error}") from None
         note = self._draft.notes.get(new_target)
         # Whoever types a note's `name:` wants the links to say that.
         via: Via | None = "name" if note and note.document.name == name != note.stem else None
-        edits, cautions = dead_link_edits(self._draft, dead_target(self._project, self._draft, target), new_target, via)
-        if not edits:
+        fix = revived(self._draft, dead_target(self._draft, target), new_target, via).as_fix()
+        if not fix.edits:
             raise MemlintError(
                 f"--relink: no dead link names `{target}`; `memlint --select links,index -q` lists those that are"
             )
-        self._take(
-            "--relink", Fix(f"Point links to `{target}` at {new_target}", _ASKED, True, edits, cautions=cautions)
-        )
+        self._take("--relink", fix._replace(title=f"Point links to `{target}` at {new_target}", evidence=_ASKED))
 
     def archive(self, name: str) -> None:
-        tree, note = find_movable(self._project, self._draft, name)
+        tree, note = find_movable(self._draft, name)
         self._take("--archive", self._archiving(tree, note)._replace(title=f"Archive {note.inner_path}"))
 
     def merge(self, duplicate_name: str, survivor_name: str) -> None:
-        tree, duplicate = find_movable(self._project, self._draft, duplicate_name)
-        other_tree, survivor = find_note(self._project, self._draft, survivor_name)
+        tree, duplicate = find_movable(self._draft, duplicate_name)
+        other_tree, survivor = find_note(self._draft, survivor_name)
         if duplicate.source == survivor.source:
             raise MemlintError("--merge: those are the same note")
         if tree is not other_tree:
@@ -119,12 +114,12 @@ class Operations:
         self._take("--merge", fix, {duplicate.path: survivor.path})
 
     def delete(self, name: str, unlinks: bool, repoint: str | None) -> None:
-        tree, note = find_movable(self._project, self._draft, name, needs_text=False)
+        tree, note = find_movable(self._draft, name, needs_text=False)
         if tree.profile.never_deletes:
             raise MemlintError(f"--delete: {tree.profile.name} never deletes a note; use `--archive`")
         fix = _removal(tree, note)
         if repoint is not None:
-            target = find_note(self._project, self._draft, repoint).note
+            target = find_note(self._draft, repoint).note
             if target is note:
                 raise MemlintError("--repoint: that is the note being deleted")
             self._take("--delete", fix, {note.path: target.path})
@@ -141,7 +136,7 @@ class Operations:
 
     def confirm(self, *names: str) -> None:
         """Several at once, since a clean-up confirms most of a tree and each step reads the trees again."""
-        chosen = [find_note(self._project, self._draft, name) for name in names]
+        chosen = [find_note(self._draft, name) for name in names]
         fixes, standing = [], _findings_in(self._draft, {each.note.path for each in chosen})
         for tree, note in {each.note.source: each for each in chosen}.values():
             if note.unreadable:
@@ -167,10 +162,9 @@ class Operations:
         ]
 
     def _archiving(self, tree: Tree, note: Note) -> Fix:
-        fix = Withheld("it is archived already") if note.is_archived else archive(tree, note, _ASKED)
         move = Fix("", "", True, moves=(Move(note.path, archive_path(tree, note)),))
-        if not note.is_archived and (obstacle := self._draft.obstacle(move)):
-            fix = Withheld(obstacle)
+        obstacle = "it is archived already" if note.is_archived else self._draft.obstacle(move)
+        fix = Withheld(obstacle) if obstacle else archive(tree, note, _ASKED)
         if isinstance(fix, Withheld):
             raise MemlintError(f"cannot archive {note.path}: {fix.reason}")
         return fix
@@ -197,7 +191,7 @@ class Operations:
         self._advance(flag, draft, [fix, link_fix])
 
     def _advance(self, flag: str, draft: Draft, fixes: list[Fix]) -> None:
-        written = [*draft.changed, *draft.removed, *(edit.text for fix in fixes for edit in fix.edits)]
+        written = [*draft.changed, *draft.removed, *(text for fix in fixes for text in fix.texts)]
         if self._masker.found_in("\n".join(written)):
             raise MemlintError(
                 f"{flag}: the patch would have to repeat a secret. Redact it first, or rename the file with `git mv`."
@@ -211,7 +205,7 @@ class Operations:
             f"afterwards `{rule}` gives {counted(count, f'more {level}')}"
             for (rule, level), count in (after - before).items()
         )
-        cautions = (*case_cautions(self._project, self._draft), *added)
+        cautions = (*case_cautions(self._draft), *added)
         return Plan(self._draft, [*self._steps, Step(Fix("", "", True, cautions=cautions), "", ())], [])
 
 
@@ -219,13 +213,12 @@ def _harms(draft: Draft) -> Counter[tuple[str, str]]:
     def is_teams(tree: Tree, rule: Rule) -> bool:
         return rule.id in tree.settings.conventions.rules
 
-    def may_be_error(tree: Tree, rule: Rule) -> bool:
+    def is_watched(tree: Tree, rule: Rule) -> bool:
         usual = tree.profile.severities.get(rule.id, rule.severity)
-        return rule.may_be_error or "error" in (rule.severity, tree.settings.severities.get(rule.id, usual))
+        is_error = "error" in (rule.severity, tree.settings.severities.get(rule.id, usual))
+        return is_error or rule.may_be_error or is_teams(tree, rule)
 
-    found = check(
-        draft.trees, lambda tree, rule: None if may_be_error(tree, rule) or is_teams(tree, rule) else ()
-    ).found
+    found = check(draft.trees, lambda tree, rule: None if is_watched(tree, rule) else ()).found
     harms = (each for each in found if each.severity == "error" or is_teams(each.tree, each.rule))
     return Counter((each.rule.id, each.severity) for each in harms)
 
@@ -248,10 +241,8 @@ def _as_text(note: Note, reference: Reference) -> list[Edit]:
     """A file name that stays in an index would still be read as an entry, so it loses its extension."""
     link, edits = reference.link, unlink(note, reference)
     label = note.document[link.label_span].rstrip("`*")
-    names_the_file = link.kind not in ("definition", "import", "citation") and paths.name_of(
-        label.lstrip("`*")
-    ) == paths.name_of(link.target)
-    if names_the_file and paths.is_markdown(label):
+    names_the_file = paths.name_of(label.lstrip("`*")) == paths.name_of(link.target)
+    if link.kind not in ("definition", "import", "citation") and names_the_file and paths.is_markdown(label):
         end = link.label_span.start + len(label)
         edits.append(Edit(note.path, Span(end - len(".md"), end), ""))
     return edits

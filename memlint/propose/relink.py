@@ -7,8 +7,8 @@ from memlint import paths
 from memlint.errors import MemlintError
 from memlint.fixes.entry_removal import remove_entry
 from memlint.fixes.rewrite import carried_anchor, repoint
-from memlint.graph import Note, Reference, Role, Status, Tree, Via
-from memlint.graph.entries import is_main_link_of_line, is_redundant
+from memlint.graph import Note, Reference, Role, Status, Tree, Via, is_main_link_of_line
+from memlint.graph.entries import is_redundant
 from memlint.grouping import by_key
 from memlint.model import Edit, Fix
 from memlint.parse.spans import SpanSet
@@ -46,6 +46,12 @@ class Relinked:
         else:
             self.stuck[place] = f"its syntax cannot name {target}"
 
+    def redirected(self, tree: Tree, note: Note, reference: Reference, target: str) -> None:
+        """Adds the cautions for a link that now leads to another note."""
+        self.cautions += carried_anchor(tree, note, reference.link, target)
+        if target == note.path:
+            self.cautions.append(f"{place_of(note, reference)} now links to its own note")
+
     @property
     def breakage(self) -> str:
         """Empty if every link can follow."""
@@ -77,9 +83,7 @@ def relink(draft: Draft, fixes: Sequence[Fix], redirects: Mapping[str, str] | No
             continue
         result.follow(after, note, after.files.get(new_path) or _moved(note, new_path), reference, target)
         if path in redirects and reference.resolves:
-            result.cautions += carried_anchor(after, note, reference.link, target)
-            if target == note.path:
-                result.cautions.append(f"{place_of(note, reference)} now links to its own note")
+            result.redirected(after, note, reference, target)
     return result
 
 
@@ -120,12 +124,9 @@ def _may_exist_unseen(tree: Tree, reference: Reference) -> bool:
     return reference.status is Status.UNJUDGED
 
 
-def dead_link_edits(
-    draft: Draft, is_meant: Callable[[Reference], bool], target: str, via: Via | None
-) -> tuple[tuple[Edit, ...], tuple[str, ...]]:
-    """Edits that send the dead references which are meant to `target`, and cautions."""
-    edits: list[Edit] = []
-    cautions: list[str] = []
+def revived(draft: Draft, is_meant: Callable[[Reference], bool], target: str, via: Via | None) -> Relinked:
+    """Sends the dead references that are meant to `target`."""
+    result = Relinked()
     indexes_with_line: set[str] = set()
     for tree, note, reference in untouched_references(draft, []):
         link = reference.link
@@ -141,8 +142,6 @@ def dead_link_edits(
         own = own or repoint(tree, note, link, target, via)
         if own is None:
             raise MemlintError(f"--relink: the link at {place_of(note, reference)} cannot name {target} in its syntax")
-        edits += own
-        cautions += carried_anchor(tree, note, link, target)
-        if target == note.path:
-            cautions.append(f"{place_of(note, reference)} now links to its own note")
-    return tuple(edits), tuple(cautions)
+        result.edits += own
+        result.redirected(tree, note, reference, target)
+    return result

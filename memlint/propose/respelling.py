@@ -40,16 +40,16 @@ def ignores_case(project: Project, change: Respelling) -> bool:
     return git is not None and git.run("config", "--type=bool", "--default=false", "core.ignorecase").strip() == b"true"
 
 
-def case_cautions(project: Project, draft: Draft) -> tuple[str, ...]:
+def case_cautions(draft: Draft) -> tuple[str, ...]:
     """Refuses a change of case that would fail here, and cautions against one that would fail elsewhere."""
     if (change := respelling_in(draft)) is None:
         return ()
     what = f"{change.old} and {change.new} differ only in case"
-    if not ignores_case(project, change):
+    if not ignores_case(draft.project, change):
         return (f"{what}, so a patch for this does not apply on Windows or macOS",)
     advice = "Give each operation its own patch, and run `git add --all` after each."
     if change.is_same_file:
-        advice = "Go through another name, from the top folder:\n" + "\n".join(_detour(project, change))
+        advice = "Go through another name, from the top folder:\n" + "\n".join(_detour(draft.project, change))
     raise MemlintError(f"--rename: {what}, which git cannot follow in one step here. {advice}")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from memlint import paths
 from memlint.engine.analysis import Analysis
-from memlint.engine.check import RawFinding, check
+from memlint.engine.check import RawFinding, check, only
 from memlint.graph import Tree
 from memlint.grouping import by_key, grouped
 from memlint.model import SEVERITIES
@@ -32,33 +32,35 @@ class Review:
         steps = by_key((path, step) for step in self._plan.steps for path in step.files)
         # The first line is a comment, so a byte-order mark that a shell adds hides nothing.
         opening = [f"memlint proposes {self.headline()}.", *self._remaining_secrets()]
-        opening += [f"Read it, then: {apply_command}", *self._remarks()]
-        # A caution may be the only place that still has some text, so it is never cut.
-        parts = [self._comments(opening), self._comments(self._cautions(), is_whole=True), self._comments(self._rest())]
+        opening.append(f"Read it, then: {apply_command}")
+        if sum(bool(step.fix_id) for step in self._plan.steps) > 1:
+            opening.append("To take fewer, pass the ids below to --only or --skip, or use --interactive.")
+        parts = [self._comments(opening)]
+        if cautions := dict.fromkeys(f"  - {each}" for step in self._plan.steps for each in step.fix.cautions):
+            # A caution may be the only place that still has some text, so it is never cut.
+            parts.append(self._comments(["", "Check:", *cautions], is_whole=True))
+        if leftovers := self._plan.leftovers:
+            parts.append(self._comments(["", f"Left for a person ({len(leftovers):,}):", *self.left(leftovers)]))
         writer = SectionWriter(self._analysis)
         for section in self.sections:
             preview, body = writer.write(section)
-            listed = [
-                f"  - {_reason(step, section)}" for step in steps.get(section.old_path or section.new_path or "", ())
-            ]
+            own = steps.get(section.old_path or section.new_path or "", ())
+            listed = [f"  - {_reason(step, section)}" for step in own]
             parts += [self._comments(["", _caption(section), *listed, *preview]), body]
         return b"".join(parts)
 
     def headline(self) -> str:
         fixes = [step for step in self._plan.steps if step.origin]
         unsafe = sum(not step.fix.safe for step in fixes)
-        what = (
-            counted(len(fixes), "change")
-            if any(step.is_operation for step in fixes)
-            else counted(len(fixes), "fix", "fixes")
-        )
+        nouns = ("change", "changes") if any(step.is_operation for step in fixes) else ("fix", "fixes")
+        what = counted(len(fixes), *nouns)
         return f"{what} to {counted(len(self.sections), 'file')}" + (f", {unsafe:,} of them unsafe" if unsafe else "")
 
     def _remaining_secrets(self) -> Iterator[str]:
         """Whatever narrowed the patch, since one that mends something beside a key looks like a clean-up."""
         trees = self._plan.draft.trees
         left = _secrets_in(trees)
-        found = list(map(_place, left))
+        found = list(map(finding_place, left))
         # A value that the patch redacts may also stand where no rule looks, or with no keyword to give it away.
         if redacted := _values(_secrets_in(self._analysis.trees)) - _values(left):
             searches = [Recurrences(tree, also=tree.instructions) for tree in trees]
@@ -68,18 +70,6 @@ class Review:
             verb = "remains" if len(found) == 1 else "remain"
             places = listing(list(dict.fromkeys(found)), _MOST_PLACES)
             yield f"{counted(len(found), 'secret')} {verb} after this patch, at {places}."
-
-    def _remarks(self) -> Iterator[str]:
-        if sum(bool(step.fix_id) for step in self._plan.steps) > 1:
-            yield "To take fewer, pass the ids below to --only or --skip, or use --interactive."
-
-    def _cautions(self) -> Iterator[str]:
-        if cautions := dict.fromkeys(caution for step in self._plan.steps for caution in step.fix.cautions):
-            yield from ("", "Check:", *(f"  - {caution}" for caution in cautions))
-
-    def _rest(self) -> Iterator[str]:
-        if leftovers := self._plan.leftovers:
-            yield from ("", f"Left for a person ({len(leftovers):,}):", *self.left(leftovers))
 
     def left(self, leftovers: list[Leftover]) -> Iterator[str]:
         for rule, own in grouped(sorted(leftovers, key=_urgency), lambda each: each.found.rule.id).items():
@@ -94,7 +84,7 @@ class Review:
 
 
 def _secrets_in(trees: list[Tree]) -> list[RawFinding]:
-    return check(trees, lambda tree, rule: None if rule.id in _SECRET_RULES else (), despite_flags=True).found
+    return check(trees, only(_SECRET_RULES), despite_flags=True).found
 
 
 def _values(found: list[RawFinding]) -> set[str]:
@@ -106,9 +96,9 @@ def _urgency(leftover: Leftover) -> tuple[int, str, bool]:
     return SEVERITIES.index(leftover.found.severity), leftover.found.rule.id, not leftover.reason
 
 
-def _place(found: RawFinding) -> str:
-    path, note = found.problem.path, found.tree.file(found.problem.path)
-    return f"{path}:{note.document.lines.number(found.problem.span.start) if note else 1}"
+def finding_place(found: RawFinding) -> str:
+    note = found.tree.file(found.problem.path)
+    return note.place(found.problem.span.start) if note else f"{found.problem.path}:1"
 
 
 def _described(leftover: Leftover) -> str:
@@ -117,7 +107,7 @@ def _described(leftover: Leftover) -> str:
         remark = DECLINED if leftover.reason == DECLINED else f"Withheld: {leftover.reason}."
     else:
         remark = "--unsafe-fixes has a fix." if leftover.needs_unsafe else problem.next_step()
-    return f"{_place(leftover.found)} [{rule.id}] {leftover.found.what} {remark}"
+    return f"{finding_place(leftover.found)} [{rule.id}] {leftover.found.what} {remark}"
 
 
 def _caption(section: Section) -> str:
@@ -134,8 +124,5 @@ def _reason(step: Step, section: Section) -> str:
         reason = f"{paths.name_of(step.about)}: {reason}"
     if step.is_operation:
         return f"{reason} [{step.origin}]"
-    return (
-        f"{step.fix_id[:ID_LENGTH]} {reason} [{step.origin}, {'safe' if step.fix.safe else 'UNSAFE'}]"
-        if step.origin
-        else reason
-    )
+    safety = "safe" if step.fix.safe else "UNSAFE"
+    return f"{step.fix_id[:ID_LENGTH]} {reason} [{step.origin}, {safety}]" if step.origin else reason

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from memlint.detect.hit import sensitive_spans
 from memlint.detect.literals import is_key
@@ -13,9 +12,10 @@ from memlint.engine.masking import hits_without_tree, with_lines_cut
 from memlint.graph import Privacy
 from memlint.parse.document import Document
 from memlint.propose.draft import Draft
-from memlint.propose.gitpatch import Section, binary_section, blob_id, hunks, text_section
+from memlint.propose.gitpatch import Section, binary_section, hunks, text_section
 from memlint.propose.pieces import Piece, assembled
-from memlint.source.snapshot import REGULAR, SYMLINK
+from memlint.source.blobs import blob_id
+from memlint.source.snapshot import SYMLINK
 
 _MOST_PREVIEWED_LINES = 40
 # Bytes that would act on a terminal or a CI log if the patch were printed there.
@@ -24,26 +24,16 @@ _LONG_WORD = re.compile(r"\w[\w+/-]{15,}+", re.ASCII)
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}")
 
 
-class Written(NamedTuple):
-    # Comment lines for a reader who cannot read the body.
-    preview: list[str]
-    body: bytes
-
-
 def sections_of(draft: Draft) -> list[Section]:
     snapshot = draft.original
 
-    def mode(path: str | None, is_executable: bool = False) -> str:
-        if path is None:
-            return "100755" if is_executable else REGULAR
+    def mode(path: str) -> str:
         return snapshot.modes[path] if snapshot.link_target(path) is None else SYMLINK
 
     changed = [
-        Section(
-            change.origin, path, mode(change.origin, change.is_executable), change.original, change.data, change.pieces
-        )
-        for path, change in draft.changed.items()
-        if change.origin != path or change.data != change.original
+        Section(origin, path, mode(origin) if origin else new_mode, original, data, pieces)
+        for path, (origin, original, pieces, data, new_mode) in draft.changed.items()
+        if origin != path or data != original
     ]
     removed = [Section(path, None, mode(path), data, b"", ()) for path, data in draft.removed.items()]
     # A removal comes before the note that takes its name.
@@ -52,11 +42,12 @@ def sections_of(draft: Draft) -> list[Section]:
 
 class SectionWriter:
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self._masker = analysis, analysis.masker
+        self._analysis, self._masker, self._project = analysis, analysis.masker, analysis.project
 
-    def write(self, section: Section) -> Written:
+    def write(self, section: Section) -> tuple[list[str], bytes]:
+        """Comment lines for a reader who cannot read the body, and the body."""
         if section.old == section.new:
-            return Written([], text_section(section))
+            return [], text_section(section)
         old, new = (self._analysis.documents[data] for data in (section.old, section.new))
         keys = self._possible_keys(section, old)
         if keys or self._sensitive(old) or self._sensitive(new) or self._masker.continues_redaction(new.text):
@@ -64,15 +55,15 @@ class SectionWriter:
         elif old.encoding.is_wide or old.is_binary or _ACTIVE.search(text := text_section(section)):
             reason = "This section is binary, since the file has bytes that are not plain text."
         else:
-            return Written([], text)
+            return [], text
         changes = list(self.changed_lines(section.old, section.new, hidden=keys)) if section.new_path else []
         preview = [f"  {reason} Its changes:", *changes] if changes else [f"  {reason}"]
-        return Written(preview, binary_section(self._as_git_reads(section), self._hash_name))
+        return preview, binary_section(self._as_git_reads(section), self._null_id)
 
     @cached_property
-    def _hash_name(self) -> str:
-        git = self._analysis.project.workspace.git
-        return git.hash_name() if git else "sha1"
+    def _null_id(self) -> str:
+        git = self._project.workspace.git
+        return "0" * (64 if git and git.hash_name() == "sha256" else 40)
 
     def _sensitive(self, document: Document) -> list[tuple[int, int]]:
         trees = self._analysis.trees
@@ -101,17 +92,12 @@ class SectionWriter:
 
     def _as_git_reads(self, section: Section) -> Section:
         """Under `autocrlf` or `eol`, `git apply` turns the file to LF before it checks and patches it."""
-        git, path = self._analysis.project.workspace.git, section.old_path
-        if (
-            git is None
-            or path is None
-            or b"\r\n" not in section.old
-            or self._analysis.project.request.source == "staged"
-        ):
+        git, path = self._project.workspace.git, section.old_path
+        if git is None or path is None or b"\r\n" not in section.old or self._project.request.source == "staged":
             return section
         cleaned = section.old.replace(b"\r\n", b"\n")
         read_as = git.run("hash-object", "--stdin", f"--path={path}", data=section.old).decode().strip()
-        if read_as != blob_id(cleaned, self._hash_name):
+        if read_as != blob_id(cleaned, like=read_as):
             return section
         returns = [match.start() for match in re.finditer(b"\r\n", section.old)]
         pieces = [_without_returns(piece, returns) for piece in section.pieces]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from memlint import doubts, paths
 from memlint.fixes.names import free_name, set_name
-from memlint.fixes.rewrite import carried_anchor, repoint, spelling, unlink, whole_lines
+from memlint.fixes.rewrite import carried_anchor, in_syntax_of, repoint, spelling, unlink, whole_lines
 from memlint.graph import LikelyTargets, Note, Privacy, Reference, Tree
 from memlint.graph.likely_targets import LikelyTarget
 from memlint.graph.note import Role
@@ -100,8 +100,7 @@ def _suggestions(tree: Tree, note: Note, reference: Reference, otherwise: str) -
             return "The index has no `name:` and cannot be linked; write its name as plain text."
         if (target := tree.files.get(hints[0])) and not target.document.name:
             return f"`{target.inner_path}` has no `name:`; give it one, and link to that."
-    forms = {"wiki": "[[{}]]", "mem": "mem://{}" if link.is_url else "mem:{}"}.get(link.kind, "{}")
-    options = [forms.format(text) if (text := spelling(tree, note, link, path)) else path for path in hints]
+    options = [in_syntax_of(link, text) if (text := spelling(tree, note, link, path)) else path for path in hints]
     if not options:
         return otherwise.capitalize()
     question = f"Did you mean {listing(options, len(options), 'or')}?"

@@ -16,19 +16,6 @@ from memlint.wording import close_match, listing, nearest
 FAIL_ON = (*SEVERITIES, "never")
 # Too many to name in a message.
 _LISTED_BY = {"rule": "`memlint --list-rules`", "limit": "docs/config.md"}
-LAYER_KEYS = (
-    "profile",
-    "select",
-    "extend-select",
-    "ignore",
-    "exclude",
-    "allow",
-    "denied-terms-file",
-    "instruction-files",
-    "severity",
-    "limits",
-    "conventions",
-)
 
 
 class Layer(NamedTuple):
@@ -52,6 +39,9 @@ class Layer(NamedTuple):
             extend_select=self.extend_select if tree.extend_select is None else None,
             ignore=self.ignore if tree.ignore is None else None,
         )
+
+
+LAYER_KEYS = tuple(field.replace("_", "-") for field in Layer._fields)
 
 
 class Config(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memlint.errors import MemlintError
 from memlint.model import Severity
@@ -31,8 +31,8 @@ class Settings(NamedTuple):
     # Enabled rules that a profile, the config or a flag asked for, and those of them named by their own id.
     asked_for: frozenset[str]
     named: frozenset[str]
-    # What the profile and the config enable, whatever the flags say.
-    configured: frozenset[str]
+    # The enabled rules, and those that only a flag turns off.
+    despite_flags: frozenset[str]
     # From the config; these win over a profile's and a problem's own.
     severities: Mapping[str, Severity]
     limits: Limits
@@ -54,6 +54,10 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
 
     Within a layer, a rule id wins over its family, and ignoring wins over selecting.
     """
+
+    def latest(field: str) -> Any:
+        return next((value for layer in reversed(layers) if (value := getattr(layer, field)) is not None), None)
+
     conventions = Conventions()
     for layer in layers:
         conventions = layer.conventions.over(conventions)
@@ -62,9 +66,6 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
     named: set[str] = set()
     severities: dict[str, Severity] = {}
     limits = {**profile.limits, **system_limits}
-    exclude: tuple[str, ...] = ()
-    allow: tuple[str, ...] = ()
-    terms_file = None
     configured = frozenset(enabled)
     for layer in layers:
         configured = frozenset(enabled)
@@ -79,21 +80,18 @@ def combine(profile: Profile, system_limits: Mapping[str, int], layers: Sequence
         for name in sorted(layer.severity, key=lambda name: name not in catalog.families):
             severities.update(dict.fromkeys(catalog.expand(name), layer.severity[name]))
         limits.update(layer.limits)
-        exclude = exclude if layer.exclude is None else layer.exclude
-        allow = allow if layer.allow is None else layer.allow
-        terms_file = terms_file if layer.denied_terms_file is None else layer.denied_terms_file
     return Settings(
         profile,
         frozenset(enabled),
         frozenset(asked_for & enabled),
         frozenset(named & enabled),
-        configured,
+        configured | enabled,
         severities,
         Limits(**limits),
-        exclude,
-        allow,
-        terms_file,
-        next((layer.instruction_files for layer in reversed(layers) if layer.instruction_files is not None), ()),
+        latest("exclude") or (),
+        latest("allow") or (),
+        latest("denied_terms_file"),
+        latest("instruction_files") or (),
         conventions,
     )
 

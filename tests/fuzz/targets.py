@@ -147,7 +147,7 @@ def edits(data):
             assert text == expected
     section = Section("a.md", "a.md", "100644", data, new, pieces)
     assert apply_hunks(data, text_section(section)) == new
-    ((kind, payload),) = binary_blocks(binary_section(section, "sha1"))
+    ((kind, payload),) = binary_blocks(binary_section(section, "0" * 40))
     assert (apply_delta(data, payload) if kind == "delta" else payload) == new
 
 
