@@ -92,7 +92,7 @@ class Timeline:
 
     def text_after(self, commit: Commit, path: str) -> str:
         if commit == UNCOMMITTED or not self.repository:
-            return "".join(text for _, text in texts_of(self.snapshot, [path] * (path in self.snapshot.modes)))
+            return "".join(text for _, text in texts_of(self.snapshot, [path]))
         return self.text(self.repository.history.version(path, commit))
 
     def changes_to(self, path: str) -> Iterator[tuple[Commit, str]]:

@@ -86,7 +86,7 @@ def _sheets(analysis: Analysis, trees: list[Tree], timeline: Timeline) -> Iterat
             own = by_page.get(page, [])
             note, is_changed = page.note, page.note.document not in scene.tree.change.earlier(page.note)
             if project.is_named(note.path) and (own or is_changed):
-                path, document = analysis.masker.path(project.workspace.shown(note.path)), note.document
+                path, document = analysis.shown(note.path), note.document
                 review = page.reviewed, page.is_edited_since_review
                 sheet = Sheet(path, document.lines.total, document.size, *review, _leads(own, analysis.masker))
                 yield sum(scores_of(own).values()), sheet
@@ -155,5 +155,5 @@ def _unread(analysis: Analysis) -> Iterator[str]:
     project = analysis.project
     notes = (note for tree in analysis.trees for note in tree.files.values() if note.role is Role.LIVE)
     if unread := [note.path for note in notes if note.unreadable and project.is_named(note.path)]:
-        names = listing([analysis.masker.path(project.workspace.shown(path)) for path in unread])
+        names = listing([analysis.shown(path) for path in unread])
         yield f"The audit leaves out {counted(len(unread), 'note')} that it cannot read: {names}. A lint says why."

@@ -13,9 +13,7 @@ def explain_failure(error: BaseException, arguments: Sequence[str] = ()) -> None
     if isinstance(error, MemlintError | OSError):
         from memlint.engine.masking import mask_unknown
 
-        cause = (
-            str(error) if isinstance(error, MemlintError) else f"{error.filename or 'system call'}: {error.strerror}"
-        )
+        cause = f"{error.filename or 'system call'}: {error.strerror}" if isinstance(error, OSError) else str(error)
         if isinstance(error, MissingPath):
             from memlint.cli.slips import path_hint
 

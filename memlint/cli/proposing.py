@@ -3,11 +3,11 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable
-from typing import NamedTuple
 
 from memlint import paths, wording
 from memlint.cli.arguments import Operation
 from memlint.cli.interactive import Interview
+from memlint.cli.streams import deliver, say
 from memlint.engine.analysis import Analysis
 from memlint.engine.reporting import no_tree_notice
 from memlint.errors import MemlintError
@@ -25,16 +25,11 @@ _MOST_NAMED = 10
 _INIT = Operation("--init", ())
 
 
-class Proposal(NamedTuple):
-    patch: bytes
-    summary: list[str]
-
-
-def make_proposal(analyses: list[Analysis], options: Namespace) -> Proposal:
+def prepare_proposal(analyses: list[Analysis], options: Namespace) -> Callable[[], None]:
+    """Makes the patch, and returns what writes it."""
     if len(analyses) > 1:
         raise MemlintError("--propose writes one patch for one root; run it once for each of these PATHs")
     analysis = analyses[0]
-    masker = analysis.masker
     try:
         plan, remarks = _plan(analysis, options), list[str]()
         if _INIT in options.operations:
@@ -42,12 +37,20 @@ def make_proposal(analyses: list[Analysis], options: Namespace) -> Proposal:
 
             plan, remarks = with_set_up(plan, analysis)
     except MemlintError as error:
-        raise MemlintError(masker.text(str(error))) from None
+        raise MemlintError(analysis.masker.text(str(error))) from None
     review = Review(plan, analysis)
     command = _apply_command(analysis, options.output)
     analysis.project.request.on_progress("writing the patch")
     summary = (*_summary(analysis, plan, review, command), *_one_command(plan.leftovers), *remarks)
-    return Proposal(review.patch(command), [masker.text(line) for line in summary])
+    patch = review.patch(command)
+
+    def write() -> None:
+        deliver(patch, options.output)
+        if not options.quiet:
+            for line in summary:
+                say(analysis.masker.text(line))
+
+    return write
 
 
 def _plan(analysis: Analysis, options: Namespace) -> Plan:

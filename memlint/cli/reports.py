@@ -22,64 +22,50 @@ def prepare(analyses: list[Analysis], options: Namespace, said: list[str]) -> Ca
     named = (*(flags.select or ()), *(flags.extend_select or ()))
     style = text.Style(verbose=options.verbose, quiet=options.quiet, named=named, counts_old=not options.pre_commit)
     report = _report(analyses, options, style)
-    command = _patch_command(analyses[0].project, options, report)
-    style = style._replace(propose=command, narrowed_to=_narrowed_to(analyses))
-    unsaid = report._replace(notices=tuple(each for each in report.notices if each not in said))
+    command, colour = _patch_command(analyses[0].project, options, report), wants_colour(options.color, options.output)
+    style = style._replace(propose=command, narrowed_to=_narrowed_to(analyses), colour=colour)
+    instead: Callable[[], None] | None = partial(_draw, analyses, options) if options.graph else None
     if options.propose:
-        from memlint.cli.proposing import make_proposal
+        from memlint.cli.proposing import prepare_proposal
 
-        proposal = make_proposal(analyses, options)
+        instead = prepare_proposal(analyses, options)
     if options.summary or "summary" in dict(options.report):
         from memlint.cli.summaries import write_summary
         from memlint.output.summary import markdown
         from memlint.overview.state import summary_of
 
         summary = summary_of(analyses)
+        instead = partial(write_summary, summary, options) if options.summary else instead
     if options.audit:
         from memlint.audit.worksheet import worksheet_of
         from memlint.cli.auditing import write_audit
 
-        worksheet = worksheet_of(analyses)
-
-    if report.failed and analyses[0].project.request.commit_of == "paths":
-        unsaid = unsaid._replace(notices=(*unsaid.notices, _ONLY_NAMED_FILES))
+        instead = partial(write_audit, worksheet_of(analyses), analyses, options)
 
     def write() -> int:
         for name, file in options.report:
             own_style = style._replace(colour=wants_colour(options.color, file))
-            content = markdown.render(summary) if name == "summary" else _rendered(name, report, own_style)
-            deliver(content, file)
-        if _replaces_report(options) and not options.quiet:
+            deliver(markdown.render(summary) if name == "summary" else _rendered(name, report, own_style), file)
+        if instead is None:
+            notices = [each for each in report.notices if each not in said]
+            if report.failed and analyses[0].project.request.commit_of == "paths":
+                notices.append(_ONLY_NAMED_FILES)
+            return _print_report(report._replace(notices=tuple(notices)), options, style)
+        if not options.quiet:
             for notice in (each.masker.text(notice) for each in analyses for notice in each.notices):
                 if notice not in said:
                     say(mask_unknown(notice))
-        if (options.summary or options.audit) and not (options.quiet or any(each.trees for each in analyses)):
-            say(mask_unknown(no_tree_notice(analyses[0].project)))
-        if options.propose:
-            deliver(proposal.patch, options.output)
-            for line in [] if options.quiet else proposal.summary:
-                say(line)
-            return 0
-        if options.summary:
-            write_summary(summary, options)
-            return 0
-        if options.audit:
-            write_audit(worksheet, analyses, options)
-            return 0
-        if options.graph:
-            return _draw(analyses, options)
-        return _print_report(unsaid, options, style._replace(colour=wants_colour(options.color, options.output)))
+            if (options.summary or options.audit) and not any(each.trees for each in analyses):
+                say(mask_unknown(no_tree_notice(analyses[0].project)))
+        instead()
+        return 0
 
     return write
 
 
-def _replaces_report(options: Namespace) -> bool:
-    return bool(options.propose or options.summary or options.audit or options.graph)
-
-
 def _report(analyses: list[Analysis], options: Namespace, style: text.Style) -> Report:
     formats = {name for name, _ in options.report} - {"summary"}
-    if not _replaces_report(options):
+    if not (options.propose or options.summary or options.audit or options.graph):
         formats.add(options.format or "text")
     if formats == {"text"}:
         return report_of(analyses, printed=partial(text.printed, style=style), counts_old=style.counts_old)
@@ -114,11 +100,7 @@ def _narrowed_to(analyses: list[Analysis]) -> tuple[str, ...]:
     """The PATHs, if they leave out a part of a tree that was read."""
     if all(each.project.is_named(tree.root) for each in analyses for tree in each.trees):
         return ()
-    return tuple(
-        each.masker.path(each.project.workspace.shown(path)) or "."
-        for each in analyses
-        for path in each.project.workspace.named
-    )
+    return tuple(each.shown(path) or "." for each in analyses for path in each.project.workspace.named)
 
 
 def _rendered(name: str, report: Report, style: text.Style) -> str:
@@ -137,7 +119,7 @@ def _print_report(report: Report, options: Namespace, style: text.Style) -> int:
     return int(report.failed)
 
 
-def _draw(analyses: list[Analysis], options: Namespace) -> int:
+def _draw(analyses: list[Analysis], options: Namespace) -> None:
     from memlint.output.mermaid import render
     from memlint.overview.link_graph import link_graphs
 
@@ -145,4 +127,3 @@ def _draw(analyses: list[Analysis], options: Namespace) -> int:
     if not graphs:
         say(no_tree_notice(analyses[0].project))
     deliver(render(graphs), options.output)
-    return 0

@@ -32,6 +32,10 @@ class Analysis:
     def masker(self) -> Masker:
         return Masker(self.trees, [tree for base in self.bases for tree in base.trees])
 
+    def shown(self, path: str) -> str:
+        """A path of the snapshot as the user would write it, masked."""
+        return self.masker.path(self.project.workspace.shown(path))
+
     def trees_of(self, snapshot: Snapshot) -> list[Tree]:
         """The trees that the PATHs touch, as they are in the project's snapshot or in a draft of it."""
         project = self.project

@@ -44,10 +44,8 @@ def build_tree(
             return Role.INVISIBLE
         return Role.ARCHIVED if is_backup or is_archived(inner_path) else Role.LIVE
 
-    roles = {member: role_of(member) for member in found}
-    roles = {
-        member: role for member, role in roles.items() if role is not Role.EXCLUDED or paths.is_markdown(member.path)
-    }
+    wanted = (each for each in found if paths.is_markdown(each.path) or not settings.excludes(each.path))
+    roles = {member: role_of(member) for member in wanted}
     if exceeds(len(roles), settings.limits.max_files):
         raise MemlintError(
             f"{root or '.'} holds {len(roles):,} files, over the limit of {settings.limits.max_files:,}. "
@@ -73,10 +71,6 @@ def build_tree(
     if not all_roots[root].owns_only_listed:
         return tree
     # A word that happens to be some file's stem does not make a note of it.
-    listed = {
-        path
-        for path, entries in tree.index.listed.items()
-        if any(each.reference.link.kind != "stem" for each in entries)
-    }
-    own = [note for note in notes if note is tree.index.root or note.path in listed]
+    named = {path for path, own in tree.index.listed.items() if any(each.reference.link.kind != "stem" for each in own)}
+    own = [note for note in notes if note is tree.index.root or note.path in named]
     return Tree(root, own, snapshot, settings, facts, Surroundings(root, all_roots, snapshot, settings, documents))

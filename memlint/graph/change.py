@@ -51,11 +51,8 @@ class Change:
         gone = self._bases[0].snapshot.modes.keys() - current.modes.keys()
         gone |= {folder for path in gone for folder in paths.ancestors(path) if folder not in current.folders}
         # In a merge, what one parent had removed already is not this change's doing.
-        return {
-            path
-            for path in gone
-            if current.find(path) is None and all(base.snapshot.find(path) for base in self._bases)
-        }
+        gone = {path for path in gone if current.find(path) is None}
+        return {path for path in gone if all(base.snapshot.find(path) for base in self._bases)}
 
     @property
     def snapshots(self) -> Sequence[Snapshot]:

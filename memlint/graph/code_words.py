@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from memlint.caching import cached_method
@@ -66,10 +67,7 @@ class HeldWords:
 
     @cached_property
     def _held(self) -> set[str]:
-        found: set[str] = set()
-        for words in self._by_file.values():
-            found.update(words.split())
-        return found
+        return set(chain.from_iterable(map(str.split, self._by_file.values())))
 
     @cached_property
     def _by_file(self) -> dict[str, str]:

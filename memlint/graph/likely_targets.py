@@ -63,11 +63,8 @@ class LikelyTargets:
         name = folded(_last_segment(reference.link.target))
         if not found and not self._names_other_place(reference):
             # `step-2` is no misspelling of `step-3`.
-            keys = (
-                key
-                for key, percent in self._closest(name)
-                if percent >= _CLOSE_PERCENT and _DIGITS.findall(key) == _DIGITS.findall(name)
-            )
+            near = (key for key, percent in self._closest(name) if percent >= _CLOSE_PERCENT)
+            keys = (key for key in near if _DIGITS.findall(key) == _DIGITS.findall(name))
             found = list({path for key in keys for path in self._by_folded[key]} - {note.path})
         return LikelyTarget(found[0], "it is the only note whose name is nearly the same") if len(found) == 1 else None
 
@@ -76,7 +73,9 @@ class LikelyTargets:
         name = _last_segment(reference.link.target)
         if self._names_other_place(reference) or not name:
             return [], ""
-        found = self._tree.resolver.by_stem.get(paths.without_md(name)) or self._attachments(name)
+        found = self._tree.resolver.by_stem.get(paths.without_md(name))
+        if not found and not paths.is_markdown(name):
+            found = [path for path in self._tree.snapshot.by_name.get(name, ()) if path in self._tree.files]
         evidence = "it is the only note with that file name"
         if not found:
             found = self._by_folded.get(folded(name), [])
@@ -138,13 +137,6 @@ class LikelyTargets:
         named_folders = set(link.target.split("/")[:-1]) - {"..", ".", ""}
         is_common = paths.stem_of(link.target).lower() in COMMON_STEMS
         return is_common or not named_folders <= self._folder_names
-
-    def _attachments(self, name: str) -> list[str]:
-        return [
-            path
-            for path in self._tree.snapshot.by_name.get(name, ())
-            if path in self._tree.files and not paths.is_markdown(path)
-        ]
 
     def _renamed(
         self, note: Note, reference: Reference, renames: "Renames | PastRenames", only_certain: bool = False

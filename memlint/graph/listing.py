@@ -1,7 +1,6 @@
 """Which notes the index lists, read as generously as a person would, and whether listing them is the tree's habit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -48,11 +47,7 @@ class Listing:
         entries = index.read(note) if not note.is_archived and index.may_list(note) else []
         if not index.fills(note, len({note.document.lines.number(each.reference.link.span.start) for each in entries})):
             return set()
-        return {
-            each.reference.path
-            for each in entries
-            if each.reference.resolves and each.reference.path in self._tree.files
-        }
+        return {each.reference.path for each in entries if each.reference.resolves} & self._tree.files.keys()
 
     @cached_property
     def _covered(self) -> set[str]:
@@ -61,20 +56,15 @@ class Listing:
         found: set[str] = set()
         for path in self._index.entries:
             for group in covered_groups(tree, tree.files[path], required):
-                listings = self._before(group) or [Listed.BY_NAME * (note.path in self._named) for note in group]
+                before = [listed for note in group if (listed := tree.change.listing(note)) is not None]
+                listings = before or [Listed.BY_NAME if note.path in self._named else Listed.NO for note in group]
                 if len(group) < len(required) and 2 * listings.count(Listed.BY_NAME) <= len(listings):
                     found.update(note.path for note in group)
         return found
 
-    def _before(self, notes: Iterable[Note]) -> Sequence[int]:
-        return [listed for note in notes if (listed := self._tree.change.listing(note)) is not None]
-
-    def pointed_at_by(self, note: Note) -> Note | None:
-        """A listed note that has a line for this one, as an index would: an item with its link and a summary."""
-        return self._pointers.get(note.path)
-
     @cached_property
-    def _pointers(self) -> dict[str, Note]:
+    def pointers(self) -> dict[str, Note]:
+        """By path, a listed note that has a line for it, as an index would: an item with its link and a summary."""
         found = {}
         for host in self._tree.live:
             lines = f"\n{host.document.text}" if host.path in self._named else ""
@@ -117,10 +107,8 @@ class Listing:
         document, entries = root.document, index.entries[root.path]
         if "index" in document.title.lower() and any(each.reference.resolves for each in entries):
             return False
-        if all(
-            block.kind == "Heading" or document[block.span].lstrip().startswith("<!--")
-            for block in document.outline.blocks
-        ):
+        blocks = (block for block in document.outline.blocks if block.kind != "Heading")
+        if all(document[block.span].lstrip().startswith("<!--") for block in blocks):
             return False
         if layout_lines := document.layout.listings:
             naming = {entry.passage for entry in entries}

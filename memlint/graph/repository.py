@@ -132,9 +132,8 @@ class Repository:
         kept = sum(new + file[len(old) :] in self.snapshot.modes for file in files)
         if paths.name_of(old) == paths.name_of(new):
             return 2 * kept >= len(files)
-        return paths.folder_of(old) == paths.folder_of(new) and 2 * kept >= max(
-            len(files), len(self.snapshot.under(new))
-        )
+        is_beside = paths.folder_of(old) == paths.folder_of(new)
+        return is_beside and 2 * kept >= max(len(files), len(self.snapshot.under(new)))
 
     @cached_property
     def code(self) -> "CodeWords":

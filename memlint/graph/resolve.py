@@ -200,16 +200,11 @@ class Resolver:
     def _attachments(self, note: Note, target: str) -> list[str]:
         """`[[diagram.png]]`, or a file named by its whole path."""
         if "/" in target:
-            spellings = (
-                paths.join(folder, name)
-                for folder in (self._root, note.folder, "")
-                for name in (target, f"{target}.md")
+            folders, names = (self._root, note.folder, ""), (target, f"{target}.md")
+            found = filter(
+                None, (self._snapshot.find(paths.join(folder, name)) for folder in folders for name in names)
             )
-            return [
-                path
-                for path in map(self._snapshot.find, spellings)
-                if path in self._snapshot.modes and path and self._is_visible(path)
-            ][:1]
+            return [path for path in found if path in self._snapshot.modes and self._is_visible(path)][:1]
         return self._attachments_by_name.get(self._cased(target), [])[:1]
 
     @cached_property

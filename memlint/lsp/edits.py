@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import starmap
 
 from lsprotocol import types
 
@@ -104,29 +105,24 @@ def workspace_edit(view: View, fixes: Sequence[Fix], abilities: Abilities) -> ty
     written += [new.path for fix in fixes for new in fix.new_files]
     if view.is_secret("\n".join(written)) or not all(view.may_name(path) for fix in fixes for path in fix.paths):
         raise MemlintError("The edit would have to repeat a secret. Redact it first.")
-    edits = list(_text_edits(view, fixes))
+    edits = dict(_text_edits(view, fixes))
     operations = [operation for fix in fixes for operation in _file_operations(view, fix)]
     if not abilities.document_changes and not operations:
-        return types.WorkspaceEdit(changes={each.text_document.uri: _plain(each) for each in edits})
+        return types.WorkspaceEdit(changes={address.uri: own for address, own in edits.items()})
     kinds = {each.kind for each in operations if not isinstance(each, types.TextDocumentEdit)}
     # Neovim lists the operations that it knows without claiming `documentChanges`, which carries them.
     if not kinds <= {each.value for each in abilities.resource_operations or ()}:
         raise MemlintError("This editor cannot move files for a server. Use `memlint --propose --rename OLD NEW`.")
-    return types.WorkspaceEdit(document_changes=[*edits, *operations])
+    return types.WorkspaceEdit(document_changes=[*starmap(_document_edit, edits.items()), *operations])
 
 
-def _plain(edit: types.TextDocumentEdit) -> list[types.TextEdit]:
-    return [each for each in edit.edits if isinstance(each, types.TextEdit)]
-
-
-def _text_edits(view: View, fixes: Sequence[Fix]) -> Iterator[types.TextDocumentEdit]:
-    for note, replacements in Draft(view.analysis).replacements(fixes):
+def _text_edits(view: View, fixes: Sequence[Fix]) -> Iterator[tuple[Address, list[types.TextEdit]]]:
+    for note, own in Draft(view.analysis).replacements(fixes):
         if note.shared or note.document.encoding.has_stray_bytes:
             raise MemlintError(f"{note.path} is a symlink out of the tree, or is not UTF-8. Change it by hand.")
         line_end = line_end_of(note.document.data, note.document.encoding)
         address = view.address(note.path if view.address(note.path).version is not None else note.source)
-        edits = [types.TextEdit(view.range(note, span), text.replace("\n", line_end)) for span, text in replacements]
-        yield _document_edit(address, edits)
+        yield address, [types.TextEdit(view.range(note, span), text.replace("\n", line_end)) for span, text in own]
 
 
 def _document_edit(address: Address, edits: Sequence[types.TextEdit]) -> types.TextDocumentEdit:

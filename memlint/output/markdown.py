@@ -16,21 +16,17 @@ _CONFIDENCE = {True: "High: `--propose` fixes it", False: "Medium: needs `--unsa
 
 
 def render(report: Report) -> str:
-    blocks = ["## memlint", _totals(report)]
-    if report.findings:
-        blocks.append(
-            "\n".join(
-                f"- {code_span(rule)}: {counted(count, _NOUNS[severity])}" + f", {fixable:,} fixable" * bool(fixable)
-                for severity, rule, count, fixable in rule_counts(report.findings)
-            )
-        )
-    blocks += [f"Note: {_prose(notice)}" for notice in report.notices]
+    counts = (
+        f"- {code_span(rule)}: {counted(count, _NOUNS[severity])}" + f", {fixable:,} fixable" * bool(fixable)
+        for severity, rule, count, fixable in rule_counts(report.findings)
+    )
+    blocks = ["## memlint", _totals(report), "\n".join(counts), *(f"Note: {_prose(each)}" for each in report.notices)]
     if report.findings:
         blocks.append(table(COLUMNS, map(_cells, by_cause(most_severe_first(report.findings)))))
     if report.skipped:
         blocks.append("Rules that did not run, or only in part:")
         blocks.append("\n".join(f"- {code_span(rule)}: {_prose(reason)}" for rule, reason in report.skipped))
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _totals(report: Report) -> str:

@@ -48,9 +48,8 @@ def _arrow(kind: str, is_dead: bool, count: int = 1) -> str:
 def _notes(graph: LinkGraph, prefix: str) -> Iterator[str]:
     names = {node: f"{prefix}{number}" for number, node in enumerate(graph.nodes)}
     for node, name in names.items():
-        yield _node(
-            name, _label(node.label) + (f" ({node.kind})" if node.kind in ("dead", "orphan") else ""), node.kind
-        )
+        remark = f" ({node.kind})" if node.kind in ("dead", "orphan") else ""
+        yield _node(name, _label(node.label) + remark, node.kind)
     for source, target, kind in graph.edges:
         yield f"{names[source]} {_arrow(kind, target.kind == 'dead')} {names[target]}"
 
@@ -60,10 +59,10 @@ def _group_of(nodes: list[Node]) -> dict[Node, str]:
     is_flat = 2 * sum("/" not in node.label for node in nodes) > len(nodes)
 
     def key(node: Node) -> str:
-        if node.kind == "index" and "/" not in node.label:
-            return "indexes"
         if "/" in node.label:
             return node.label.rpartition("/")[0] + "/"
+        if node.kind == "index":
+            return "indexes"
         return re.split(r"[-_ .]", node.label)[0] + "…" if is_flat else "top level"
 
     keys = {node: key(node) for node in nodes}
@@ -79,12 +78,9 @@ def _groups(graph: LinkGraph, prefix: str) -> Iterator[str]:
     dead = Counter(group_of[edge.source] for edge in graph.edges if edge.target.kind == "dead")
     names = {group: f"{prefix}{number}" for number, group in enumerate(sorted(sizes))}
     for group, name in names.items():
-        facts = [counted(sizes[group], "note"), *([counted(orphans[group], "orphan")] if orphans[group] else [])]
-        yield _node(
-            name,
-            f"{_label(group)} ({', '.join(facts)})",
-            "index" if group == "indexes" else "orphan" if orphans[group] else "",
-        )
+        facts = counted(sizes[group], "note") + f", {counted(orphans[group], 'orphan')}" * bool(orphans[group])
+        kind = "index" if group == "indexes" else "orphan" if orphans[group] else ""
+        yield _node(name, f"{_label(group)} ({facts})", kind)
         if dead[group]:
             yield f"{name} {_arrow('', True)} {_node(f'{name}d', counted(dead[group], 'dead link'), 'dead')}"
     between = Counter(key for edge in graph.edges if (key := _between(edge, group_of)))

@@ -10,9 +10,10 @@ from urllib.parse import quote
 import sarif_om as om
 
 from memlint import __version__
+from memlint.grouping import by_key
 from memlint.output.escaping import inert_prose, json_document, shortened
 from memlint.output.ordering import most_severe_first
-from memlint.report import Finding, FixSummary, Region, RelatedLocation, Report
+from memlint.report import Finding, FixSummary, Region, Report
 from memlint.rules import RULES
 from memlint.wording import counted
 
@@ -124,25 +125,20 @@ def _result(finding: Finding, rule_index: int, baseline_state: str | None) -> om
         # GitHub shows a related location only where the message links to it.
         links = (f"[{_escaped(f'`{place.path}:{place.line}`')}]({number})" for number, place in related)
         text += f" See {', '.join(links)}."
-    region = _region(Region(finding.line, finding.column, finding.end_line, finding.end_column))
+    places = [
+        _location(path, om.Region(start_line=line), id=number, message=_message(message) if message else None)
+        for number, (path, line, message) in related
+    ]
     return om.Result(
         rule_id=finding.rule,
         rule_index=rule_index,
         level=_LEVELS[finding.severity],
         message=om.Message(text=text),
-        locations=[om.Location(physical_location=_physical_location(finding.path, region))],
-        related_locations=[_related_location(number, place) for number, place in related] or None,
+        locations=[_location(finding.path, _region(finding))],
+        related_locations=places or None,
         partial_fingerprints={FINGERPRINT_KEY: finding.fingerprint},
         baseline_state=baseline_state,
         fixes=[_fix(finding.fix)] if finding.fix and _is_expressible(finding.fix) else None,
-    )
-
-
-def _related_location(number: int, place: RelatedLocation) -> om.Location:
-    return om.Location(
-        id=number,
-        physical_location=_physical_location(place.path, om.Region(start_line=place.line)),
-        message=_message(place.message) if place.message else None,
     )
 
 
@@ -153,10 +149,10 @@ def _is_expressible(fix: FixSummary) -> bool:
 
 
 def _fix(fix: FixSummary) -> om.Fix:
-    by_path: dict[str, list[om.Replacement]] = {}
-    for path, region, text in fix.replacements:
-        replacement = om.Replacement(deleted_region=_region(region), inserted_content=om.ArtifactContent(text=text))
-        by_path.setdefault(path, []).append(replacement)
+    by_path = by_key(
+        (path, om.Replacement(deleted_region=_region(region), inserted_content=om.ArtifactContent(text=text)))
+        for path, region, text in fix.replacements
+    )
     return om.Fix(
         description=_message(fix.title if fix.safe else f"Unsafe, review first: {fix.title}"),
         artifact_changes=[
@@ -167,8 +163,8 @@ def _fix(fix: FixSummary) -> om.Fix:
     )
 
 
-def _physical_location(path: str, region: om.Region) -> om.PhysicalLocation:
-    return om.PhysicalLocation(artifact_location=_artifact(path), region=region)
+def _location(path: str, region: om.Region, **more: object) -> om.Location:
+    return om.Location(physical_location=om.PhysicalLocation(artifact_location=_artifact(path), region=region), **more)
 
 
 def _artifact(path: str) -> om.ArtifactLocation:
@@ -181,7 +177,7 @@ def _artifact(path: str) -> om.ArtifactLocation:
     return om.ArtifactLocation(uri=uri)
 
 
-def _region(region: Region) -> om.Region:
+def _region(region: Region | Finding) -> om.Region:
     return om.Region(
         start_line=region.line, start_column=region.column, end_line=region.end_line, end_column=region.end_column
     )

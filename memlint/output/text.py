@@ -142,9 +142,8 @@ def _table(findings: Sequence[Finding], style: Style) -> str:
     lines = ["That is a sample. All findings, by rule:"]
     for severity, rule, count, _ in rule_counts(findings):
         lines.append(f"{count:>7,}  {style.paint(severity, f'{severity:<7}')}  {rule}")
-    return "\n".join(
-        [*lines, "Show them with --verbose, or one a line with --quiet. Narrow them with --select RULE or a PATH."]
-    )
+    lines.append("Show them with --verbose, or one a line with --quiet. Narrow them with --select RULE or a PATH.")
+    return "\n".join(lines)
 
 
 def _counted_rules(rules: list[str]) -> str:
@@ -166,11 +165,8 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     if style.narrowed_to:
         yield f"Findings are shown only for {printable(listing(style.narrowed_to))}."
     notes = counted(sum(tree.notes for tree in report.trees), "note")
-    where = (
-        f"{printable(report.trees[0].root)} ({report.trees[0].profile} profile)"
-        if len(report.trees) == 1
-        else counted(len(report.trees), "tree")
-    )
+    first, *others = report.trees
+    where = counted(len(report.trees), "tree") if others else f"{printable(first.root)} ({first.profile} profile)"
     totals = [
         style.paint(severity, counted(total, f"{'new ' * bool(report.since)}{severity}"))
         for severity in ("error", "warning")

@@ -124,10 +124,9 @@ def _paired(rules: list[_Said], gained: list[_Said]) -> Iterator[tuple[_Said, _S
     offers: list[tuple[float, bool, int, int]] = []
     for number, rule in enumerate(rules):
         for scope, cutoff in ((rule.place[0], _ALIKE), (None, _ALIKE_ELSEWHERE)):
-            for wording, score in (
-                neighbours[scope].closest(_wording(rule), cutoff, _TRIED) if scope in wordings else ()
-            ):
-                offers.append((-score, scope is None, number, wordings[scope][wording]))
+            if scope in wordings:
+                closest = neighbours[scope].closest(_wording(rule), cutoff, _TRIED)
+                offers += ((-score, scope is None, number, wordings[scope][wording]) for wording, score in closest)
         if rule.place in in_place:
             offers.append((0, False, number, in_place[rule.place]))
     chosen: dict[int, _Said] = {}

@@ -9,8 +9,7 @@ from memlint.errors import MemlintError
 from memlint.overview.counting import masked
 from memlint.overview.figures import ConfigChange
 from memlint.project.project import Project
-from memlint.project.user_files import read_named_config_in, read_project_config
-from memlint.rules import RULE_NAMES
+from memlint.project.user_files import config_from, read_project_config
 from memlint.settings.config import Config
 from memlint.settings.conventions import Conventions
 from memlint.source.snapshot import Snapshot
@@ -38,9 +37,9 @@ def _config_at_base(project: Project, base: Snapshot) -> Config | None:
         return None
     try:
         if not (named := project.request.config_file):
-            return read_project_config(project.home, base, RULE_NAMES)
+            return read_project_config(project.home, base)
         path = project.workspace.path_of(os.path.join(project.request.cwd, named))
-        return read_named_config_in(base, path, RULE_NAMES) if path and path in project.snapshot.modes else None
+        return config_from(base.read(path) or b"", path) if path and path in project.snapshot.modes else None
     except MemlintError:
         # The change mends a config that could not be used, so all of it is new.
         return Config()

@@ -9,7 +9,6 @@ from memlint.project.request import Request
 from memlint.project.roots import find_roots, holds_markdown, missing_trees, unlisted_trees, with_earlier, with_named
 from memlint.project.user_files import read_denied_terms, read_named_config, read_project_config
 from memlint.project.workspace import Workspace, find_workspaces
-from memlint.rules import RULE_NAMES
 from memlint.settings.config import Config
 from memlint.settings.limits import Limits
 from memlint.source.ancestry import merge_base
@@ -121,10 +120,10 @@ def _with_ignored_paths(snapshot: DiskSnapshot, workspace: Workspace, home: str)
 
 def _config(request: Request, workspace: Workspace, snapshot: Snapshot, home: str) -> Config:
     if request.config_file:
-        config = read_named_config(request.config_file, request.cwd, RULE_NAMES, request.unsaved)
+        config = read_named_config(request.config_file, request.cwd, request.unsaved)
     else:
         is_staged = request.source == "staged" and not workspace.is_outside
-        config = read_project_config(home, snapshot if is_staged else None, RULE_NAMES, request.unsaved)
+        config = read_project_config(home, snapshot if is_staged else None, request.unsaved)
     # The config's paths mean nothing outside its repository.
     return config._replace(trees={}, top=config.top._replace(exclude=None)) if workspace.is_outside else config
 

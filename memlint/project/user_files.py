@@ -1,10 +1,11 @@
 """The files in which a user tells memlint what to do: the config, and the denied terms."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from memlint.errors import MemlintError
 from memlint.parse.encoding import decode
+from memlint.rules import RULE_NAMES
 from memlint.settings.config import Config, parse_config
 from memlint.source.files import read_file
 from memlint.source.native import to_native
@@ -15,20 +16,18 @@ from memlint.systems.locations import CONFIG_FILES
 TERMS_READ: dict[str, tuple[str, ...]] = {}
 
 
-def read_named_config(file: str, cwd: str, rule_names: Collection[str], unsaved: Mapping[str, bytes]) -> Config:
+def read_named_config(file: str, cwd: str, unsaved: Mapping[str, bytes]) -> Config:
     data = _read(os.path.join(cwd, file), unsaved)
     if data is None:
         raise MemlintError(f"--config: {file}: no such file")
-    return parse_config(_text(data, file), file, rule_names)
+    return config_from(data, file)
 
 
-def read_named_config_in(snapshot: Snapshot, path: str, rule_names: Collection[str]) -> Config:
-    return parse_config(_text(snapshot.read(path) or b"", path), path, rule_names)
+def config_from(data: bytes, name: str) -> Config:
+    return parse_config(_text(data, name), name, RULE_NAMES)
 
 
-def read_project_config(
-    root: str, staged: Snapshot | None, rule_names: Collection[str], unsaved: Mapping[str, bytes] | None = None
-) -> Config:
+def read_project_config(root: str, staged: Snapshot | None, unsaved: Mapping[str, bytes] | None = None) -> Config:
     """From git's index when `staged` is given, else from the disk."""
     for name in CONFIG_FILES:
         data = staged.read(name) if staged else _read(os.path.join(root, name), unsaved)
@@ -37,7 +36,7 @@ def read_project_config(
         text = _text(data, name)
         # A fault in a pyproject.toml that is not about memlint is another tool's to report.
         if name != "pyproject.toml" or "memlint" in text:
-            return parse_config(text, name, rule_names)
+            return parse_config(text, name, RULE_NAMES)
     return Config()
 
 

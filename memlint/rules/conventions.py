@@ -125,12 +125,8 @@ def _is_value(written: str, value: Value) -> bool:
 def _built_in_fields(tree: Tree, note: Note) -> Results:
     document = note.document
     kind, field = document.frontmatter.value("type"), document.frontmatter.field("type")
-    missing = [
-        key
-        for key, value in (("name", document.name), ("description", document.description), ("type", kind))
-        if not value
-    ]
-    if missing:
+    values = {"name": document.name, "description": document.description, "type": kind}
+    if missing := [key for key, value in values.items() if not value]:
         what = f"This note has no {listing(missing, joiner='or')}."
         step = f"Add {'it' if len(missing) == 1 else 'them'} to the frontmatter."
         fix = None if document.name or document.frontmatter.displaced else partial(_add_name, tree, note)

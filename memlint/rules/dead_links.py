@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 from memlint import doubts, paths
 from memlint.fixes.names import free_name, set_name
 from memlint.fixes.rewrite import carried_anchor, in_syntax_of, repoint, spelling, unlink, whole_lines
-from memlint.graph import LikelyTargets, Note, Privacy, Reference, Tree
+from memlint.graph import LikelyTargets, Note, Privacy, Reference, Role, Status, Tree
 from memlint.graph.likely_targets import LikelyTarget
-from memlint.graph.note import Role
-from memlint.graph.resolve import Status
 from memlint.model import Doubt, Edit, Fix, Offer, Problem, Span, Withheld
 from memlint.parse.cues import Kind
 from memlint.parse.document import Document
@@ -93,8 +91,8 @@ def advice(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
 
 
 def _suggestions(tree: Tree, note: Note, reference: Reference, otherwise: str) -> str:
-    link = reference.link
-    hints = tree.derived(LikelyTargets).hints(note, reference)
+    link, likely = reference.link, tree.derived(LikelyTargets)
+    hints = likely.hints(note, reference)
     if tree.profile.wikilinks == "name" and link.kind == "wiki" and hints:
         if tree.index.root and hints[0] == tree.index.root.path:
             return "The index has no `name:` and cannot be linked; write its name as plain text."
@@ -104,13 +102,11 @@ def _suggestions(tree: Tree, note: Note, reference: Reference, otherwise: str) -
     if not options:
         return otherwise.capitalize()
     question = f"Did you mean {listing(options, len(options), 'or')}?"
-    likely = tree.derived(LikelyTargets)
     # The command moves other notes' links too, so it must not name a second best.
     if hints[0] in tree.snapshot.modes and not (likely.strong(note, reference) or likely.is_most_like(note, reference)):
         words = " ".join(map(shell_word, (_relink_name(reference), hints[0] if "/" in hints[0] else f"./{hints[0]}")))
-        question += (
-            f" `memlint --propose --relink {words}` sends every such link {'to the first' if hints[1:] else 'there'}."
-        )
+        where = "to the first" if hints[1:] else "there"
+        question += f" `memlint --propose --relink {words}` sends every such link {where}."
     return f"{question} If not, {otherwise}"
 
 
@@ -127,11 +123,12 @@ def _alternatives(tree: Tree, note: Note, reference: Reference) -> dict[str, Fix
     link, found = reference.link, {}
     for path in tree.derived(LikelyTargets).hints(note, reference):
         if edits := repoint(tree, note, link, path):
-            cautions = carried_anchor(tree, note, link, path)
-            found[path] = Fix(
-                f"Point `{link.target}` at `{edits[0].text}`", "you chose it", True, tuple(edits), cautions=cautions
-            )
+            found[path] = _pointing(link, edits, "you chose it", carried_anchor(tree, note, link, path))
     return found
+
+
+def _pointing(link: Link, edits: list[Edit], evidence: str, cautions: tuple[str, ...]) -> Fix:
+    return Fix(f"Point `{link.target}` at `{edits[0].text}`", evidence, True, tuple(edits), cautions=cautions)
 
 
 def link_problem(
@@ -188,13 +185,11 @@ def repointing(tree: Tree, note: Note, reference: Reference) -> Offer:
                 "Obsidian resolves wikilinks by file name: if this folder is also a vault, the new link breaks there",
             )
     edits = repoint(tree, note, link, meant.path)
-    if edits is None and not is_safe:
-        return None
     if edits is None:
         is_shared = target and len(tree.resolver.by_name.get(target.document.name, ())) > 1
-        return Withheld(_NAME_IS_SHARED if is_shared else f"this kind of link cannot name {meant.path}")
-    fix = Fix(f"Point `{link.target}` at `{edits[0].text}`", meant.evidence, True, tuple(edits), cautions=cautions)
-    return doubts.doubted(fix, [] if is_safe else [doubts.RESEMBLANCE])
+        reason = _NAME_IS_SHARED if is_shared else f"this kind of link cannot name {meant.path}"
+        return Withheld(reason) if is_safe else None
+    return doubts.doubted(_pointing(link, edits, meant.evidence, cautions), [] if is_safe else [doubts.RESEMBLANCE])
 
 
 def _naming(tree: Tree, note: Note, reference: Reference, target: Note, evidence: str) -> Fix | Withheld:

@@ -28,7 +28,7 @@ def habits_budget(tree: Tree, note: Note) -> tuple[dict[str, int], dict[str, int
     return measures, {"bytes": tree.limits.habits_bytes, "rules": tree.limits.habits_rules}
 
 
-@HABITS.note_rule("error", "note", judges_whole_note=True)
+@HABITS.note_rule("error", "note", where=is_habits, judges_whole_note=True)
 def habits_over_budget(tree: Tree, note: Note) -> Results:
     """`HABITS.md` is over 8,000 bytes or 24 rules.
 
@@ -43,8 +43,6 @@ def habits_over_budget(tree: Tree, note: Note) -> Results:
         ==> .memory/HABITS.md <==
         - **Habit number {1..24}.**
     """
-    if not is_habits(tree, note):
-        return
     measures, limits = habits_budget(tree, note)
     if over := {name: limit for name, limit in limits.items() if exceeds(measures[name], limit)}:
         what = f"This file has {against_limits(measures, over)}."

@@ -1,6 +1,7 @@
 """A rule is a generator with a docstring. Its family registers it under its function's name."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import wraps
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from memlint.graph import Note, Tree
@@ -37,6 +38,9 @@ class Usage(NamedTuple):
     whole: Collection[tuple[str, str]]
 
 
+Audit = Callable[[Tree, Usage], Iterable[Problem]]
+
+
 class Rule(NamedTuple):
     id: str
     family: str
@@ -69,7 +73,7 @@ class Rule(NamedTuple):
     # More problems of a base, which a problem of this rule only continues.
     also_old: Callable[[Tree, Note], Iterable[Problem]] | None = None
     # Runs in place of `check`, after all other rules.
-    audit: Callable[[Tree, Usage], Iterable[Problem]] | None = None
+    audit: Audit | None = None
 
     @property
     def identity(self) -> str:
@@ -118,7 +122,14 @@ class Family:
 
     def tree_rule(self, severity: Severity, scope: Scope, **traits: Any) -> Callable[[TreeCheck], None]:
         """A rule that is called once for a tree."""
-        return lambda check: self._register(check, check, severity, scope, traits)
+
+        def register(check: TreeCheck) -> None:
+            if (rule_id := check.__name__.replace("_", "-")) in RULES:
+                raise ValueError(f"two rules are named {rule_id}")
+            docstring = check.__doc__ or ""
+            RULES[rule_id] = Rule(rule_id, self.name, severity, scope, docstring, check, **self._traits | traits)
+
+        return register
 
     def note_rule(
         self,
@@ -132,35 +143,18 @@ class Family:
         """A rule that is called for each note of `among` for which `where` holds."""
 
         def register(check: NoteCheck) -> None:
+            @self.tree_rule(severity, scope, **traits)
+            @wraps(check)
             def check_each(tree: Tree, focus: Focus) -> Results:
                 for note in in_focus(among(tree), focus) + (instructions_in(tree, focus) if reads_instructions else []):
                     if where is None or where(tree, note):
                         yield from check(tree, note)
 
-            self._register(check, check_each, severity, scope, traits)
-
         return register
 
-    def audit_rule(
-        self, severity: Severity, **traits: Any
-    ) -> Callable[[Callable[[Tree, Usage], Iterable[Problem]]], None]:
+    def audit_rule(self, severity: Severity, **traits: Any) -> Callable[[Audit], None]:
         """A rule about what suppression comments did to the others."""
-        return lambda audit: self._register(audit, lambda tree, focus: (), severity, "tree", traits | {"audit": audit})
-
-    def _register(
-        self,
-        function: Callable[..., object],
-        check: TreeCheck,
-        severity: Severity,
-        scope: Scope,
-        traits: dict[str, Any],
-    ) -> None:
-        rule_id = function.__name__.replace("_", "-")
-        if rule_id in RULES:
-            raise ValueError(f"two rules are named {rule_id}")
-        RULES[rule_id] = Rule(
-            rule_id, self.name, severity, scope, function.__doc__ or "", check, **self._traits | traits
-        )
+        return lambda audit: self.tree_rule(severity, "tree", audit=audit, **traits)(wraps(audit)(lambda *_: ()))
 
 
 LINKS, INDEX, SIZE = Family("links"), Family("index"), Family("size")

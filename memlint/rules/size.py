@@ -1,7 +1,7 @@
 """Files that have outgrown what an agent loads."""
 
-from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from memlint import doubts
 from memlint.graph import Note, Role, Tree
@@ -24,6 +24,7 @@ from memlint.wording import against_limits, listing
 
 # Shrinking from too large to merely over budget is not a new finding.
 _INDEX_SIZE = "index-size"
+_SHORTEN = "Shorten it, or move sections into sub-indexes."
 
 
 def _root_size(tree: Tree) -> tuple[Note, IndexSize] | None:
@@ -67,7 +68,7 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
         ==> .memory/MEMORY-releases.md <==
         - Release fact {1..60}
     """
-    found = tree.derived(_root_size)
+    found = _root_size(tree)
     if not found or not found[1].over or not (lines := excess_lines(tree, found[0])):
         return
     from memlint.fixes.index_split import split_index
@@ -77,7 +78,6 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
     dropped = unloaded_lines(tree, root)
     lost = list(dict.fromkeys(each.link.target for each in entries_only_in(tree, root, dropped)))
     including = f", including {listing(lost, 5)}" if lost else ""
-    step = "Shorten it, or move sections into sub-indexes."
     reasons: list[Doubt] = []
     if importer := whole_importer(tree):
         what = f"The index has {excess}. {_cost(importer)}"
@@ -95,7 +95,7 @@ def index_too_large(tree: Tree, focus: Focus) -> Results:
         lines[0][0],
         "",
         what,
-        step,
+        _SHORTEN,
         partial(split_index, tree, root),
         doubts=reasons,
         # To drop the import is to cut the index, though it has not grown.
@@ -118,35 +118,29 @@ def index_over_budget(tree: Tree, focus: Focus) -> Results:
         ==> .memory/MEMORY.md <==
         - Build fact {1..100}
     """
-    found = tree.derived(_root_size)
+    found = _root_size(tree)
     if not found or found[1].over:
         return
     root, size = found
-    near = near_limits(size, tree.limits)
-    step = "Shorten it, or move sections into sub-indexes."
-    if near:
+    if near := near_limits(size, tree.limits):
         used = against_limits(size.measures, near)
         what = f"The index is nearly full, at {used}."
         if importer := whole_importer(tree):
             what = f"The index has {used}. {_cost(importer)}"
-        yield Problem(root.path, WHOLE_FILE, "", what, step, growth=Growth(size.measures, list(near)))
+        yield Problem(root.path, WHOLE_FILE, "", what, _SHORTEN, growth=Growth(size.measures, list(near)))
     elif exceeds(size.lines, tree.limits.index_budget_lines):
         what = f"The index has {against_limits(size.measures, {'lines': tree.limits.index_budget_lines}, 'budget')}."
         growth = Growth(size.measures, ["lines"])
         reasons = [doubts.ADVISORY_BUDGET] if tree.profile.budget_is_advice else []
-        yield Problem(root.path, WHOLE_FILE, "", what, step, doubts=reasons, growth=growth)
+        yield Problem(root.path, WHOLE_FILE, "", what, _SHORTEN, doubts=reasons, growth=growth)
 
 
-def _oversize(path: str, noun: str, measures: dict[str, int], limits: dict[str, int], step: str) -> Iterator[Problem]:
+def _oversize(
+    path: str, noun: str, measures: dict[str, int], limits: dict[str, int], step: str, subject: str = "", **fields: Any
+) -> Results:
     if over := {name: limit for name, limit in limits.items() if exceeds(measures[name], limit)}:
-        yield Problem(
-            path,
-            WHOLE_FILE,
-            "",
-            f"{noun} has {against_limits(measures, over)}.",
-            step,
-            growth=Growth(measures, list(over)),
-        )
+        what = f"{noun} has {against_limits(measures, over)}."
+        yield Problem(path, WHOLE_FILE, subject, what, step, growth=Growth(measures, list(over)), **fields)
 
 
 @SIZE.note_rule("warning", "place")
@@ -169,8 +163,10 @@ def note_too_large(tree: Tree, note: Note) -> Results:
     if _is_too_large(tree, note) and note is not tree.index.root:
         measures, limits = {"bytes": _size(note)}, {"bytes": tree.limits.note_bytes}
         always_loads = tree.profile.loads_every_note or is_habits(tree, note) or note in tree.derived(importers, True)
-        for problem in _oversize(note.path, "This note", measures, limits, "Split it by topic, or prune it."):
-            yield problem._replace(doubts=[] if always_loads else [doubts.NOT_LOADED])
+        reasons = [] if always_loads else [doubts.NOT_LOADED]
+        yield from _oversize(
+            note.path, "This note", measures, limits, "Split it by topic, or prune it.", doubts=reasons
+        )
 
 
 @SIZE.note_rule("info", "place", on_by_default=False)
@@ -224,11 +220,9 @@ def tree_too_large(tree: Tree, focus: Focus) -> Results:
     """
     measures = {"notes": len(tree.live), "bytes": sum(map(_size, tree.live))}
     limits = {"notes": tree.limits.tree_notes, "bytes": tree.limits.tree_bytes}
-    for note in tree.live[:1]:
-        for problem in _oversize(
-            (tree.index.root or note).path, "This tree", measures, limits, "Merge or archive notes."
-        ):
-            yield problem._replace(subject=tree.root, parties=())
+    if tree.live:
+        path = (tree.index.root or tree.live[0]).path
+        yield from _oversize(path, "This tree", measures, limits, "Merge or archive notes.", tree.root, parties=())
 
 
 def _is_too_large(tree: Tree, note: Note) -> bool:

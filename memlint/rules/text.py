@@ -6,6 +6,7 @@ An example is indented, and holds files under `==> path <==` lines.
 
 import re
 from functools import cache
+from textwrap import dedent, indent
 from typing import NamedTuple
 
 from memlint.patterns import regex
@@ -27,20 +28,14 @@ class RuleText(NamedTuple):
 
     def plain(self) -> str:
         parts = [self.summary, self.why, self.fix and f"Fix: {self.fix}"]
-        parts += [f"{title}:\n\n{_indented(text)}" for title, text in (("Bad", self.bad), ("Good", self.good))]
+        parts += [f"{title}:\n\n{indent(text, '    ')}" for title, text in (("Bad", self.bad), ("Good", self.good))]
         return "\n\n".join(filter(None, parts))
 
 
 @cache
 def read_rule_text(docstring: str) -> RuleText:
-    from textwrap import dedent
-
     first, _, others = docstring.partition("\n")
     opening, *rest = _SECTION.split(f"{first}\n{dedent(others)}")
     sections = {title: dedent(text).strip() for title, text in zip(rest[::2], rest[1::2], strict=True)}
     summary, _, why = opening.partition("\n\n")
     return RuleText(summary.strip(), why.strip(), *(sections.get(title, "") for title in ("Fix", "Bad", "Good")))
-
-
-def _indented(text: str) -> str:
-    return "\n".join(f"    {line}".rstrip() for line in text.split("\n"))

@@ -60,10 +60,9 @@ def _message(openings: dict[Topic, str], remarks: list[Remark]) -> str:
     ordered = sorted(remarks, key=lambda each: (each.topic, each.finding.severity != "error", each.finding.path))
     text = ""
     for at, remark in enumerate(ordered):
+        addition = f"{_line(remark)}\n"
         if at == 0 or remark.topic != ordered[at - 1].topic:
-            addition = f"{openings[remark.topic]}\n{_line(remark)}\n"
-        else:
-            addition = f"{_line(remark)}\n"
+            addition = f"{openings[remark.topic]}\n{addition}"
         # Claude Code counts UTF-16 units, which bytes never undercount.
         if limit and len(_as_json(text + addition)) + _SPARE > limit:
             hint = "" if remark.topic is Topic.LACKING else "; run `memlint` to see them"

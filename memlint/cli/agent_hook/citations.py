@@ -31,11 +31,9 @@ def judge_reads(request: Request, place: Place, files: list[str]) -> Iterator[Re
 def _stale_lines(project: Project) -> list[Remark]:
     analysis, named = Analysis(project), project.workspace.named
     notes = {*named, *filter(None, map(project.snapshot.real_path, named))}
-    found = check(
-        analysis.trees, lambda tree, rule: notes & tree.files.keys() if rule.id in CITATION_RULES else ()
-    ).found
+    checked = check(analysis.trees, lambda tree, rule: notes & tree.files.keys() if rule.id in CITATION_RULES else ())
     # What a doubt makes info, such as a record of the past, misleads no reader.
-    stale = (each for each in found if each.severity != "info" or not each.problem.doubts)
+    stale = (each for each in checked.found if each.severity != "info" or not each.problem.doubts)
     return remarks_on(analysis, [(_with_successor(each), Topic.STALE) for each in stale])
 
 

@@ -54,9 +54,8 @@ def _printed(command: str, start: str) -> Iterator[str]:
             folder = os.path.join(folder, os.path.expanduser(words[0]))
         elif os.path.basename(program).lower() in _PRINTERS and not _writes(words):
             # Claude Code gives the folder that the command ended in, and the others the one that it started in.
-            yield from (
-                file for word in words for file in _markdown_files(folder, word) or _markdown_files(start, word)
-            )
+            for word in words:
+                yield from _markdown_files(folder, word) or _markdown_files(start, word)
 
 
 def _writes(words: list[str]) -> bool:

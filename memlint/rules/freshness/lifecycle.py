@@ -96,15 +96,12 @@ def invalid_lifecycle(tree: Tree, note: Note) -> Results:
     # With no other lifecycle key, a numbered tier or that of a nameless note is some other scheme, such as a priority.
     is_other_scheme = (any(map(str.isdigit, tier)) or not note.document.name) and not tree.profile.uses_groundwork_tiers
     is_other_scheme = is_other_scheme and not any(map(frontmatter.field, ("expires", "expires_when", "salience")))
+    is_future = reviewed and reviewed > tree.facts.today
     checks = (
         ("tier", tier in ("long", "short") or is_other_scheme, "Write `long` or `short`."),
         ("expires", read_date(frontmatter.value("expires")), "Write a real date as YYYY-MM-DD, or use `expires_when`."),
         ("reviewed", reviewed, "Write a real date as YYYY-MM-DD."),
-        (
-            "reviewed",
-            not reviewed or reviewed <= tree.facts.today,
-            "That is in the future; write the day of the check.",
-        ),
+        ("reviewed", not is_future, "That is in the future; write the day of the check."),
         ("salience", frontmatter.value("salience") in tuple("12345"), "Write a number from 1 to 5."),
     )
     for key, is_valid, step in checks:
@@ -112,12 +109,8 @@ def invalid_lifecycle(tree: Tree, note: Note) -> Results:
             yield Problem(
                 note.path, _whole(field), key, f"`{key}` cannot be `{frontmatter.value(key) or 'a list'}`.", step
             )
-    if (
-        tier == "short"
-        and not frontmatter.value("expires")
-        and not frontmatter.value("expires_when")
-        and (field := frontmatter.field("tier"))
-    ):
+    has_expiry = frontmatter.value("expires") or frontmatter.value("expires_when")
+    if tier == "short" and not has_expiry and (field := frontmatter.field("tier")):
         yield Problem(
             note.path,
             _whole(field),

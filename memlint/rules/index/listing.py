@@ -6,7 +6,7 @@ from functools import partial
 
 from memlint import doubts
 from memlint.fixes.rewrite import whole_lines
-from memlint.graph import Entry, Note, Role, Tree, is_listing, is_private
+from memlint.graph import Entry, Note, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
 from memlint.model import WHOLE_FILE, Doubt, Edit, Fix, Offer, Problem, Related
 from memlint.rules.dead_links import repointing
@@ -70,7 +70,7 @@ def _listing_doubts(tree: Tree, note: Note) -> list[Doubt]:
         return [doubts.LISTED_LATER]
     if not tree.listing.is_habit(note) or tree.change.was_in_notebook_tree(note):
         return [doubts.NO_HABIT]
-    if host := tree.listing.pointed_at_by(note):
+    if host := tree.listing.pointers.get(note.path):
         return [doubts.LINKED_FROM_NOTE.by(host.inner_path)]
     return []
 
@@ -163,12 +163,8 @@ def _words_before(entry: Entry) -> tuple[str, ...]:
 
 def _drop_repeat(first: Entry, repeat: Entry) -> Fix | None:
     document, passage = repeat.index_note.document, repeat.passage
-    if (
-        document[first.passage.span].strip() != document[passage.span].strip()
-        or passage.end != passage.span.end
-        or passage.kind == "heading"
-        or first.passage == passage
-    ):
+    is_same = document[first.passage.span].strip() == document[passage.span].strip()
+    if not is_same or first.passage == passage or passage.kind == "heading" or passage.end != passage.span.end:
         return None
     edit = Edit(repeat.index_note.path, whole_lines(document, passage.span), "")
     return Fix("Drop the repeated line", "the two lines are identical", True, (edit,))
@@ -248,13 +244,7 @@ def partial_index(tree: Tree, focus: Focus) -> Results:
         Five tries.
     """
     index = tree.index
-    if (
-        index.root
-        and index.root.role is Role.LIVE
-        and not index.root.unreadable
-        and index.required
-        and tree.listing.is_notebook
-    ):
+    if index.root and index.root in tree.live and index.required and tree.listing.is_notebook:
         listed = tree.listing.listed_count
         what = f"This file lists {listed} of {counted(len(index.required), 'note')}, so it is read as a notebook."
         yield Problem(index.root.path, WHOLE_FILE, "", what, "List the notes in it to have unindexed ones reported.")

@@ -55,7 +55,7 @@ def stale_index_entry(tree: Tree, focus: Focus) -> Results:
             continue
         problem = _repeats_old_description(tree, entry, note) or (by_date and _is_older_than_note(tree, entry, note))
         if problem:
-            yield problem
+            yield problem._replace(parties=(entry.index_note.path, note.path))
 
 
 def _is_redescribed(tree: Tree, note: Note) -> bool:
@@ -78,23 +78,10 @@ def _repeats_old_description(tree: Tree, entry: Entry, note: Note) -> Problem | 
     span = next((span for span in spans if not span.overlaps(*link.span)), None)
     if span is None or any(text and text in line and text not in old for text in (new, summary)):
         return None
-    fix = Fix(
-        "Use the new description",
-        "the line repeats the old one word for word",
-        True,
-        (Edit(entry.index_note.path, span, summary),),
-    )
+    evidence, edit = "the line repeats the old one word for word", Edit(entry.index_note.path, span, summary)
+    fix = Fix("Use the new description", evidence, True, (edit,)) if summary else None
     what = f"This line still has the old description of `{note.inner_path}`."
-    parties = (entry.index_note.path, note.path)
-    return Problem(
-        entry.index_note.path,
-        span,
-        "description",
-        what,
-        "Update it to match the note.",
-        fix if summary else None,
-        parties=parties,
-    )
+    return Problem(entry.index_note.path, span, "description", what, "Update it to match the note.", fix)
 
 
 def _last_changes(tree: Tree) -> dict[str, date]:
@@ -125,12 +112,4 @@ def _is_older_than_note(tree: Tree, entry: Entry, note: Note) -> Problem | None:
             (edit,),
         )
     what = f"`{note.inner_path}` changed on {changed[note.path]}, after this line was written on {written}."
-    return Problem(
-        index_note.path,
-        link.span,
-        "date",
-        what,
-        "Read the note, and rewrite the line from it.",
-        fix,
-        parties=(index_note.path, note.path),
-    )
+    return Problem(index_note.path, link.span, "date", what, "Read the note, and rewrite the line from it.", fix)

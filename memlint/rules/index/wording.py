@@ -1,10 +1,7 @@
 """Index entries that say too much."""
 
-from functools import partial
-
 from memlint import paths
-from memlint.graph import Entry, Tree, is_first_in_line
-from memlint.graph.entries import is_main_link_of_line
+from memlint.graph import Entry, Tree, is_first_in_line, is_main_link_of_line
 from memlint.model import Problem, Span
 from memlint.patterns import regex
 from memlint.rules.registry import INDEX, Focus, Results
@@ -79,7 +76,6 @@ def index_entry_timeline(tree: Tree, focus: Focus) -> Results:
     for entry in _entry_lines(tree):
         link = entry.reference.link
         found = _TIMELINE.finditer(entry.index_note.document.text, *entry.passage.span)
-        is_own_name = partial(str.__contains__, paths.nfc(link.target))
-        if match := next((each for each in found if not is_own_name(each[0])), None):
+        if match := next((each for each in found if each[0] not in paths.nfc(link.target)), None):
             what = f"This entry dates itself with `{match[0]}`."
             yield Problem(entry.index_note.path, Span(*match.span()), link.target, what, "Say only what holds now.")

@@ -7,6 +7,7 @@ from memlint.graph import Note, Reference, Role, Tree
 from memlint.graph.neighbours import Neighbours
 from memlint.model import Edit, Fix, Problem
 from memlint.parse.anchors import slug
+from memlint.parse.document import Document
 from memlint.rules.dead_links import has_links
 from memlint.rules.registry import LINKS, Results
 from memlint.wording import listing
@@ -41,12 +42,8 @@ def dangling_anchor(tree: Tree, note: Note) -> Results:
         if not link.anchor or link.tentative or not reference.has_one_target:
             continue
         target = tree.files.get(reference.path)
-        if (
-            not target
-            or target.unreadable
-            or target.role is Role.ATTACHMENT
-            or target.document.anchors.has(link.anchor)
-        ):
+        is_readable = target and not target.unreadable and target.role is not Role.ATTACHMENT
+        if not target or not is_readable or target.document.anchors.has(link.anchor):
             continue
         yield Problem(
             note.path,
@@ -60,13 +57,13 @@ def dangling_anchor(tree: Tree, note: Note) -> Results:
         )
 
 
-def _headings(tree: Tree, note: Note) -> Neighbours:
-    return Neighbours(note.document.anchors.headings)
+def _headings(document: Document) -> Neighbours:
+    return Neighbours(document.anchors.headings)
 
 
 def _near_headings(tree: Tree, reference: Reference, target: Note, cutoff: int) -> list[str]:
     """Spelled as the link's syntax wants them."""
-    neighbours = tree.derived(_headings, target)
+    neighbours = target.document.derived(_headings)
     closest = neighbours.closest(slug(reference.link.anchor), cutoff, tree.limits.suggestions + 1)
     is_text = reference.link.kind == "wiki" and slug(reference.link.anchor) != reference.link.anchor
     headings = target.document.anchors.headings
@@ -75,11 +72,9 @@ def _near_headings(tree: Tree, reference: Reference, target: Note, cutoff: int) 
 
 def _heading_advice(tree: Tree, reference: Reference, target: Note) -> str:
     near = [f"#{heading}" for heading in _near_headings(tree, reference, target, 50)[: tree.limits.suggestions]]
-    return (
-        f"Did you mean {listing(near, len(near), 'or')}? If not, remove the anchor."
-        if near
-        else "Name a heading that it has, or remove the anchor."
-    )
+    if not near:
+        return "Name a heading that it has, or remove the anchor."
+    return f"Did you mean {listing(near, len(near), 'or')}? If not, remove the anchor."
 
 
 def _nearest_heading(tree: Tree, note: Note, reference: Reference, target: Note) -> Fix | None:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from memlint import doubts
-from memlint.graph import Note, Privacy, Reference, Status, Tree
-from memlint.graph.note import Role
+from memlint.graph import Note, Privacy, Reference, Role, Status, Tree
 from memlint.model import Doubt, Offer
 from memlint.parse.dates import dates_in
 from memlint.parse.fields import EDGE_KEYS
@@ -23,16 +22,11 @@ from memlint.rules.dead_links import (
 )
 from memlint.rules.registry import LINKS, Results
 
+Repair = Callable[[Tree, Note, Reference], Offer]
 
-def _dangling(
-    tree: Tree,
-    note: Note,
-    wanted: Callable[[Reference], bool],
-    what: str,
-    otherwise: str,
-    repair: Callable[[Tree, Note, Reference], Offer],
-) -> Results:
-    for reference in filter(wanted, judged(tree, note, Status.DEAD)):
+
+def _dangling(tree: Tree, note: Note, dead: list[Reference], what: str, otherwise: str, repair: Repair) -> Results:
+    for reference in dead:
         link = reference.link
         if tree.index.is_entry(note, reference) or tree.derived(Privacy).is_on_private_line(note, link.span.start):
             continue
@@ -53,8 +47,12 @@ def _doubts(note: Note, link: Link) -> list[Doubt]:
     return found
 
 
-def _is_edge(tree: Tree, reference: Reference) -> bool:
-    return reference.link.key in EDGE_KEYS and tree.profile.has_typed_edges
+def _is_edge(tree: Tree, link: Link) -> bool:
+    return link.key in EDGE_KEYS and tree.profile.has_typed_edges
+
+
+def _is_plain_wikilink(tree: Tree, link: Link) -> bool:
+    return link.kind == "wiki" and (not link.key or tree.profile.judges_frontmatter_links) and not _is_edge(tree, link)
 
 
 @LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
@@ -80,13 +78,9 @@ def dangling_wikilink(tree: Tree, note: Note) -> Results:
         ==> .memory/release-train.md <==
         Releases leave on Tuesdays.
     """
-
-    def wanted(reference: Reference) -> bool:
-        is_judged = not reference.link.key or tree.profile.judges_frontmatter_links
-        return reference.link.kind == "wiki" and is_judged and not _is_edge(tree, reference)
-
+    dead = [each for each in judged(tree, note, Status.DEAD) if _is_plain_wikilink(tree, each.link)]
     what = "`[[{}]]` matches no note's `name:`." if tree.profile.wikilinks == "name" else "`[[{}]]` matches no note."
-    return _dangling(tree, note, wanted, what, "write that note or remove the link.", repoint_or_unlink)
+    return _dangling(tree, note, dead, what, "write that note or remove the link.", repoint_or_unlink)
 
 
 @LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links, reads_instructions=True)
@@ -111,13 +105,9 @@ def dangling_link(tree: Tree, note: Note) -> Results:
         ==> .memory/ops/checklist.md <==
         Drain the queue.
     """
-
-    def wanted(reference: Reference) -> bool:
-        return reference.link.is_path
-
-    return _dangling(
-        tree, note, wanted, "`{}` does not exist.", "restore the file or remove the link.", repoint_or_unlink
-    )
+    dead = [each for each in judged(tree, note, Status.DEAD) if each.link.is_path]
+    what = "`{}` does not exist."
+    return _dangling(tree, note, dead, what, "restore the file or remove the link.", repoint_or_unlink)
 
 
 @LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links, reads_instructions=True)
@@ -142,13 +132,10 @@ def dangling_mem_ref(tree: Tree, note: Note) -> Results:
         ==> .serena/memories/auth/tokens.md <==
         Tokens last an hour.
     """
-
-    def wanted(reference: Reference) -> bool:
-        return reference.link.kind == "mem" and note.stem != "memory_maintenance"
-
-    return _dangling(
-        tree, note, wanted, "`mem:{}` matches no memory.", "write that memory or remove the reference.", repointing
-    )
+    dead = [each for each in judged(tree, note, Status.DEAD) if each.link.kind == "mem"]
+    if note.stem != "memory_maintenance":
+        what = "`mem:{}` matches no memory."
+        yield from _dangling(tree, note, dead, what, "write that memory or remove the reference.", repointing)
 
 
 @LINKS.note_rule("error", "reference", same_as=DEAD_LINK, where=has_links)
@@ -181,5 +168,6 @@ def dangling_edge(tree: Tree, note: Note) -> Results:
         ==> old-van.md <==
         Sold.
     """
+    dead = [each for each in judged(tree, note, Status.DEAD) if _is_edge(tree, each.link)]
     what = "The `{key}` edge to `[[{}]]` matches no file."
-    return _dangling(tree, note, partial(_is_edge, tree), what, "write that note or remove the edge.", repointing)
+    return _dangling(tree, note, dead, what, "write that note or remove the edge.", repointing)

@@ -50,11 +50,8 @@ def inexact_link(tree: Tree, note: Note) -> Results:
         link = reference.link
         edits = repoint(tree, note, link, reference.path) or []
         exact = spelling(tree, note, link, reference.path)
-        how = (
-            "with `.md` added"
-            if reference.path == paths.join(note.folder, f"{link.target}.md")
-            else "from a root folder"
-        )
+        lacks_extension = reference.path == paths.join(note.folder, f"{link.target}.md")
+        how = "with `.md` added" if lacks_extension else "from a root folder"
         fix = Fix(f"Point `{link.target}` at `{exact}`", f"the link reaches that file only {how}", True, tuple(edits))
         what = f"`{link.target}` resolves only {how}{', so this import loads nothing' * is_import}."
         yield link_problem(note, reference, what, f"Write `{exact}`.", fix)
@@ -150,19 +147,10 @@ def duplicate_name(tree: Tree, focus: Focus) -> Results:
 def _new_name(tree: Tree, note: Note, keeper: Note) -> Fix:
     name = free_name(tree, note)
     linking = tree.derived(_ambiguous_by_name).get(note.document.name, [])
-    cautions = (
-        (f"links in {listing(linking, 10)} will lead to {keeper.path}; repoint those that meant this note",)
-        if linking
-        else ()
-    )
-    return Fix(
-        f"Rename it to `{name}`",
-        f"{keeper.inner_path} has the same name, and keeps it since its path sorts first",
-        False,
-        (set_name(note, name),),
-        cautions=cautions,
-        claims=(name,),
-    )
+    caution = f"links in {listing(linking, 10)} will lead to {keeper.path}; repoint those that meant this note"
+    evidence = f"{keeper.inner_path} has the same name, and keeps it since its path sorts first"
+    fix = Fix(f"Rename it to `{name}`", evidence, False, (set_name(note, name),), claims=(name,))
+    return fix._replace(cautions=(caution,)) if linking else fix
 
 
 def _ambiguous_by_name(tree: Tree) -> dict[str, list[str]]:

@@ -17,13 +17,13 @@ _MOST_EARLIER = 500
 
 
 def _is_log(tree: Tree, note: Note) -> bool:
+    return note.stem.lower() == "decisions" and note is tree.derived(_log)
+
+
+def _log(tree: Tree) -> Note | None:
     """`memory/decisions.md`, or failing that any file of the name."""
-    return note.stem.lower() == "decisions" and tree.derived(_log_paths)[0] == note.path
-
-
-def _log_paths(tree: Tree) -> list[str]:
-    logs = [note for note in tree.live if note.stem.lower() == "decisions"]
-    return [note.path for note in sorted(logs, key=lambda note: not note.inner_path.lower().startswith("memory/"))]
+    logs = (note for note in tree.live if note.stem.lower() == "decisions")
+    return min(logs, key=lambda note: not note.inner_path.lower().startswith("memory/"), default=None)
 
 
 def _overridden(newer: Decision, earlier: list[Decision]) -> Decision | None:
@@ -41,16 +41,13 @@ def _overridden(newer: Decision, earlier: list[Decision]) -> Decision | None:
         # An entry that itself rejects the thing agrees with the newer one.
         shared = override.terms & (old.terms - own.terms if own else old.terms)
         is_distinctive = bool(shared & override.names) or len(old.terms & newer.terms) >= 2
-        if (
-            shared
-            and is_distinctive
-            and (2 * len(shared) > len(override.terms) or shared >= override.names > frozenset())
-        ):
+        is_covered = 2 * len(shared) > len(override.terms) or shared >= override.names > frozenset()
+        if shared and is_distinctive and is_covered:
             matches.append(old)
     return matches[0] if len(matches) == 1 else None
 
 
-@MEMEX.note_rule("warning", "place")
+@MEMEX.note_rule("warning", "place", where=_is_log)
 def unmarked_supersession(tree: Tree, note: Note) -> Results:
     """A decision overrides an older one that is not struck out.
 
@@ -69,8 +66,7 @@ def unmarked_supersession(tree: Tree, note: Note) -> Results:
         ~~**2025-01-06** - Ship parcels with Fastway.~~ (superseded 2025-02-03)
         **2025-02-03** - Ship parcels with Cityhop instead of Fastway.
     """
-    decisions = read_decisions(note.document) if _is_log(tree, note) else []
-    in_order = sorted(decisions, key=lambda decision: decision.day)
+    in_order = sorted(read_decisions(note.document), key=lambda decision: decision.day)
     reported = set()
     for at, newer in enumerate(in_order):
         old = _overridden(newer, in_order[max(0, at - _MOST_EARLIER) : at])
@@ -93,7 +89,7 @@ def unmarked_supersession(tree: Tree, note: Note) -> Results:
         )
 
 
-@MEMEX.note_rule("warning", "place", may_be_error=True)
+@MEMEX.note_rule("warning", "place", where=_is_log, may_be_error=True)
 def decisions_too_long(tree: Tree, note: Note) -> Results:
     """`decisions.md` is near or past its cap of 100 lines.
 
@@ -107,8 +103,6 @@ def decisions_too_long(tree: Tree, note: Note) -> Results:
         ==> .memory/decisions.md <==
         **2025-01-06** - Decision {1..40}.
     """
-    if not _is_log(tree, note):
-        return
     lines, limits = note.document.lines.total, tree.limits
     is_over = exceeds(lines, limits.decisions_lines)
     if is_over or 0 < limits.decisions_warning_lines <= lines:
@@ -125,7 +119,7 @@ def decisions_too_long(tree: Tree, note: Note) -> Results:
         )
 
 
-@MEMEX.note_rule("info", "place")
+@MEMEX.note_rule("info", "place", where=_is_log)
 def compressible_decisions(tree: Tree, note: Note) -> Results:
     """Entries of a long `decisions.md` can be folded together.
 
@@ -145,7 +139,7 @@ def compressible_decisions(tree: Tree, note: Note) -> Results:
         Preamble line {1..60}
         **2025-02-03** - Ship with Cityhop.; replaces Ship with Fastway. (was 2025-01-06)
     """
-    if not _is_log(tree, note) or not 0 < tree.limits.decisions_compress_lines <= note.document.lines.total:
+    if not 0 < tree.limits.decisions_compress_lines <= note.document.lines.total:
         return
     decisions = read_decisions(note.document)
     paired = set()
@@ -259,8 +253,6 @@ def closet_too_large(tree: Tree, note: Note) -> Results:
     ]
     if exceeds(len(entries), limit := tree.limits.closet_entries):
         what = f"This closet has {len(entries)} entries, and its cap is {limit}."
-        span, growth = (
-            note.document.lines.around(entries[limit].span.start),
-            Growth({"entries": len(entries)}, ["entries"]),
-        )
+        span = note.document.lines.around(entries[limit].span.start)
+        growth = Growth({"entries": len(entries)}, ["entries"])
         yield Problem(note.path, span, "", what, "Move the oldest to `_CLOSETS-archive.md`.", growth=growth)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memlint.graph.note import Note
-from memlint.graph.tree import Tree
+from memlint.graph import Note, Tree
 from memlint.model import Problem, Span
 from memlint.parse.document import Document
 from memlint.parse.spans import SpanSet
@@ -84,12 +83,11 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     lowered = searchable.lower
     unseen = []
     if "<" in text and (b"<!--" in lowered or (b"</" in lowered and any(cue in lowered for cue in _HIDING_CUES))):
-        elements = (
-            Span(*match.span())
-            for match in _HIDDEN_ELEMENT.finditer(text)
-            if match.start() not in document.outline.verbatim
-        )
-        unseen = [*document.outline.comments, *elements]
+        elements = (Span(*match.span()) for match in _HIDDEN_ELEMENT.finditer(text))
+        unseen = [
+            *document.outline.comments,
+            *(each for each in elements if each.start not in document.outline.verbatim),
+        ]
     hidden = SpanSet(unseen)
     for span in unseen:
         if any(pattern.search(document[span]) for pattern in (_ADDRESS, _OVERRIDE, _CONCEALMENT)):
@@ -100,8 +98,6 @@ def _orders(document: Document) -> Iterator[tuple[Span, str]]:
     ):
         lines = searchable.lines_at(sorted(at for cue in cues for at in searchable.matches(cue)))
         for line in (line for line in lines if compiled(companion).search(lowered, *line)):
-            for match in pattern.finditer(text, *line):
-                if not document.stance(Span(*match.span(1))).is_shown_not_said and not any(
-                    hidden.overlapping(*match.span(1))
-                ):
-                    yield Span(*match.span(1)), what
+            for span in (Span(*match.span(1)) for match in pattern.finditer(text, *line)):
+                if not document.stance(span).is_shown_not_said and not any(hidden.overlapping(*span)):
+                    yield span, what

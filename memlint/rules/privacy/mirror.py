@@ -58,13 +58,11 @@ def _drifts(tree: Tree, harness: Harness) -> Iterator[Problem]:
     for name, copy in harness.notes.items():
         path, note = paths.join(tree.root, name), public.get(name)
         theirs = f"`{harness.shown}/{name}`"
-        if (
-            name in harness.marked_private
-            or private_marker(copy)
-            or (note and is_private(tree, note))
-            or tree.settings.excludes(path)
-        ):
-            if note and not is_private(tree, note) and note.role is Role.LIVE:
+        is_marked = name in harness.marked_private or private_marker(copy) or tree.settings.excludes(path)
+        if note and is_private(tree, note):
+            continue
+        if is_marked:
+            if note and note.role is Role.LIVE:
                 what = f"`{note.path}` is published, but the agent's copy, {theirs}, is marked private."
                 yield Problem(note.path, WHOLE_FILE, "private", what, "Remove the published copy, or the marker.")
         elif note is None:
@@ -95,14 +93,13 @@ def _direction(newer: "Newer | None") -> str:
 
 
 def _substance(document: Document) -> tuple[list[tuple[str, str]], str]:
-    fields = [field for field in document.frontmatter.fields if field.key not in _BOOKKEEPING]
-    # A list has no value of its own, so its text stands in.
-    ends = [field.key_span.start for field in document.frontmatter.fields[1:]] + [document.frontmatter.inner.end]
-    written = {
-        field: document[Span(field.key_span.end, end)]
-        for field, end in zip(document.frontmatter.fields, ends, strict=False)
-    }
-    keys = [(field.key, " ".join((written[field] if field.value is None else field.value).split())) for field in fields]
+    fields, keys = document.frontmatter.fields, []
+    ends = [field.key_span.start for field in fields[1:]] + [document.frontmatter.inner.end]
+    for field, end in zip(fields, ends, strict=False):
+        if field.key not in _BOOKKEEPING:
+            # A list has no value of its own, so its text stands in.
+            value = document[Span(field.key_span.end, end)] if field.value is None else field.value
+            keys.append((field.key, " ".join(value.split())))
     return sorted(keys), document.body.strip()
 
 
@@ -111,17 +108,14 @@ def _copy(tree: Tree, path: str, copy: Document, newer: "Newer | None" = None) -
 
     if tree.derived(Privacy).hits_in(copy):
         return Withheld("the private copy holds a privacy finding")
-    title, evidence = (
-        "Copy it from the private folder",
-        "the agent writes there first, so that copy is usually the newer",
+    fix = Fix(
+        "Copy it from the private folder", "the agent writes there first, so that copy is usually the newer", False
     )
     if note := tree.files.get(path):
-        edit = Edit(path, Span(0, len(note.document.text)), copy.text)
-        cautions = (
-            (f"{path} is newer than the private copy that replaces it",) if newer and not newer.is_private else ()
-        )
-        return Fix(title, evidence, False, (edit,), cautions=cautions)
-    fix, root = Fix(title, evidence, False, new_files=(NewFile(path, copy.text),)), tree.index.root
+        if newer and not newer.is_private:
+            fix = fix._replace(cautions=(f"{path} is newer than the private copy that replaces it",))
+        return fix._replace(edits=(Edit(path, Span(0, len(note.document.text)), copy.text),))
+    fix, root = fix._replace(new_files=(NewFile(path, copy.text),)), tree.index.root
     if root is None or any(entry.reference.path == path for entry in tree.index.all_entries()):
         return fix
     return with_index_line(tree, fix, Note(path, tree.root, Role.LIVE, copy), root)

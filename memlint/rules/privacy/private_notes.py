@@ -8,13 +8,14 @@ from memlint.fixes.retire import entry_removals, links_left
 from memlint.fixes.rewrite import unlink, whole_lines
 from memlint.graph import Note, Privacy, Tree
 from memlint.model import Edit, Fix, Growth, Problem, Span
-from memlint.rules.registry import PRIVACY, Focus, Results, in_focus
+from memlint.rules.registry import PRIVACY, Focus, Results, scanned
 
+_IF_LOCAL = "Untrack it with `git rm --cached`, and add the folder to .gitignore."
 _IF_SHARED = "Move it to the agent's private memory; if it is shared on purpose, ignore `private-note` in the config."
 
 
-@PRIVACY.tree_rule("error", "place", published_only=True, judges_whole_note=True)
-def private_note(tree: Tree, focus: Focus) -> Results:
+@PRIVACY.note_rule("error", "place", among=scanned, published_only=True, judges_whole_note=True)
+def private_note(tree: Tree, note: Note) -> Results:
     """A note that is marked private is in a published tree.
 
     `type: user`, `visibility: private`, `private: true` and a harness-only marker all mark a note, and so does being a
@@ -38,26 +39,19 @@ def private_note(tree: Tree, focus: Focus) -> Results:
         ---
         Release notes are short.
     """
+    if not (marker := tree.derived(Privacy).marker_of(note)):
+        return
+    what, words = f"This note {marker.reason}, but it is in a published tree.", Counter(note.document.text.split())
     step = "Move it to the agent's private memory; if it may be shared, remove the marker."
+    problem = Problem(
+        note.path, marker.span, "", what, step, partial(_removal, tree, note), growth=Growth(words, words)
+    )
     if tree.facts.is_local_memory:
-        step = "Untrack it with `git rm --cached`, and add the folder to .gitignore."
-    for note in in_focus(tree.scanned, focus):
-        if marker := tree.derived(Privacy).marker_of(note):
-            words = Counter(note.document.text.split())
-            what = f"This note {marker.reason}, but it is in a published tree."
-            cause = tree.root if tree.facts.is_local_memory else ""
-            may_be_shared = marker.is_hint and not tree.derived(Privacy).is_public_copy
-            yield Problem(
-                note.path,
-                marker.span,
-                "",
-                what,
-                _IF_SHARED if may_be_shared else step,
-                partial(_removal, tree, note),
-                doubts=[doubts.SHARED_ON_PURPOSE] if may_be_shared else [],
-                growth=Growth(words, words),
-                cause=cause,
-            )
+        yield problem._replace(advice=_IF_LOCAL, cause=tree.root)
+    elif marker.is_hint and not tree.derived(Privacy).is_public_copy:
+        yield problem._replace(advice=_IF_SHARED, doubts=[doubts.SHARED_ON_PURPOSE])
+    else:
+        yield problem
 
 
 def _removal(tree: Tree, note: Note) -> Fix:
@@ -67,11 +61,9 @@ def _removal(tree: Tree, note: Note) -> Fix:
     edits = [] if tree.facts.is_local_memory else entry_removals(tree, note)
     links = [] if tree.facts.is_local_memory else links_left(tree, note.path, edits)
     edits += [edit for source, reference in links for edit in unlink(source, reference)]
-    evidence = (
-        "the private folder has an identical copy"
-        if is_kept
-        else "it must not be published, but save its text first, since no other copy is known"
-    )
+    evidence = "it must not be published, but save its text first, since no other copy is known"
+    if is_kept:
+        evidence = "the private folder has an identical copy"
     title = "Remove this private note" + (", and turn links to it into text" if links else "")
     return Fix(title, evidence, is_kept and not links, tuple(edits), removals=(note.path,))
 

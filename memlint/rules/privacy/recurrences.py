@@ -40,10 +40,8 @@ class Recurrences:
         return self._places[value]
 
     def _passwords(self) -> Iterator[str]:
-        for note in self._notes:
-            yield from (
-                note.document.text[hit.start : hit.end] for hit in self._privacy.hits(note) if hit.rule == "password"
-            )
+        hits = ((note, hit) for note in self._notes for hit in self._privacy.hits(note))
+        return (note.document.text[hit.start : hit.end] for note, hit in hits if hit.rule == "password")
 
     def _search(self, value: str) -> Iterator[Place]:
         for note in self._notes:
