@@ -24,6 +24,11 @@ def test_tool_residue(repo, body, lines):
     assert repo.commit(tree(a=note("a", body))).findings() == [f"tool-residue {A}:{line}" for line in lines]
 
 
+def test_a_flood_of_bare_tags_holds_no_examples(repo):
+    body = "`</invoke>` " * 600 + '\n\n"</invoke>"\n\n' + "</invoke>" * 500 + '\n\n"</invoke>"\n\n`</invoke>`'
+    assert set(repo.commit(tree(a=note("a", body))).findings()) == {f"tool-residue {A}:11", f"tool-residue {A}:13"}
+
+
 def test_only_a_closing_tag_on_its_own_line_is_removed(repo):
     repo.commit(tree(a=note("a", "Six vans.</content>\n</invoke>")))
     assert repo.fix() == b""

@@ -23,6 +23,8 @@ _FRAME_TAG = regex(
     re.MULTILINE,
 )
 _CUE = regex(r'<(?:[/|｜]|system|[\w:]++ name=")')
+# A stance costs as much as a short note. A note with more bare tags than this is a transcript, and has no examples.
+_MOST_EXAMPLES = 500
 
 
 @NOTES.note_rule("warning", "note", where=lambda tree, note: _CUE.search(note.document.text))
@@ -71,8 +73,11 @@ def _stray_tags(document: Document) -> Iterator[Span]:
 
 
 def _outside_examples(document: Document, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-    for match in pattern.finditer(document.text):
-        stance = document.stance(Span(match.start() + match[0].index("<"), match.end()))
-        is_escaped = document.text[match.start() - 1 : match.start()] == "\\"
-        if not (is_escaped or stance.is_shown_not_said or stance.says("gone")):
+    text, read = document.text, 0
+    for match in pattern.finditer(text):
+        start = match.start() + match[0].index("<")
+        if start in document.outline.verbatim or text.endswith("\\", 0, start):
+            continue
+        stance, read = document.stance(Span(start, match.end())), read + 1
+        if read > _MOST_EXAMPLES or not (stance.says("example") or stance.says("gone")):
             yield match
