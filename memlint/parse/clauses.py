@@ -6,8 +6,14 @@ from memlint.patterns import regex
 
 # Stands for each character of code, a link or a file's name, whose words say nothing about their neighbours.
 BLANK = "□"
+# Stands for the thing in question, where both its sides are read at once.
+THING = "■"
+# Code that is only a date still says when, unless it is given as a value.
+_CODED_DATE = (
+    r"(?<!= )(?<!ersion )(?<!ersion: )(`(?=[^`]{0,14}20\d\d)(?:[\d ,./:+TZ年月日-]|[A-Z][a-z]{2,8}(?=,? \d)){6,30}+`)"
+)
 _NAMES = regex(
-    r"`[^`\n]*+`|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)|\bmem:\S++"
+    rf"{_CODED_DATE}|`[^`\n]*+`|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)|\bmem:\S++"
     r"|(?<![\w.-])(?!e\.g\b|[\d/]++(?![\w-]))(?:[\w.-]++/[\w./-]*\w|[\w-]++\.[A-Za-z]\w*+)"
 )
 # Each branch opens with one literal character, which lets a search skip ahead to the next of them.
@@ -47,4 +53,4 @@ class Around(NamedTuple):
 
 def without_names(text: str) -> str:
     """The same length of text, with its code, links and file names blanked."""
-    return _NAMES.sub(lambda name: BLANK * len(name[0]), text)
+    return _NAMES.sub(lambda name: name[1] or BLANK * len(name[0]), text)

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from memlint.parse.clauses import BLANK
+from memlint.parse.clauses import BLANK, THING
 from memlint.patterns import regex
 
 # "intended" and "absent" are loose forms of "planned" and "gone": enough to hold back a reminder, never a finding.
@@ -11,6 +11,7 @@ from memlint.patterns import regex
 # "order" is a rule for the agent. The review of a change asks it of a sentence.
 Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test", "open", "progress", "order"]
 # Where a cue may stand, nearest first:
+#   around          its sentence, with a mark in its place
 #   before, after   the thing's own clause, up to it and from it on
 #   rest            its sentence, from it on
 #   clause          the whole clause, with the words inside its code and names
@@ -22,7 +23,19 @@ Kind = Literal["past", "gone", "planned", "intended", "absent", "example", "test
 #   name            the note's path in its tree, without `.md`
 #   last            the clause again, for a cue that any other overrules
 Place = Literal[
-    "before", "after", "rest", "clause", "lead", "line", "opening", "label", "heading", "status", "name", "last"
+    "around",
+    "before",
+    "after",
+    "rest",
+    "clause",
+    "lead",
+    "line",
+    "opening",
+    "label",
+    "heading",
+    "status",
+    "name",
+    "last",
 ]
 
 
@@ -67,27 +80,34 @@ DATE = rf"""(?x)(?<!\d)(
 
 # What may stand between a word and the thing that it governs: punctuation, other names, and words of no weight.
 _UP_TO_IT = r"(?:[^\w→>]|_|\b(?:the|old|and|or)\b)*+$"
+_THINGS = "file|folder|directory|script|task|target|function|class|note|tag|path|command|feature"
 _PASSIVE = r"(?:(?<=was )|(?<=were )|(?<=been ))"
 # The thing may also have an aside, or a noun before a verb in the past: "the `x` helper was removed".
 _FROM_IT = (
     rf"^[`*_{BLANK}]*+(?: \([^()]*+\)|, which [^,]*+,| \w++(?= (?:was|were|ha(?:s|ve) been) ))?"
     r"(?:[\W_]|\b(?:and|or|which|that|it|is|are|was|were|has|have|had|been|got|now|since|later|both|all|also|already"
-    r"|file|folder|directory|script|task|target|function|class|note|tag)\b)*+"
+    rf"|{_THINGS})\b)*+"
 )
 # After a verb: it has no object, so it is said of the thing, and not done by it.
 _NO_OBJECT = rf"(?=\s*$|\s*[^\w\s{BLANK}]|\s+(?:in|into|on|by|to|from|with|as|at|and|for|long|last|\d+|\w+ly)\b)"
 _REMOVED = "removed|deleted|renamed|moved|retired|replaced|dropped|superseded"
+_NOT_PRESENT = r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bgets )"
+_HABIT = r"\b(?:(?:on|at|after|before|during) (?:every|each)|(?:every|each) time|when(?:ever)?|automatically)\b"
+_IS_UNDONE = rf"(?:\breplaces(?: the)?\W*?{THING}|{THING}\W*+(?:is|are|gets) (?=(?:\w+ )?(?:{_REMOVED})\b))"
 _NEGATION = r"(?:\b(?:no|not|nothing|never)|n['’]t)"
 # "It used to build" is of the past, and "it is used to build" is not.
-_USED_TO = r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bnow )(?<![-–—:(] )(?<!\()used to"
+_USED_TO = rf"{_NOT_PRESENT}(?<!\bnow )(?<![-–—:(] )(?<!\()used to"
 _DID = (
     r"(added|created|updated|modified|changed|edited|fixed|implemented|wrote|rewrote|built|refactored|simplified"
     r"|extracted|discovered|verified|reviewed|ran)\b(?! (?:by|in|with|from|at|on|via)\b)"
+    # Before the subject of a verb in the present, it is an adjective: "Fixed weights are in `x`".
+    r"(?!(?: (?!that|which|the|an? )[\w-]++){1,4}? (?:is|are|lives?|go|goes)\b)"
 )
 _RECORD = r"logs?|changelog|journal|history|audits?|reviews?|plans?|retros?|retrospectives?|post-?mortems?|completed?"
 # A title names its kind last, or first before a colon or an "of": a "review checklist" is no review.
 _ENDS_A_TITLE = r"(?=[\W\d_]*$|\s*[:(—–#]|\s-|[\s_-](?:(?:of|for|summary|notes|results|report)(?![a-z])|v?\d))"
-_NO_VERB = r"(?<!how[ _-]to[ _-])"
+# A title that says how, when or whether a thing is done gives orders: "Definition of done", "Before a review".
+_NO_ORDER = r"(?:^|[/:—–])(?:(?!(?<![a-z])(?:how|when|before|until|once|if|not|never|definitions?)[ _-])[^/:—–])*?"
 _CHANGE_LIST = (
     r"(?:new|changed|modified|created|updated|affected) files"
     r"|(?:files?|docs|tests) (?:changed|modified|created|updated|added|touched|affected|to (?:create|modify|change))"
@@ -103,7 +123,7 @@ _ELSEWHERE = (
 )
 _UNDONE = r"open|next|remaining|blocked|planned|scheduled|waiting"
 _SETTING: tuple[Place, ...] = ("clause", "label", "heading", "name")
-_SET_UP = r"local|locally|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo"
+_SET_UP = r"local|locally|seed(?:s|ed)?|fixtures?|mock|dummy|fake|e2e|demo|dev(?:elop(?:ment|er))?[ _-]?set[ -]?up"
 _BINDING = (
     r"never|always|must(?:n['’]t)?|shall|should(?: not|n['’]t)|forbidden|prohibited|mandatory|not (?:allowed|permitted)"
     r"|under no circumstances|nunca|siempre|sempre|jamais|toujours"
@@ -120,16 +140,28 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         _cue(r"\b(?:always|never|must)\b", "before", denies=True),
         _cue(r"\b(?-i:DONE|COMPLETED?|FIXED)\b|\[x\]|✅|^\W*evidence\b", "line"),
         _cue(rf"\b({_CHANGE_LIST}|session \d+|root cause|shipped)\b", "label", "heading"),
-        _cue(rf"{_NO_VERB}\b({_RECORD}|evidence|done|applied){_ENDS_A_TITLE}|^\W*completed\b", "heading"),
+        _cue(rf"{_NO_ORDER}\b({_RECORD}|evidence|done|applied){_ENDS_A_TITLE}|^\W*completed\b", "heading"),
+        _cue(
+            rf"{_NO_ORDER}\b{_NOT_PRESENT}({_REMOVED})(?: (?:in|on) v?\d| (?:{_THINGS})s)?{_ENDS_A_TITLE}",
+            "label",
+            "heading",
+        ),
         _cue(r"(?:^|/)(?:feedback|reference|user)[-_][^/]*$", "name", denies=True),
         _cue(rf"(?:^|/)({_RECORD}|sessions)/", "name"),
         _cue(
-            rf"{_NO_VERB}{_word(_RECORD + '|status|analysis|findings|investigation|hand-?offs?')}{_ENDS_A_TITLE}",
+            rf"{_NO_ORDER}{_word(_RECORD + '|status|analysis|findings|investigation|hand-?offs?')}{_ENDS_A_TITLE}",
             "name",
         ),
         _cue(_word(r"(?:session|pr|phase|sprint|milestone)[-_]?\d+|session[-_](?:summary|notes)"), "name"),
     ),
     "gone": (
+        # What is done to it again and again has not done away with it.
+        _cue(
+            rf"(?:^\W*+{_HABIT}[^,]*+, (?:(?!which|that)\S++ ){{0,3}}{BLANK}?|\b(?:always|automatically) ){_IS_UNDONE}"
+            rf"|{_IS_UNDONE}(?:(?!which|that)[^,(—–])*?{_HABIT}",
+            "around",
+            denies=True,
+        ),
         _cue(rf"{_NEGATION} (?:\w+ ){{0,2}}(?:{_REMOVED}|replaces|supersedes)\W*$", "before", denies=True),
         # A passive is said of what comes before it, unless a colon opens the list of what it means.
         _cue(
@@ -214,7 +246,6 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
     ),
     "progress": (
         _cue(r"^[\W\d_]*+((?:\w++ )?(?:status|state|updated|phase|version|focus|start here))[*_ ]*+[:|：]", "line"),
-        _cue(r"^#.*\b(status|current (?:state|focus|work)|progress)\b(?! (?:code|bar|line))", "line"),
         _cue(r"^[\W\d_]*+(\w{0,4}(?:状态|状態|阶段|更新|同步))[*_ ]*+[:|：]", "line"),
     ),
     "order": (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memlint.caching import cached_property
 from memlint.model import Span
-from memlint.parse.clauses import BLANK, Around, without_names
+from memlint.parse.clauses import BLANK, THING, Around, without_names
 from memlint.parse.cues import CUES, OBSOLETE, Cue, Kind, Place
 from memlint.patterns import regex
 
@@ -110,6 +110,8 @@ class Stance:
     def _texts(self, wanted: set[Place]) -> Iterator[tuple[Place, str]]:
         document, (start, end), nearby = self._document, self._span, self.nearby
         before, after = self._clause
+        if "around" in wanted:
+            yield "around", THING.join(self._sentence)
         yield "before", before
         yield "after", after
         yield "rest", self._sentence.after

@@ -22,6 +22,7 @@ def holding(stem, text):
     [
         ("a", "The seed script gives the potter the password `{}`.", "warning"),
         ("a", "## Testing the shop\n\npassword: {}", "warning"),
+        ("a", "## Development setup\n\npassword: {}", "warning"),
         ("local_setup", "password: {}", "warning"),
         ("a", "password: {}", "error"),
         ("a", "The latest password: {}", "error"),
@@ -203,3 +204,19 @@ def test_a_record_says_why_it_is_info_and_the_config_does_not_raise_it(repo):
 def test_a_sentence_about_a_namesake_retires_no_note(repo):
     repo.commit(holding("a", "An upgrade never replaces `docs/wood.md`.") | {".memory/wood.md": note("wood")})
     assert verdicts(repo) == [("unindexed-note", "error", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("## Definition of done\n\nRun `tools/pack.sh`.", "warning"),
+        ("Fixed weights for ranking are in `tools/pack.sh`.", "warning"),
+        ("The installer replaces `tools/pack.sh` on every run.", "warning"),
+        ("## Removed\n\n- `tools/pack.sh`", "info"),
+        ("- `2026-03-04`: a fix went into `tools/pack.sh`.", "info"),
+    ],
+)
+def test_only_a_record_lowers_a_stale_path(repo, text, severity):
+    repo.commit(holding("a", text) | {"tools/pack.sh": "tar c src\n"})
+    repo.commit({"tools/pack.sh": None, "tools/bundle.sh": "tar c src\n"})
+    assert verdicts(repo) == [("removed-path", severity, severity == "warning")]
