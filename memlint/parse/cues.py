@@ -142,7 +142,8 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         _cue(rf"\b({_CHANGE_LIST}|session \d+|root cause|shipped)\b", "label", "heading"),
         _cue(rf"{_NO_ORDER}\b({_RECORD}|evidence|done|applied){_ENDS_A_TITLE}|^\W*completed\b", "heading"),
         _cue(
-            rf"{_NO_ORDER}\b{_NOT_PRESENT}({_REMOVED})(?: (?:in|on) v?\d| (?:{_THINGS})s)?{_ENDS_A_TITLE}",
+            rf"{_NO_ORDER}\b{_NOT_PRESENT}(removed|deleted|retired|dropped)"
+            rf"(?: (?:in|on) v?\d| (?:{_THINGS})s)?{_ENDS_A_TITLE}",
             "label",
             "heading",
         ),

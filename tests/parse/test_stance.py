@@ -81,6 +81,7 @@ def stances(text, name="crates"):
         ("past", "Verified that weights are in `X`.", "## Fixed weights for ranking\n\n`X`"),
         ("past", "## Removed\n\n- `X`", "## To be removed\n\n- `X`"),
         ("past", "## Deleted files\n\n- `X`", "## Deleted file conflicts\n\n- `X`"),
+        ("past", "Files removed:\n- `X`", "**Superseded:** see `X`"),
         ("past", "## Removed in v2\n\n- `X`", "## What gets removed\n\n- `X`"),
         ("past", "**Scripts retired:**\n- `y.sh`\n- `X`", "**Never deleted:**\n- `y.sh`\n- `X`"),
         ("past", "- `2026-03-04`: `X`", "- `2026-03-04-crates.md`: `X`"),
@@ -174,3 +175,10 @@ def test_other_numbers_mark_none(words):
 @pytest.mark.parametrize("title", ["Mai 2026", "marzo de 2026"])
 def test_a_month_in_any_language_marks_a_section(title):
     assert "past" in stances(f"## {title}\n\nRun `X`.")
+
+
+def test_only_near_words_count_on_a_huge_line():
+    quoted, filler = f'He wrote "{"and so on " * 20}run `X`".', " and so on" * 3000
+    assert "example" in stances(quoted)
+    assert "example" not in stances(quoted + filler)
+    assert "gone" in stances(f"{filler}. `X` was removed.")
