@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 # How far from a thing, or from a heading, words are read. It keeps the cost of a huge line linear.
 _REACH = 400
-# Such a line is no prose, and may hold thousands of things, so less of it is read for each.
-_HUGE_LINE, _SHORT_REACH = 20_000, 60
 _LABEL_REACH = 2000
 _OPENING_LINES = 3
 _OPENING_LENGTH = 32
@@ -84,13 +82,11 @@ class Stance:
         """The paragraph, item or row around the span, as it is written."""
         text, (start, end) = self._document.text, self._span
         # It reads past its reach, so that no name is cut in two and taken for words.
-        line = self._document.lines.around(start)
-        reach = 2 * (_REACH if line.end - line.start < _HUGE_LINE else _SHORT_REACH)
-        first = max(start - reach, min(start, self._document.frontmatter.end))
+        first = max(start - 2 * _REACH, min(start, self._document.frontmatter.end))
         if opening := _LAST_BLOCK_START.match(text, first, start):
             first = opening.end()
-        closing = _BLOCK_START.search(text, end, end + reach)
-        return Around(text[first:start], text[end : closing.start() if closing else end + reach])
+        closing = _BLOCK_START.search(text, end, end + 2 * _REACH)
+        return Around(text[first:start], text[end : closing.start() if closing else end + 2 * _REACH])
 
     @cached_property
     def nearby(self) -> Around:

@@ -175,10 +175,3 @@ def test_other_numbers_mark_none(words):
 @pytest.mark.parametrize("title", ["Mai 2026", "marzo de 2026"])
 def test_a_month_in_any_language_marks_a_section(title):
     assert "past" in stances(f"## {title}\n\nRun `X`.")
-
-
-def test_only_near_words_count_on_a_huge_line():
-    quoted, filler = f'He wrote "{"and so on " * 20}run `X`".', " and so on" * 3000
-    assert "example" in stances(quoted)
-    assert "example" not in stances(quoted + filler)
-    assert "gone" in stances(f"{filler}. `X` was removed.")
