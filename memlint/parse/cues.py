@@ -168,7 +168,7 @@ CUES: dict[Kind, tuple[Cue, ...]] = {
         _cue(
             rf"\b((?!{_PASSIVE})(?:{_REMOVED})(?: the \w+(?= ))?|(?:{_REMOVED})(?=[*_]*+:)"
             rf"|replaces|supersedes|former(?:ly)?(?: in)?|previously(?: in)?|(?:moved|renamed) from"
-            rf"|no longer(?: \w+)?|{_USED_TO}(?: \w+)?(?: in| at)?){_UP_TO_IT}",
+            rf"|there (?:is|are) no|no longer(?: \w+)?|{_USED_TO}(?: \w+)?(?: in| at)?){_UP_TO_IT}",
             "before",
         ),
         _cue(

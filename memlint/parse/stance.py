@@ -21,6 +21,7 @@ _OPENING_LINES = 3
 _OPENING_LENGTH = 32
 _BLOCK_START = regex(r"\n(?:[ \t]*+\n|(?=[ \t]*+(?:[-*+] |\d++\. |[#|])))")
 _LAST_BLOCK_START = regex(f"(?s:.*){_BLOCK_START.pattern}")
+_LINE_END = regex(r"\n")
 _STATUS = regex(r"(?im)^[-*_> ]*+status[*_ ]*+:.{0,40}")
 _LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}(?=:)|\*\*[^*\n]{1,80}+):?[*_ ]*+\n\n?")
 _OWN_LABEL = regex(r"\W*+[A-Za-z]++(?: [A-Za-z]++){0,2}(?=[*_]*+:)")
@@ -79,13 +80,14 @@ class Stance:
 
     @property
     def block(self) -> Around:
-        """The paragraph, item or row around the span, as it is written."""
+        """The paragraph, heading, item or row around the span, as it is written."""
         text, (start, end) = self._document.text, self._span
         # It reads past its reach, so that no name is cut in two and taken for words.
         first = max(start - 2 * _REACH, min(start, self._document.frontmatter.end))
         if opening := _LAST_BLOCK_START.match(text, first, start):
             first = opening.end()
-        closing = _BLOCK_START.search(text, end, end + 2 * _REACH)
+        is_in_heading = text.startswith("#", first) and text.find("\n", first, start) < 0
+        closing = (_LINE_END if is_in_heading else _BLOCK_START).search(text, end, end + 2 * _REACH)
         return Around(text[first:start], text[end : closing.start() if closing else end + 2 * _REACH])
 
     @cached_property
