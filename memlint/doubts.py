@@ -28,9 +28,12 @@ SAYS_MORE = Doubt("a dead link", UNSAFE_FIX, "the line may hold a rule or a fact
 NO_HABIT = Doubt("an unlisted note", WARNING, "the index leaves out many notes, perhaps on purpose")
 LINKED_FROM_NOTE = Doubt("an unlisted note", WARNING, "`{}` leads to it")
 LISTED_LATER = Doubt("an unlisted note", WARNING, "Lovable often lists a note one commit later")
+OBSOLETE = Doubt("an unlisted note", WARNING, "it calls itself obsolete, and may be left out on purpose")
 STRAY_COPY = Doubt("an unlisted note", UNSAFE_FIX, "it is named like a stray copy, which may be better deleted")
 GUESSED_PLACE = Doubt("an unlisted note", UNSAFE_FIX, "the line's place is a guess")
 OVER_BUDGET = Doubt("an unlisted note", UNSAFE_FIX, "the index is over its budget, so not every note can be listed")
+
+OTHER_DAYS = Doubt("a duplicate", INFO_BY_DEFAULT, "each is the record of another day")
 
 NOT_SHORT_TIER = Doubt("an expired note", UNSAFE_FIX, "without `tier: short` the date may be that of what it describes")
 

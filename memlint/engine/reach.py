@@ -10,6 +10,7 @@ from memlint.graph.note import Note
 from memlint.graph.tree import Tree
 from memlint.parse.document import Document
 from memlint.parse.imports import find_imports, is_expanded
+from memlint.parse.stance import says_obsolete
 from memlint.rules.registry import Focus, Rule
 
 
@@ -104,7 +105,7 @@ def _content_and_role(note: Note) -> tuple[object, ...]:
 
 def _listing_inputs(document: Document) -> object:
     """All that the rules of listing scope read of a note that is no index."""
-    return document.text[: document.frontmatter.end], bool(document.suppressions) and document
+    return document.text[: document.frontmatter.end], bool(document.suppressions) and document, says_obsolete(document)
 
 
 def _link_inputs(document: Document) -> object:

@@ -62,6 +62,22 @@ def test_a_link_that_says_its_target_may_be_missing_is_a_warning(repo, line, sev
     assert verdicts(repo.commit(holding("a", line))) == [("dangling-link", severity, False)]
 
 
+def test_a_note_that_calls_itself_obsolete_may_stay_unlisted(repo):
+    repo.commit(holding("a", "Hot.")).stage({".memory/b.md": note("b", "Superseded by [[a]].")})
+    assert verdicts(repo, "--pre-commit") == [("unindexed-note", "warning", False)]
+    repo.commit({}).stage({".memory/b.md": note("b", "Cooler than [[a]].")})
+    assert verdicts(repo, "--pre-commit") == [("unindexed-note", "error", True)]
+
+
+@pytest.mark.parametrize(
+    ("other", "severity"), [("2026-03-05", "info"), ("2026-03-04-again", "warning"), ("firings", "warning")]
+)
+def test_the_records_of_two_days_may_repeat_each_other(repo, other, severity):
+    text = " ".join(f"Shelf {letter} held bowls." for letter in "abcdefghij")
+    repo.commit({f".serena/memories/{stem}.md": text for stem in ("2026-03-04", other)})
+    assert verdicts(repo) == [("duplicate-note", severity, None)]
+
+
 def test_an_entry_for_a_note_to_come_is_kept(repo):
     repo.commit(holding("a", "Hot.") | {".memory/MEMORY.md": f"{index_of('a')}{DEAD[:-1]} (to be written)\n"})
     assert verdicts(repo) == [("dead-index-entry", "warning", False)]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from memlint import doubts
 from memlint.graph import Note, Tree
 from memlint.graph.privacy import is_private
 from memlint.model import WHOLE_FILE, Problem, Related
+from memlint.parse.dates import dates_in
 from memlint.parse.document import Document
 from memlint.rules.duplicates import likeness
 from memlint.rules.duplicates.keepers import keepers
@@ -77,13 +79,14 @@ def _problem(tree: Tree, pair: Likeness, keeper: Note, step: str) -> Problem:
     advice = (
         _PRIVATE_STEP.format(private.inner_path) if private else step.format(_command([(poorer.path, keeper.path)]))
     )
-
+    own_days, other_days = dates_in(poorer.inner_path), dates_in(other.inner_path)
     return Problem(
         poorer.path,
         field.value_span if field else WHOLE_FILE,
         "",
         what,
         advice,
+        doubts=[doubts.OTHER_DAYS] if own_days and other_days and own_days != other_days else [],
         related=(Related(keeper.path, 0, "the note to keep"),),
         parties=(poorer.path, other.path),
         operation=("--merge", poorer.path, keeper.path) if _is_duplicate(tree, pair) and not private else (),
@@ -108,7 +111,7 @@ def duplicate_note(tree: Tree, focus: Focus) -> Results:
     one is updated and the other is not. It is reported on the shorter note; of two near equals, on the deprecated,
     newer or less linked one. No merge is advised if either is private. Indexes are left out, and so are series that
     differ only in numbers, and notes of which one negates a sentence of the other, by a word ("not", "never", "nicht")
-    or by a prefix ("unsafe").
+    or by a prefix ("unsafe"). Two notes named for different days are info.
 
     Bad:
         ==> .memory/installs.md <==

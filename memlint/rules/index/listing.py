@@ -9,6 +9,7 @@ from memlint.fixes.rewrite import whole_lines
 from memlint.graph import Entry, Note, Tree, is_listing, is_private
 from memlint.graph.entries import are_adjacent, line_of
 from memlint.model import WHOLE_FILE, Doubt, Edit, Fix, Offer, Problem, Related
+from memlint.parse.stance import says_obsolete
 from memlint.rules.dead_links import repointing
 from memlint.rules.registry import INDEX, Focus, Results, in_focus
 from memlint.systems.known_names import NOTE_TYPES, is_stray_copy
@@ -33,8 +34,8 @@ def unindexed_note(tree: Tree, focus: Focus) -> Results:
 
     The agent sees only the index, so it will never open the note. Whatever a reader would follow lists a note, in the
     index or a sub-index: a link, its name, a glob, a template or its folder. This is an error where two thirds of the
-    other notes in its folder are listed, and a warning where listing is not the habit, or a listed note has an
-    index-style line for it.
+    other notes in its folder are listed, and a warning where listing is not the habit, a listed note has an
+    index-style line for it, or it calls itself obsolete.
 
     Fix: Adds a line in the index's own style, from the note's description or first heading, while the index has room.
     Unsafe for a warning, a stray copy, past the index's budget, or when the right place
@@ -72,7 +73,7 @@ def _listing_doubts(tree: Tree, note: Note) -> list[Doubt]:
         return [doubts.NO_HABIT]
     if host := tree.listing.pointers.get(note.path):
         return [doubts.LINKED_FROM_NOTE.by(host.inner_path)]
-    return []
+    return [doubts.OBSOLETE] if says_obsolete(note.document) else []
 
 
 def _listing_advice(tree: Tree, note: Note) -> str:
