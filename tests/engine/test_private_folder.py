@@ -8,7 +8,7 @@ from datetime import datetime
 
 import pytest
 
-from support import Repo, github_token, note, run_memlint, tree
+from support import Repo, github_token, note, run_memlint, tree, write_files
 from support.platforms import needs_posix
 
 DRIFT = ["mirror-drift .memory/a.md"]
@@ -188,3 +188,10 @@ def test_it_names_the_private_folder_and_its_findings_without_the_account(tmp_pa
     word = re.search(r"of its own \(1 error\); `memlint (.+)` shows", done.error)[1]
     shell = subprocess.run(["sh", "-c", f"printf %s {word}"], env=os.environ | env, capture_output=True, text=True)
     assert rules(repo.report(shell.stdout, env=env)) == ["dangling-link"]
+
+
+def test_a_published_note_whose_private_copy_is_marked(repo, tmp_path):
+    private = write_files(tmp_path / "private", {"a.md": note("a", keys="visibility: private")})
+    (found,) = repo.commit(tree(a=note("a"))).report("--harness", private)["findings"]
+    assert (found["rule"], found["path"]) == ("mirror-drift", ".memory/a.md")
+    assert "is marked private" in found["message"]

@@ -28,3 +28,12 @@ def test_a_large_tree_is_drawn_by_folder_and_a_path_zooms_in(repo):
     assert '["f0/ (40 notes, 1 orphan)"]' in whole
     assert '["1 dead link"]' in whole
     assert repo.run("--graph", ".serena/memories/f1/n1.md").text.count("-->") == 2
+
+
+def test_a_large_flat_tree_is_drawn_by_the_first_word_of_each_name(repo):
+    stems = [f"{word}-{number}" for word in ("api", "web") for number in range(45)]
+    repo.commit(tree(**{stem: note(stem) for stem in stems}) | {".memory/web-lost.md": note("lost")})
+    drawn = repo.run("--graph").text
+    assert '["api… (45 notes)"]\n' in drawn
+    assert '["indexes (1 note)"]:::index' in drawn
+    assert '["web… (46 notes, 1 orphan)"]:::orphan' in drawn

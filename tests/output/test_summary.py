@@ -222,3 +222,10 @@ def test_what_a_skill_or_command_imports_loads_on_demand(repo, caller):
     repo.commit(notes | {caller: "@.memory/a.md\n@.memory/b.md\n", "CLAUDE.md": "@.memory/b.md\n"})
     assert loads(repo)[1:] == [("import", ".memory/a.md", False, caller), ("import", ".memory/b.md", True, "CLAUDE.md")]
     assert "info[note-too-large]" in repo.run("--verbose").text
+
+
+def test_a_named_config_is_compared_with_its_own_earlier_version(repo):
+    repo.commit(tree(a=note("a")) | {"lint.toml": 'ignore = ["home-path"]\n'})
+    repo.stage({"lint.toml": 'ignore = ["empty-note"]\n'})
+    made = repo.report("--summary", "--since", "HEAD", "--config", "lint.toml")["change"]
+    assert made["config"] == [{"key": "ignore", "added": ["empty-note"], "removed": ["home-path"]}]

@@ -144,3 +144,8 @@ def test_a_rooted_link_breaks_when_its_whole_folder_goes(repo):
 def test_a_link_with_a_byte_that_is_not_utf8_is_not_judged(repo):
     repo.commit({".memory/a.md": "[x](café.md) [[café]]\n".encode("cp1252"), ".memory/café.md": "Text.\n"})
     assert repo.findings() == ["encoding .memory/a.md:1"]
+
+
+def test_a_wikilink_names_a_file_by_its_whole_path(repo):
+    repo.commit(linking("[[docs/plan]] [[docs/map.png]] [[docs/gone]]") | {"docs/plan.md": "", "docs/map.png": ""})
+    assert repo.findings() == [f"dangling-wikilink {A}:7"]
