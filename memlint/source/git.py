@@ -7,7 +7,6 @@ from functools import cached_property
 
 from memlint.errors import MemlintError
 from memlint.source.native import to_native
-from memlint.source.spelling import true_path
 
 # No fetch from a partial clone's remote, no index refresh, and messages that can be matched.
 _QUIET = {
@@ -150,6 +149,9 @@ def marked_root(folder: str) -> str | None:
 
 def open_repository(folder: str, inherit_location: bool = True) -> Git | None:
     """The repository that holds `folder`, a real path."""
+    # The idle hook never comes here, and loads as little as it can.
+    from memlint.source.spelling import true_path
+
     marked = marked_root(folder)
     if marked is None and not (inherit_location and os.environ.get("GIT_DIR")):
         return None
