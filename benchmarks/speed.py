@@ -56,8 +56,9 @@ HOOK = "memlint --pre-commit"
 CASES = [
     Case("hook, one note of ai-agents", Command(HOOK, "ai-agents:note"), RUMDL, 0.6),
     Case("hook, blocking a dead link in ai-agents", Command(HOOK, "ai-agents:dead-link", blocks=True), RUMDL, 1),
-    Case("hook, one note of dotclaude", Command(HOOK, "dotclaude:note"), PYTHON, 8),
-    Case("hook, idle", Command(HOOK, "ai-agents:source"), PYTHON, 4),
+    # These two must be no slower than the last release, which a second --memlint shows.
+    Case("hook, one note of dotclaude", Command(HOOK, "dotclaude:note"), PYTHON),
+    Case("hook, idle", Command(HOOK, "ai-agents:source"), PYTHON),
     Case("full run", FULL, RUMDL, 1.8),
     Case("full run as JSON", Command("memlint --format json", "ai-agents"), RUMDL),
     Case("patch", Command("memlint --propose", "ai-agents"), FULL, 4),
