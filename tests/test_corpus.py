@@ -19,7 +19,7 @@ GROUPS = (
 )
 # Every other tree has no error and no warning.
 EXPECTED = {
-    "addax-admin": {"duplicate-index-entry": 1, "duplicate-note": 2},
+    "addax-admin": {"duplicate-index-entry": 1},
     "agentx-web-extension": {"dangling-wikilink": 1, "unindexed-note": 1},
     "ai-agents": {
         "dangling-link": 501,
