@@ -18,7 +18,8 @@ _TEST_FILE = regex(r"(?<![a-z])(?:test|spec)s?(?![a-z])|Tests?\b")
 
 
 def old_counts(scene: Scene) -> Iterator[Clue]:
-    growth = _last_growth(scene)
+    if not (growth := _last_growth(scene)):
+        return
     for line in scene.lines:
         for match in _COUNT.finditer(line.text):
             if (last := growth.get(match[1].lower())) and line.is_older_than(last[0]) and not line.is_in_block:

@@ -50,6 +50,8 @@ def edited_names(scene: Scene) -> Iterator[Clue]:
     for step in scene.timeline.recent[:_DIFFS_READ]:
         for path, names in _rewritten_names(scene, step):
             edits = dict.fromkeys(names, (step.commit, path)) | edits
+    if not edits:
+        return
     for line in scene.lines:
         for name in _COMPOUND_NAME.findall(line.text):
             if name in edits and line.is_older_than(commit := edits[name][0]):

@@ -8,6 +8,7 @@ from memlint.engine.check import RawFinding
 from memlint.engine.masking import MASK, Masker
 from memlint.fixes.room import shared_out
 from memlint.graph import Note, Tree
+from memlint.grouping import grouped
 from memlint.model import WHOLE_FILE, Fix, Offer, Span
 from memlint.parse.encoding import line_end_of
 from memlint.project.workspace import Workspace
@@ -30,10 +31,7 @@ class Presenter:
 
     @cached_property
     def _by_file(self) -> dict[str, list[RawFinding]]:
-        by_file: dict[str, list[RawFinding]] = {}
-        for each in self._found:
-            by_file.setdefault(self._lasting_path(each), []).append(each)
-        return by_file
+        return grouped(self._found, self._lasting_path)
 
     def path(self, path: str) -> str:
         return self._masker.path(self._workspace.shown(path))

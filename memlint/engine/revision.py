@@ -11,6 +11,7 @@ from memlint.engine.present import Presenter
 from memlint.engine.reach import Reach, reaches_in
 from memlint.graph import Tree
 from memlint.graph.conflicts import has_conflict
+from memlint.grouping import grouped
 from memlint.model import WHOLE_FILE, Span
 from memlint.report import Finding
 from memlint.rules import RULES, Rule
@@ -69,10 +70,7 @@ def _affected(trees: Sequence[Tree], earlier: Revision) -> Narrowing:
     """Notes to lint again: those that the edit or its reverse affects."""
     old_trees = dict(zip(trees, earlier.analysis.trees, strict=True))
     forward, backward = reaches_in(trees, earlier.analysis.trees), reaches_in(earlier.analysis.trees, trees)
-    by_rule: dict[tuple[str, str], list[CachedFinding]] = {}
-    for each in earlier.findings:
-        by_rule.setdefault((each.root, each.finding.rule), []).append(each)
-
+    by_rule = grouped(earlier.findings, lambda each: (each.root, each.finding.rule))
     same_start, linked_after, conflicts = cache(_same_start), cache(_linked_after), cache(has_conflict)
 
     def focus(tree: Tree, rule: Rule) -> Focus:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from memlint.engine.bases import Base
 from memlint.engine.check import check
 from memlint.graph import Note, Tree
+from memlint.grouping import by_key
 from memlint.project.project import Project
 from memlint.rules import Rule
 from memlint.source.snapshot import SUBMODULE, SYMLINK
@@ -15,9 +16,7 @@ def skipped_rules(trees: Sequence[Tree], bases: Sequence[Base]) -> Iterator[str]
     """The rules that guard privacy or could have blocked the change, and did not run on its files."""
     changed = {tree: {note.path for note in tree.scanned if _is_changed(tree, note, bases)} for tree in trees}
     checked = check(trees, lambda tree, rule: changed[tree] if _matters(tree, rule) else ())
-    rules: dict[str, list[str]] = {}
-    for rule, reason in checked.skipped:
-        rules.setdefault(reason, []).append(rule)
+    rules = by_key((reason, rule) for rule, reason in checked.skipped)
     return (f"skipped {', '.join(names)}: {reason}" for reason, names in rules.items())
 
 

@@ -60,7 +60,8 @@ class Facts(NamedTuple):
     is_merging: bool = False
     # Whether it is a `git commit PATH`, which holds only the files that it names.
     is_partial_commit: bool = False
-    # Gives the files on disk that the snapshot lacks, in the tree or everywhere. It asks git, so only advice uses it.
+    # Gives the files on disk that the snapshot lacks: in the tree or, given True, everywhere.
+    # It asks git, so it is for advice and fixes only.
     left_out: Callable[[bool], LeftOut] = lambda everywhere: LeftOut()
     # Gives the repository that an agent's private folder is about, and None for any other tree.
     find_owner: Callable[[], "Repository | None"] = lambda: None

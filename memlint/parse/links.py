@@ -9,7 +9,7 @@ from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.frontmatter import Frontmatter
 from memlint.parse.markdown import Outline, may_hold_definitions
-from memlint.parse.spans import SpanSet, span_of
+from memlint.parse.spans import SpanSet, from_fields
 from memlint.paths import without_md
 from memlint.patterns import regex
 
@@ -133,7 +133,7 @@ def find_links(text: str, frontmatter: Frontmatter, outline: Outline, first_cue:
 def _inline_links(text: str, outline: Outline) -> Iterator[Link]:
     for span, is_image in outline.inline_links:
         if plain := _PLAIN_LINK.fullmatch(text, *span):
-            yield Link("markdown", span, plain[2], span_of(plain.span(2)), span_of(plain.span(1)))
+            yield Link("markdown", span, plain[2], from_fields(Span, plain.span(2)), from_fields(Span, plain.span(1)))
             continue
         label = Span(span.start + 1 + is_image, _label_end(text, span))
         destination = _DESTINATION.match(text, label.end + 2, span.end - 1)

@@ -8,11 +8,9 @@ import pyromark
 
 from memlint.caching import cached_property
 from memlint.model import Span
-from memlint.parse.spans import SpanSet
+from memlint.parse.spans import SpanSet, from_fields
 from memlint.patterns import regex
 
-# Builds a named tuple at half the cost of its own constructor, which shows in the event loop.
-_make = tuple.__new__
 _OPTIONS = pyromark.Options.ENABLE_TABLES
 _PARSER = pyromark.Markdown(options=_OPTIONS)
 _BLANKS_AFTER_FENCE = regex(r"(?<=[`~])[ \t]+")
@@ -81,14 +79,14 @@ class Outline:
                     ((tag, detail),) = tag.items()
                 elif tag in _INLINE_TAGS:
                     continue
-                span = _make(Span, (place["start"] + shift, place["end"] + shift))
+                span = from_fields(Span, (place["start"] + shift, place["end"] + shift))
                 if span[0] >= block_end:
                     block_end = span[1]
-                    self.blocks.append(_make(Block, (tag, span)))
+                    self.blocks.append(from_fields(Block, (tag, span)))
                 if tag != "Paragraph" and tag != "List":
                     self._open(tag, detail, span)
             elif "Code" in event:
-                self.code_spans.append(_make(Span, (place["start"] + shift, place["end"] + shift)))
+                self.code_spans.append(from_fields(Span, (place["start"] + shift, place["end"] + shift)))
             elif "InlineHtml" in event and event["InlineHtml"].startswith("<!--"):
                 self.comments.append(Span(place["start"] + shift, place["end"] + shift))
 
@@ -99,7 +97,7 @@ class Outline:
             self._headings.append((int(detail["level"][1]), span))
         elif tag == "Link" or tag == "Image":
             if detail["link_type"] == "Inline":
-                self.inline_links.append(_make(InlineLink, (span, tag == "Image")))
+                self.inline_links.append(from_fields(InlineLink, (span, tag == "Image")))
             elif detail["id"]:
                 self._references.append((detail["link_type"], span))
         elif tag == "TableRow":

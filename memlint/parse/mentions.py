@@ -11,7 +11,7 @@ from memlint.model import Span
 from memlint.parse import cjk
 from memlint.parse.links import Link
 from memlint.parse.markdown import Outline
-from memlint.parse.spans import Lines, SpanSet, span_of
+from memlint.parse.spans import Lines, SpanSet, from_fields
 from memlint.patterns import regex
 
 BULLET = regex(r"[ \t>]*+(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
@@ -233,5 +233,5 @@ def _ends_a_glob(text: str, start: int, end: int) -> bool:
 
 
 def _mention(kind: Literal["file", "stem"], text: str, start: int, end: int, tentative: bool) -> Link:
-    span = span_of((start, end))
+    span = from_fields(Span, (start, end))
     return Link(kind, span, text[start:end], span, span, tentative=tentative)

@@ -1,14 +1,13 @@
 """Looking things up by offset: lines, and sets of spans."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from memlint.model import Span
 
-# Makes a span of a pair at half the cost of the constructor, for loops that make thousands.
-span_of: Callable[[tuple[int, int]], Span] = partial(tuple.__new__, Span)
+# Builds a named tuple at half the cost of its own constructor, for loops that make thousands.
+from_fields = tuple.__new__
 
 
 class Lines:
@@ -27,7 +26,7 @@ class Lines:
 
     def span(self, number: int) -> Span:
         """Line `number`, from 1, without its line end."""
-        return span_of((self._starts[number - 1], self._starts[number] - 1))
+        return from_fields(Span, (self._starts[number - 1], self._starts[number] - 1))
 
     def around(self, offset: int) -> Span:
         return self.span(self.number(offset))

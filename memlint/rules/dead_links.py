@@ -53,7 +53,7 @@ def subject_of(reference: Reference) -> str:
 def unadded(tree: Tree, note: Note, link: Link) -> "Unadded":
     from memlint.graph.unadded import Unadded
 
-    # Listing the whole repository is slow. A bare name leads out of the tree only as a wikilink to a skill.
+    # Listing the whole repository is slow. A bare name in a note means the tree, unless it is a skill's wikilink.
     return tree.derived(Unadded, "/" in link.target or link.kind == "wiki" or not tree.holds(note.path))
 
 
