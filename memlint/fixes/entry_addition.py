@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from memlint import doubts, paths
@@ -39,8 +40,14 @@ class Additions:
         self._filled = {path for at, (path, entries) in enumerate(self._index.entries.items()) if entries or at == 0}
         self.meant_by = self._dead_entries_by_target()
         self._awaited = self._awaited_notes()
-        self._listed_by_name = {folded(paths.stem_of(path)): path for path in self._index.listed}
-        self._neighbours = Neighbours(self._listed_by_name)
+
+    @cached_property
+    def _listed_by_name(self) -> dict[str, str]:
+        return {folded(paths.stem_of(path)): path for path in self._index.listed}
+
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._listed_by_name)
 
     def _dead_entries_by_target(self) -> dict[str, Entry]:
         likely = self._tree.derived(LikelyTargets)

@@ -22,6 +22,7 @@ _OPENING_LENGTH = 32
 _BLOCK_START = regex(r"\n(?:[ \t]*+\n|(?=[ \t]*+(?:[-*+] |\d++\. |[#|])))")
 _LAST_BLOCK_START = regex(f"(?s:.*){_BLOCK_START.pattern}")
 _LINE_END = regex(r"\n")
+_BULLET = regex(r"\s*+(?:[-*+] )?\s*+")
 _STATUS = regex(r"(?im)^[-*_> ]*+status[*_ ]*+:.{0,40}")
 _LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}(?=:)|\*\*[^*\n]{1,80}+):?[*_ ]*+\n\n?")
 _OWN_LABEL = regex(r"\W*+[A-Za-z]++(?: [A-Za-z]++){0,2}(?=[*_]*+:)")
@@ -78,7 +79,7 @@ class Stance:
         """Whether the span is in code, a comment or a quotation, or is called an example."""
         return self._span.start in self._document.outline.verbatim or bool(self.says("example"))
 
-    @property
+    @cached_property
     def block(self) -> Around:
         """The paragraph, heading, item or row around the span, as it is written."""
         text, (start, end) = self._document.text, self._span
@@ -110,6 +111,9 @@ class Stance:
         return self._sentence.clause()
 
     def _texts(self, wanted: set[Place]) -> Iterator[tuple[Place, str]]:
+        # Most links fill their item, which leaves only what stands above it to read.
+        if "heading" not in wanted and not self.block.after.strip() and _BULLET.fullmatch(self.block.before):
+            return
         document, (start, end), nearby = self._document, self._span, self.nearby
         before, after = self._clause
         if "around" in wanted:

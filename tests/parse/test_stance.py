@@ -31,6 +31,7 @@ def stances(text, name="crates"):
         ("gone", "`X` used to build crates.", "`X` is used to build crates."),
         ("gone", "~~Run `X`~~", "~~Run it~~ Run `X`."),
         ("gone", "We deleted\n`X` in spring.", "```\n# deleted\nX\n```"),
+        ("gone", "- X\n  (removed)", "- X\n- (removed)"),
         ("gone", "`X` is gone.", "`X` [[gone]] gone.md"),
         ("gone", "We renamed the script `X`.", "We renamed the flag in `X`."),
         ("gone", "The `X` helper was removed.", "The `X` output is removed."),
