@@ -22,7 +22,8 @@ _OPENING_LENGTH = 32
 _BLOCK_START = regex(r"\n(?:[ \t]*+\n|(?=[ \t]*+(?:[-*+] |\d++\. |[#|])))")
 _LAST_BLOCK_START = regex(f"(?s:.*){_BLOCK_START.pattern}")
 _LINE_END = regex(r"\n")
-_BULLET = regex(r"\s*+(?:[-*+] )?\s*+")
+# Not any bullet: a checkbox and a `>` are cues.
+_PLAIN_BULLET = regex(r"\s*+(?:[-*+] )?\s*+")
 _STATUS = regex(r"(?im)^[-*_> ]*+status[*_ ]*+:.{0,40}")
 _LABEL = regex(r"(?m)^(?![-*+] |#)(\S.{0,80}(?=:)|\*\*[^*\n]{1,80}+):?[*_ ]*+\n\n?")
 _OWN_LABEL = regex(r"\W*+[A-Za-z]++(?: [A-Za-z]++){0,2}(?=[*_]*+:)")
@@ -112,7 +113,7 @@ class Stance:
 
     def _texts(self, wanted: set[Place]) -> Iterator[tuple[Place, str]]:
         # Most links fill their item, which leaves only what stands above it to read.
-        if "heading" not in wanted and not self.block.after.strip() and _BULLET.fullmatch(self.block.before):
+        if "heading" not in wanted and not self.block.after.strip() and _PLAIN_BULLET.fullmatch(self.block.before):
             return
         document, (start, end), nearby = self._document, self._span, self.nearby
         before, after = self._clause
